@@ -1,0 +1,43 @@
+CREATE TABLE facts (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+INSERT INTO facts VALUES ('database-id', json_quote(lower(hex(randomblob(8)))));
+
+CREATE TABLE conversations (
+  key INTEGER PRIMARY KEY,
+  id TEXT NOT NULL UNIQUE,
+  agent TEXT NOT NULL,
+  format TEXT NOT NULL,
+  folder TEXT NOT NULL,
+  headless INTEGER NOT NULL,
+  started_at INTEGER NOT NULL DEFAULT 0,
+  ended_at INTEGER NOT NULL DEFAULT 0,
+  -- Grows whenever its events change, which tells the miner what to count again.
+  revision INTEGER NOT NULL DEFAULT 0
+);
+
+-- The log files a conversation was read from. `usual` is 0 for one that only --logs ever named.
+CREATE TABLE sources (
+  path TEXT NOT NULL,
+  conversation INTEGER NOT NULL REFERENCES conversations ON DELETE CASCADE,
+  usual INTEGER NOT NULL,
+  PRIMARY KEY (conversation, path)
+) WITHOUT ROWID;
+
+-- Redacted events, from which episodes and uses are made. `copied` marks history that a fork repeats.
+CREATE TABLE events (
+  conversation INTEGER NOT NULL REFERENCES conversations ON DELETE CASCADE,
+  id TEXT NOT NULL,
+  kind TEXT NOT NULL,
+  at INTEGER NOT NULL,
+  position INTEGER NOT NULL,
+  copied INTEGER NOT NULL DEFAULT 0,
+  data TEXT NOT NULL,
+  UNIQUE (id, conversation)
+);
+CREATE INDEX events_by_conversation ON events (conversation, kind);
+
+-- Folder → project, revised as more is read. `clues` holds what the logs and git show of the folder.
+CREATE TABLE folders (
+  path TEXT PRIMARY KEY,
+  project TEXT NOT NULL,
+  clues TEXT NOT NULL
+) WITHOUT ROWID;

@@ -1,0 +1,73 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+
+export interface StatePaths {
+  home: string;
+  claudeDir: string;
+  /** Holds the database, the watermark, the locks and the profile. */
+  stateDir: string;
+  configFile: string;
+  database: string;
+  watermark: string;
+  /** Our own logs, not the agents'. */
+  logDir: string;
+}
+
+export interface LibraryPaths {
+  library: string;
+  archive: string;
+  proposals: string;
+  /** Only the default library makes links in projects. */
+  isDefaultLibrary: boolean;
+}
+
+export type Paths = StatePaths & LibraryPaths;
+
+const APP = 'skill-harvester';
+
+export function statePaths(env: NodeJS.ProcessEnv): StatePaths {
+  const home = env.HOME || homedir();
+  const { data, config, logs } = ownFolders(env, home);
+  return {
+    home,
+    claudeDir: env.CLAUDE_CONFIG_DIR ? resolvePath(env.CLAUDE_CONFIG_DIR, home) : join(home, '.claude'),
+    stateDir: data,
+    configFile: join(config, 'config.yaml'),
+    database: join(data, 'harvest.db'),
+    watermark: join(data, '.harvest-watermark'),
+    logDir: logs,
+  };
+}
+
+export function libraryPaths(state: StatePaths, chosen: { library?: string; archive?: string }): LibraryPaths {
+  const usual = join(state.claudeDir, 'skills', 'auto');
+  const library = chosen.library ? resolvePath(chosen.library, state.home) : usual;
+  return {
+    library,
+    archive: chosen.archive ? resolvePath(chosen.archive, state.home, library) : join(library, '.archive'),
+    proposals: join(library, '.curator-proposals.md'),
+    isDefaultLibrary: library === usual,
+  };
+}
+
+/** An absolute path from one that a person typed, where `~` is their home folder. */
+export function resolvePath(path: string, home: string, base = '.'): string {
+  return resolve(base, path === '~' || path.startsWith('~/') ? home + path.slice(1) : path);
+}
+
+// The folders that env-paths gives, worked out here because it reads the environment once, on import.
+function ownFolders(env: NodeJS.ProcessEnv, home: string): { data: string; config: string; logs: string } {
+  if (env.HARVEST_HOME) {
+    const folder = resolvePath(env.HARVEST_HOME, home);
+    return { data: folder, config: folder, logs: join(folder, 'logs') };
+  }
+  if (process.platform === 'darwin') {
+    const folder = join(home, 'Library', 'Application Support', APP);
+    return { data: folder, config: folder, logs: join(home, 'Library', 'Logs', APP) };
+  }
+  return {
+    data: join(env.XDG_DATA_HOME || join(home, '.local', 'share'), APP),
+    config: join(env.XDG_CONFIG_HOME || join(home, '.config'), APP),
+    logs: join(env.XDG_STATE_HOME || join(home, '.local', 'state'), APP),
+  };
+}

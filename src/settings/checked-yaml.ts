@@ -1,0 +1,46 @@
+import { type Document, isMap, isNode, LineCounter, parseDocument } from 'yaml';
+import type { z } from 'zod';
+import { messageOf, UsageError } from '../errors.js';
+
+const MAX_CHARACTERS = 1_000_000;
+
+/** Parses a YAML file that a person wrote. Every mistake is reported at once, each with its line and key. */
+export function parseCheckedYaml<Value>(text: string, schema: z.ZodType<Value>, file: string): Value {
+  if (text.length > MAX_CHARACTERS) throw new UsageError(`${file} is over the limit of 1 MB. Shorten it.`);
+  if (text.includes('\0')) throw new UsageError(`${file} is not UTF-8 text. Save it as UTF-8.`);
+  const lineCounter = new LineCounter();
+  const document = parseDocument(text, { lineCounter, prettyErrors: false });
+  const mistake = (offset: number, cause: string): string => `${file}:${lineCounter.linePos(offset).line}: ${cause}`;
+  const failure = (mistakes: string[]): UsageError =>
+    new UsageError(`${mistakes.join('\n')}\nMend the file and retry.`);
+
+  if (document.errors.length > 0) throw failure(document.errors.map(({ pos, message }) => mistake(pos[0], message)));
+  let data: unknown;
+  try {
+    // A key with nothing after it, such as a section whose lines are all commented out, is unset.
+    data = document.toJS({ reviver: (_key, value) => value ?? undefined });
+  } catch (error) {
+    throw failure([mistake(0, messageOf(error))]);
+  }
+  const result = schema.safeParse(data ?? {});
+  if (result.success) return result.data;
+  throw failure(
+    result.error.issues
+      .flatMap((issue) =>
+        issue.code === 'unrecognized_keys'
+          ? issue.keys.map((key) => ({ path: [...issue.path, key], cause: 'unknown key; check its spelling and case' }))
+          : [{ path: issue.path, cause: issue.message }],
+      )
+      .map(({ path, cause }) => mistake(offsetOf(document, path), `${path.join('.') || 'top level'}: ${cause}`)),
+  );
+}
+
+/** Where a key stands, or its nearest parent when the key is missing. */
+function offsetOf(document: Document, path: PropertyKey[]): number {
+  if (path.length === 0) return 0;
+  const parent = document.getIn(path.slice(0, -1), true);
+  const node = isMap(parent)
+    ? parent.items.find(({ key }) => String(key) === String(path.at(-1)))?.key
+    : document.getIn(path, true);
+  return isNode(node) && node.range ? node.range[0] : offsetOf(document, path.slice(0, -1));
+}

@@ -1,0 +1,6 @@
+import { z } from 'zod';
+
+export const librarySettings = z.strictObject({
+  /** Relative to the library, unless absolute. */
+  archiveDir: z.string().min(1).optional(),
+});

@@ -1,0 +1,83 @@
+import type { Database } from './database.js';
+import type { Conversation, LogEvent, Project } from './event-types.js';
+
+export const END_OF_TIME = Number.MAX_SAFE_INTEGER;
+
+export type LocatedEvent<Event extends LogEvent = LogEvent> = Event & { conversation: string; project: string };
+
+const SELECT_CONVERSATIONS = `
+  SELECT json_group_array(json_object('id', c.id, 'agent', agent, 'format', format, 'folder', folder,
+    'project', coalesce(f.project, ''), 'headless', json(iif(headless, 'true', 'false')),
+    'startedAt', started_at, 'endedAt', ended_at)) AS json
+  FROM conversations c LEFT JOIN folders f ON f.path = c.folder`;
+
+// SQLite builds one JSON text, which crosses into JavaScript far quicker than a row each.
+const EVENT_JSON = `'{"id":"' || e.id || '","kind":"' || e.kind || '","at":' || e.at || ',' || substr(e.data, 2)`;
+
+/** Every conversation that had begun by `until`, oldest first. */
+export function listConversations(db: Database, until = END_OF_TIME): Conversation[] {
+  const conversations = queryJson<Conversation>(db, `${SELECT_CONVERSATIONS} WHERE started_at <= ?`, until);
+  return conversations.sort((a, b) => a.startedAt - b.startedAt || (a.id < b.id ? -1 : 1));
+}
+
+/** Those whose id begins with `prefix`. */
+export function findConversations(db: Database, prefix: string): Conversation[] {
+  return queryJson(db, `${SELECT_CONVERSATIONS} WHERE c.id >= ?1 AND c.id < ?1 || char(1114111)`, prefix);
+}
+
+/** A conversation's own events, in order. History that it copied as a fork is left to the original. */
+export function eventsOf(db: Database, conversation: string, until = END_OF_TIME): LogEvent[] {
+  return queryJson(
+    db,
+    `SELECT '[' || coalesce(group_concat(event), '') || ']' AS json FROM (
+       SELECT ${EVENT_JSON} AS event FROM events e JOIN conversations c ON c.key = e.conversation
+       WHERE c.id = ? AND e.at <= ? AND NOT e.copied ORDER BY e.at, e.position, e.id)`,
+    conversation,
+    until,
+  );
+}
+
+/** Events of one kind from every conversation, oldest first. `containing` narrows them to those with that text. */
+export function eventsOfKind<Kind extends LogEvent['kind']>(
+  db: Database,
+  kind: Kind,
+  { until = END_OF_TIME, containing = '' }: { until?: number; containing?: string } = {},
+): LocatedEvent<Extract<LogEvent, { kind: Kind }>>[] {
+  return queryJson(
+    db,
+    `SELECT json_group_array(json_insert(event, '$.conversation', id, '$.project', project)) AS json FROM (
+       SELECT ${EVENT_JSON} AS event, c.id, coalesce(f.project, '') AS project
+       FROM conversations c CROSS JOIN events e ON e.conversation = c.key AND e.kind = ?
+       LEFT JOIN folders f ON f.path = c.folder
+       WHERE e.at <= ? AND NOT e.copied AND instr(e.data, ?) ORDER BY e.at, e.position, e.id)`,
+    kind,
+    until,
+    JSON.stringify(containing).slice(1, -1),
+  );
+}
+
+/** The UTC dates on which the person typed something, by project. */
+export function daysWorked(db: Database, until = END_OF_TIME): { project: string; day: string }[] {
+  return db.all(
+    `SELECT DISTINCT coalesce(f.project, '') AS project, date(e.at / 1000, 'unixepoch') AS day
+     FROM conversations c CROSS JOIN events e ON e.conversation = c.key AND e.kind IN ('prompt', 'skill')
+     LEFT JOIN folders f ON f.path = c.folder
+     WHERE NOT c.headless AND e.at <= ? ORDER BY day`,
+    until,
+  );
+}
+
+export function listProjects(db: Database): Project[] {
+  return db
+    .all<{ name: string; folders: string }>(
+      `SELECT project AS name, json_group_array(path) AS folders FROM (
+         SELECT f.project, f.path FROM folders f JOIN conversations c ON c.folder = f.path
+         GROUP BY f.path ORDER BY count(*) DESC, f.path)
+       GROUP BY project ORDER BY project`,
+    )
+    .map(({ name, folders }) => ({ name, folders: JSON.parse(folders) }));
+}
+
+function queryJson<Item>(db: Database, sql: string, ...values: (string | number)[]): Item[] {
+  return JSON.parse(db.get<{ json: string }>(sql, ...values)?.json ?? '[]');
+}

@@ -1,0 +1,27 @@
+import { expect, it } from 'vitest';
+import { loadSettings } from '../../src/settings/load.js';
+import { sandbox } from '../support/sandbox.js';
+
+const load = (text) => loadSettings(sandbox().write('config.yaml', text));
+
+it('fills in defaults around what the file sets', async () => {
+  const settings = await load('limits:\n  calls: 3\n');
+  expect(settings.limits).toMatchObject({ calls: 3, dollars: 2 });
+  expect(settings.model.name).toBe('sonnet');
+});
+
+it('reads a byte-order mark, CRLF and an emptied section', async () => {
+  expect((await load('\ufeffmodel:\r\n  # name: opus\r\n\r\npublish: ask\r\n')).publish).toBe('ask');
+  expect((await load('# nothing yet\n')).publish).toBe('auto');
+});
+
+it('names the line and key of every mistake', async () => {
+  const error = await load('model:\n  nmae: opus\nlimits:\n  calls: many\n').catch((caught) => caught);
+  expect(error.exitCode).toBe(2);
+  expect(error.message).toMatch(/config\.yaml:2: model\.nmae: unknown key/);
+  expect(error.message).toMatch(/config\.yaml:4: limits\.calls: .*expected number/);
+});
+
+it('names the line of broken YAML', async () => {
+  await expect(load('publish: ask\nmodel: [\n')).rejects.toThrow(/config\.yaml:\d: /);
+});
