@@ -1,0 +1,87 @@
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { codeOf, messageOf } from '../errors.js';
+import { parseSkillFile, type SkillFile } from './skill-file.js';
+
+export interface Skill extends SkillFile {
+  /** Its folder's name; for a slash command, its file's. */
+  name: string;
+  folder: string;
+  /** Its SKILL.md. */
+  path: string;
+  /** The whole file, with its byte-order mark and line ends. */
+  text: string;
+}
+
+export interface Problem {
+  path: string;
+  message: string;
+}
+
+export interface SkillFolder {
+  /** In order of path. One with broken frontmatter is here, with `problem` set, and in `problems` too. */
+  skills: Skill[];
+  problems: Problem[];
+}
+
+export const SKILL_FILE = 'SKILL.md';
+
+const MAX_BYTES = 1_000_000;
+
+/** The skills in a folder and, down to `depth`, in its category folders. A missing folder holds none. */
+export function readSkillFolder(folder: string, depth = 4): SkillFolder {
+  const found: SkillFolder = { skills: [], problems: [] };
+  const visit = (current: string, level: number): void => {
+    const entries = entriesOf(current, found.problems);
+    const file = entries.includes(SKILL_FILE) ? SKILL_FILE : entries.find((name) => /^skill\.md$/i.test(name));
+    if (file) collect(found, join(current, file), basename(current));
+    if ((file && level > 0) || level === depth) return;
+    for (const name of entries) visit(join(current, name), level + 1);
+  };
+  visit(folder, 0);
+  return found;
+}
+
+/** The slash commands in a `commands` folder. One in a subfolder is named `subfolder:name`. */
+export function readCommandFolder(folder: string): SkillFolder {
+  const found: SkillFolder = { skills: [], problems: [] };
+  const visit = (current: string, parents: string[]): void => {
+    for (const entry of entriesOf(current, found.problems)) {
+      const path = join(current, entry);
+      if (/\.md$/i.test(entry)) collect(found, path, [...parents, entry.slice(0, -3)].join(':'));
+      else if (parents.length < 3) visit(path, [...parents, entry]);
+    }
+  };
+  visit(folder, []);
+  return found;
+}
+
+/** The names in a folder, without dot-files. Whatever is no folder has none. */
+export function entriesOf(folder: string, problems: Problem[] = []): string[] {
+  try {
+    return readdirSync(folder)
+      .filter((name) => !name.startsWith('.') && name !== 'node_modules')
+      .sort();
+  } catch (error) {
+    if (codeOf(error) !== 'ENOENT' && codeOf(error) !== 'ENOTDIR') problems.push(unreadable(folder, error));
+    return [];
+  }
+}
+
+function collect({ skills, problems }: SkillFolder, path: string, name: string): void {
+  try {
+    const stats = statSync(path);
+    if (!stats.isFile()) throw new Error('it is not a file');
+    if (stats.size > MAX_BYTES) throw new Error('it is over the limit of 1 MB');
+    const text = readFileSync(path, 'utf8');
+    const skill = { ...parseSkillFile(text), name, folder: dirname(path), path, text };
+    skills.push(skill);
+    if (skill.problem) problems.push({ path, message: `${path}: ${skill.problem}. Mend it in an editor.` });
+  } catch (error) {
+    problems.push(unreadable(path, error));
+  }
+}
+
+function unreadable(path: string, error: unknown): Problem {
+  return { path, message: `Cannot read ${path}: ${messageOf(error)}. It is left out until that is mended.` };
+}

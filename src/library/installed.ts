@@ -1,0 +1,98 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { z } from 'zod';
+import { uniqueBy } from '../collections.js';
+import type { Context } from '../context.js';
+import { isInside, readTextIfPresent } from '../files.js';
+import { listProjects } from '../store/conversations.js';
+import { entriesOf, readCommandFolder, readSkillFolder, type Skill } from './folder.js';
+
+export interface InstalledSkill extends Skill {
+  kind: 'skill' | 'command';
+  source: 'personal' | 'plugin' | 'project';
+  /** As Claude Code lists it: `name`, or `plugin:name`. */
+  listedAs: string;
+  /** Null when it loads in every project. */
+  project: string | null;
+}
+
+const pluginManifest = z.object({
+  name: z.string(),
+  skills: z.union([z.array(z.string()), z.string().transform((path) => [path])]).catch([]),
+});
+const installation = z.object({ installPath: z.string(), projectPath: z.string().optional() });
+const pluginRegister = z.object({
+  plugins: z.record(z.string(), z.union([z.array(installation), installation.transform((one) => [one])])),
+});
+const pluginSwitches = z.object({ enabledPlugins: z.record(z.string(), z.unknown()) });
+
+/** The skills and slash commands that Claude Code finds outside the library: personal, in plugins and in projects. */
+export function installedSkills(context: Context): InstalledSkill[] {
+  const { claudeDir, library } = context.paths;
+  const projectOf = new Map(
+    listProjects(context.db).flatMap(({ name, folders }) => folders.map((folder) => [folder, name] as const)),
+  );
+  const found = [
+    ...skillsUnder(claudeDir, 'personal', null),
+    ...pluginSkills(claudeDir, projectOf),
+    ...[...projectOf]
+      .filter(([folder]) => folder && join(folder, '.claude') !== claudeDir)
+      .flatMap(([folder, project]) => skillsUnder(join(folder, '.claude'), 'project', project)),
+  ];
+  const ours = existsSync(library) ? realpathSync(library) : library;
+  // Each worktree of a project holds the same skills.
+  return uniqueBy(
+    found.filter(({ path }) => !isInside(realpathSync(path), ours)),
+    ({ project, listedAs }) => `${project}\n${listedAs}`,
+  );
+}
+
+function pluginSkills(claudeDir: string, projectOf: Map<string, string>): InstalledSkill[] {
+  const register = readJson(join(claudeDir, 'plugins', 'installed_plugins.json'), pluginRegister)?.plugins ?? {};
+  const switches = readJson(join(claudeDir, 'settings.json'), pluginSwitches)?.enabledPlugins ?? {};
+  const plugins: { id: string; installPath: string; projectPath?: string }[] = [
+    ...Object.entries(register).flatMap(([id, installations]) => installations.map((one) => ({ id, ...one }))),
+    ...entriesOf(join(claudeDir, 'skills'))
+      .map((name) => ({ id: `${name}@skills-dir`, installPath: join(claudeDir, 'skills', name) }))
+      .filter(({ installPath }) => existsSync(join(installPath, '.claude-plugin'))),
+  ];
+  return plugins
+    .filter(({ id }) => switches[id] !== false)
+    .flatMap(({ id, installPath, projectPath }) => {
+      const manifest = readJson(join(installPath, '.claude-plugin', 'plugin.json'), pluginManifest);
+      const project = projectPath ? (projectOf.get(projectPath) ?? projectPath) : null;
+      const named = (manifest?.skills ?? []).map((path) => resolve(installPath, path));
+      return skillsUnder(installPath, 'plugin', project, named).map((skill) => ({
+        ...skill,
+        listedAs: `${manifest?.name ?? id.split('@')[0]}:${skill.listedAs}`,
+      }));
+    });
+}
+
+function skillsUnder(
+  root: string,
+  source: InstalledSkill['source'],
+  project: string | null,
+  moreFolders: string[] = [],
+): InstalledSkill[] {
+  const as = (kind: InstalledSkill['kind'], skill: Skill): InstalledSkill => {
+    const { name } = skill.frontmatter;
+    const isRenamed = source === 'plugin' && kind === 'skill' && typeof name === 'string';
+    return { ...skill, kind, source, project, listedAs: isRenamed ? name : skill.name };
+  };
+  return [
+    ...[join(root, 'skills'), ...moreFolders]
+      .flatMap((folder) => readSkillFolder(folder, 1).skills)
+      .map((skill) => as('skill', skill)),
+    ...readCommandFolder(join(root, 'commands')).skills.map((skill) => as('command', skill)),
+  ];
+}
+
+/** These files are Claude Code's and only read here. From one that is broken, it loads nothing either. */
+function readJson<Value>(path: string, schema: z.ZodType<Value>): Value | undefined {
+  try {
+    return schema.parse(JSON.parse(readTextIfPresent(path) ?? ''));
+  } catch {
+    return undefined;
+  }
+}

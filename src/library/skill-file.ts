@@ -1,0 +1,153 @@
+import matter from 'gray-matter';
+import { isMap, isScalar, parse, parseDocument, stringify, type YAMLMap } from 'yaml';
+import { messageOf } from '../errors.js';
+import { oneLine } from '../text/cut.js';
+
+/** What a SKILL.md, or the Markdown file of a slash command, says. */
+export interface SkillFile {
+  frontmatter: Record<string, unknown>;
+  /** With LF line ends. */
+  body: string;
+  /** On one line; empty when there is none. */
+  description: string;
+  /** In lower case, as is `status`. */
+  author?: string;
+  status?: string;
+  created?: number;
+  pinned: boolean;
+  /** `disable-model-invocation`: the model is not shown it, and only typing its name loads it. */
+  hidden: boolean;
+  /** Why the frontmatter could not be read. It is then empty, and the description is a best guess. */
+  problem?: string;
+}
+
+export const HIDING_KEY = 'disable-model-invocation';
+
+const MAX_FRONTMATTER_CHARACTERS = 20_000;
+const OPENING = /^\s*---[ \t]*\r?\n/;
+const CLOSING = /^---[ \t]*\r?$/m;
+
+// gray-matter would run a `---js` block, and its cache, which any options turn off, hides broken YAML.
+const MATTER_OPTIONS = {
+  engines: {
+    yaml: {
+      parse: (text: string): object => parse(text, { logLevel: 'error' }),
+      stringify: (data: object): string => stringify(data, { lineWidth: 0, version: '1.1' }),
+    },
+    javascript: refuseLanguage,
+    json: refuseLanguage,
+  },
+};
+
+/** Never throws: what is wrong is in `problem`. */
+export function parseSkillFile(source: string): SkillFile {
+  const text = source.replace(/\r\n?/g, '\n');
+  const span = frontmatterSpan(text);
+  if (typeof span === 'string') return unreadable(span, '', text.trimStart());
+  const head = text.slice(span.start, span.end);
+  const body = text.slice(span.end).replace(/^---[ \t]*\n*/, '');
+  let frontmatter: unknown;
+  try {
+    frontmatter = matter(`---\n${head}---\n`, MATTER_OPTIONS).data;
+  } catch (error) {
+    const cause = messageOf(error).split('\n')[0]?.replace(/:$/, '');
+    return unreadable(`its frontmatter is not valid YAML (${cause})`, head, body);
+  }
+  if (!isRecord(frontmatter)) return unreadable('its frontmatter is not a list of keys and values', head, body);
+  const own = (key: string): string | undefined => wordAt(frontmatter.metadata, key) ?? wordAt(frontmatter, key);
+  return {
+    frontmatter,
+    body,
+    description: oneLine(String(frontmatter.description ?? '')),
+    author: own('author'),
+    status: own('status'),
+    created: parseDay(own('created')),
+    pinned: isYes(own('pinned')) || own('status') === 'pinned',
+    hidden: isYes(wordAt(frontmatter, HIDING_KEY)),
+  };
+}
+
+export function renderSkillFile(frontmatter: Record<string, unknown>, body: string): string {
+  return matter.stringify({ content: `\n${body.trim()}\n` }, frontmatter, MATTER_OPTIONS);
+}
+
+/**
+ * Sets one value, or removes it, and leaves every other byte: comments, key order, quotes and line ends.
+ * The key is looked for under `metadata` and then at the top level; a new one goes to the top level.
+ * `text` must have readable frontmatter.
+ */
+export function withValue(text: string, key: string, value: string | boolean | undefined): string {
+  const span = frontmatterSpan(text);
+  if (typeof span === 'string') throw new Error(`Cannot set ${key}: ${span}`);
+  const head = text.slice(span.start, span.end);
+  const splice = (from: number, to: number, piece: string): string =>
+    text.slice(0, span.start + from) + piece + text.slice(span.start + to);
+  const top = parseDocument(head).contents;
+  const pair = isMap(top) ? (pairAt(top.get('metadata', true), key) ?? pairAt(top, key)) : undefined;
+  const written = stringify(value ?? '', { lineWidth: 0 }).trimEnd();
+  if (!pair) {
+    const lineEnd = text.slice(0, span.start).endsWith('\r\n') ? '\r\n' : '\n';
+    return value === undefined ? text : splice(head.length, head.length, `${key}: ${written}${lineEnd}`);
+  }
+  const [from, to] = pair.value;
+  if (value === undefined) return splice(head.lastIndexOf('\n', pair.key) + 1, head.indexOf('\n', to) + 1, '');
+  const old = head.slice(from, to);
+  const quote = /^['"]/.test(old) && /^[\w-]+$/.test(written) ? old[0] : '';
+  // An empty value lacks the space before it, and a block of text takes its line end along.
+  const lead = head[from - 1] === ':' ? ' ' : '';
+  const tail = head[to] === '#' ? ' ' : old.slice(old.trimEnd().length);
+  return splice(from, to, `${lead}${quote}${written}${quote}${tail}`);
+}
+
+/** Where the YAML lies between its two `---` lines, or what is wrong. */
+function frontmatterSpan(text: string): { start: number; end: number } | string {
+  const start = OPENING.exec(text)?.[0].length;
+  if (start === undefined) {
+    return text.includes('\0') ? 'it is not UTF-8 text' : 'it does not begin with frontmatter between two --- lines';
+  }
+  const length = text.slice(start).search(CLOSING);
+  if (length < 0) return 'its frontmatter has no closing --- line';
+  if (length > MAX_FRONTMATTER_CHARACTERS) return 'its frontmatter is over the limit of 20,000 characters';
+  return { start, end: start + length };
+}
+
+/** Claude Code still loads such a file, so what it is about still matters. */
+function unreadable(problem: string, head: string, body: string): SkillFile {
+  const description = oneLine(/^description:(.*)$/m.exec(head)?.[1] ?? '');
+  return { frontmatter: {}, body, description, pinned: false, hidden: false, problem };
+}
+
+function pairAt(map: unknown, key: string): { key: number; value: [number, number] } | undefined {
+  if (!isMap(map)) return undefined;
+  for (const pair of (map as YAMLMap.Parsed).items) {
+    if (!isScalar(pair.key) || String(pair.key.value).toLowerCase() !== key || !pair.value) continue;
+    return { key: pair.key.range[0], value: [pair.value.range[0], pair.value.range[1]] };
+  }
+  return undefined;
+}
+
+function wordAt(map: unknown, key: string): string | undefined {
+  if (!isRecord(map)) return undefined;
+  const value = Object.entries(map).find(([name]) => name.toLowerCase() === key)?.[1];
+  return value === undefined || value === null ? undefined : String(value).trim().toLowerCase();
+}
+
+/** Year first, or with the month in words. `01/02/2026` could be either of two days, and is none. */
+function parseDay(text = ''): number | undefined {
+  const digits = /^(\d{4})(?:[-/.年](\d\d?)[-/.月](\d\d?)|(\d\d)(\d\d)$)/.exec(text);
+  if (digits) return Date.UTC(Number(digits[1]), Number(digits[2] ?? digits[4]) - 1, Number(digits[3] ?? digits[5]));
+  const at = /[a-z]{3}/.test(text) && /\d{4}/.test(text) ? Date.parse(`${text} UTC`) : Number.NaN;
+  return Number.isNaN(at) ? undefined : at;
+}
+
+function isYes(word: string | undefined): boolean {
+  return word === 'true' || word === 'yes';
+}
+
+function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+function refuseLanguage(): never {
+  throw new Error('Frontmatter must be YAML');
+}
