@@ -1,0 +1,138 @@
+import type { Rule, RuleSet } from './rule.js';
+import { isCode, isLiteral, isUnwordlike } from './values.js';
+
+// A value in quotes (which are escaped inside a JSON string) or a bare one. The quotes stay.
+const QUOTED = String.raw`\\"([^"\\\n]{1,2000})(?=\\")|"((?:[^"\\\n]|\\.){1,2000})(?=")|'([^'\n]{1,2000})(?=')`;
+const ARGUMENT = String.raw`(?:${QUOTED}|["']?([^\s"'\x60;|\\]+))`;
+const VALUE = String.raw`(?:${QUOTED}|["']?((?:[^\s"'\x60;|\\&,)}]|[&,)}](?=[\w!@#$%^*])(?![\w-]{1,40}[=:]))+))`;
+const SAME_COMMAND = String.raw`\b[^\n|;&]{0,300}?\s`;
+
+const PASSWORD_NAME = 'passw(?:or)?d|passphrase|passcode|(?<![a-z])pass|(?<!old)pwd|[_-]pw';
+const SECRET_NAME = `${PASSWORD_NAME}|secret(?:_key_base)?|token|credentials?|key|[_-]auth|[_-]pat|[_-]salt`;
+const IS_PASSWORD = /pass|pw/i;
+const SECRET_KEY =
+  /(?:api|access|secret|private|auth|signing|encryption|license|master|account|app|client|service|role|admin|subscription)[_.-]?key$/i;
+
+const NAMED_RULES: Rule[] = [
+  {
+    kind: 'authorization',
+    pattern:
+      /authorization\\?["']?\s?[:=]\s{0,3}\\?["'`]?(?:(?:bearer|basic|token|bot|apikey|negotiate) +)?([^\s"'`\\,;]+)/gi,
+    accept: (value, [whole]) =>
+      isLiteral(value) && !isCode(value) && (isUnwordlike(value) || /(?:bearer|basic) +\S{8}/i.test(whole)),
+  },
+  { kind: 'authorization', pattern: /\bbearer +([\w.~+/=-]{12,})/gi, accept: isUnwordlike },
+  {
+    kind: 'cookie',
+    pattern: /cookie(?:\\?["']?: ?| )\\?["']?([\w.-]{1,80}=[^\s"'`\\;]+(?:; ?[\w.-]{1,80}=[^\s"'`\\;]*){0,100})/gi,
+    accept: (value) => !/^[^=]+=[$<{.…]/.test(value),
+  },
+  {
+    kind: (match) => kindOf(match[1] ?? ''),
+    pattern: new RegExp(
+      String.raw`(${SECRET_NAME})(?:\\?["'])?\]?([ \t]{0,20}(?::=|=>|=(?!=)|:(?!:)|：)[ \t]{0,20})${VALUE}`,
+      'gi',
+    ),
+    accept: isAssignedSecret,
+  },
+  {
+    kind: (match) => kindOf(match[1] ?? ''),
+    pattern: new RegExp(
+      String.raw`(?<![\w-])--(?!no-|with-|ask-)((?:[a-z]{1,20}-){0,3}(?:password|passwd|passphrase|pass|secret|token|(?:api|access|secret|auth)-?key)) +(?!-)${ARGUMENT}`,
+      'g',
+    ),
+    accept: (value, match) =>
+      isLiteral(value) && (isUnwordlike(value) || (IS_PASSWORD.test(match[1] ?? '') && !isCommonWord(value))),
+  },
+  {
+    kind: 'password',
+    pattern: new RegExp(`(?:identified by |(?:with|encrypted|login) password )(?=["'])${ARGUMENT}`, 'gi'),
+    accept: isLiteral,
+  },
+  { kind: 'password', pattern: /<(?:password|secret|token|apikey)>([^<\n]{1,200})(?=<\/)/gi, accept: isLiteral },
+  { kind: 'password', pattern: /\blogin\s{1,9}\S{1,100}\s{1,9}password +(\S+)(?=\r?\n|$)/g, accept: isLiteral },
+  {
+    kind: (match) => kindOf(match[1] ?? ''),
+    pattern:
+      /(passw(?:or)?d|passphrase|passwort|mot de passe|contraseña|secret|token|(?:api|access)[ _-]?key)(?:(?: (?:for|of|to|on)(?: [\w.@-]{1,40}){1,3})? (is|was|to|ist|est|es)(?: now)?:?)? +(["'`]?)([^\s"'`]*[^\s"'`.,;:)?])/gi,
+    accept: isToldSecret,
+  },
+  {
+    kind: 'password',
+    pattern:
+      /(?:密码|密碼|口令|密钥|令牌|パスワード|トークン|비밀번호)(?:就?是|[改设]?为|為|は|[는은])?[ :：=、]{0,3}[「“"'`]?([!#-&(-_a-~]{4,})/g,
+    accept: (value) => isLiteral(value) && !isCode(value),
+  },
+];
+
+const COMMAND_RULES: Rule[] = [
+  `(?:mysqlw{0,6}|mariadb)${SAME_COMMAND}-p`,
+  String.raw`(?:sshpass|(?:docker|podman|\baz|\boc) login|mongo\w{0,7})(?:${SAME_COMMAND}| )-p ?(?!\d{2,5}:\d)`,
+  `redis-cli${SAME_COMMAND}-a +`,
+  `sqlcmd${SAME_COMMAND}-P +`,
+]
+  .map((lead) => lead + ARGUMENT)
+  .concat(String.raw`curl\b(?:[^\n|;&]|\\\n){0,300}?\s(?:-[a-zA-Z]{0,4}u ?|--user[ =])["']?[^\s:"'[]{0,100}:([^\s"']+)`)
+  .map((source) => ({ kind: 'password', pattern: new RegExp(source, 'g'), accept: isLiteral }));
+
+const URL_RULES: Rule[] = [
+  { kind: 'url-password', pattern: /:\/\/[^\s/:"'[]{0,100}:([^\s/"']{1,300})(?=@[\w[$])/g, accept: isLiteral },
+  { kind: 'url-token', pattern: /:\/\/([\w-]{20,300})(?=@\w)/g, accept: isUnwordlike },
+  { kind: 'url-signature', pattern: /[?&](?:sig|(?:x-amz-|x-goog-)?signature|key)=([\w%+/=-]{16,})/gi },
+];
+
+/** Secrets that have no shape of their own, and are known by what stands before them. */
+export const CONTEXT_RULES: RuleSet[] = [
+  { trigger: /:\/\//, rules: URL_RULES },
+  { trigger: /mysql|mariadb|sshpass| login |mongo|redis-cli|sqlcmd|curl /, rules: COMMAND_RULES },
+  {
+    trigger:
+      /pass(?:w|ph|c|e\b|["']? ?[=:]| \S*\d)|pwd|secret|token|credential|key\\?["']?\]?[ \t]*[=:]|(?:api|access|auth).?key|[_-](?:pw|auth|pat|salt)\b|authorization|bearer|cookie|identified by|contraseña|密|口令|令牌|パスワード|トークン|비밀번호/i,
+    rules: NAMED_RULES,
+  },
+];
+
+function kindOf(name: string): string {
+  if (IS_PASSWORD.test(name) || /contraseña/i.test(name)) return 'password';
+  if (/token/i.test(name)) return 'token';
+  return /key$/i.test(name) ? 'api-key' : 'secret';
+}
+
+/** `PASSWORD=x` always holds a secret, while `token: x` is as often a sentence or a line of code. */
+function isAssignedSecret(value: string, match: RegExpExecArray): boolean {
+  const { 0: whole, 1: ending = '', 2: separator = '', input, index } = match;
+  const before = input.slice(Math.max(0, index - 60), index);
+  const start = before.search(/[\w.-]*$/);
+  const name = before.slice(start) + ending;
+  const isQuoted = /["']/.test(whole.at(-value.length - 1) ?? '');
+  if (!isLiteral(value) || (!isQuoted && isCode(value))) return false;
+  if (/key$/i.test(ending) && !SECRET_KEY.test(name)) {
+    return /^[A-Z0-9_]+_KEY$/.test(name) && value.length >= 16 && isUnwordlike(value) && !/[\s:]/.test(value);
+  }
+  // Test runners print `PASS: name` and `pass=12`.
+  if (/^pass$/i.test(name) && (/^\d+$/.test(value) || (separator !== '=' && !isQuoted))) return false;
+  if (!/pass|pw|secret/i.test(ending)) {
+    if (/^\d{1,9}$/.test(value) || /\s/.test(value)) return false;
+    return isUnwordlike(value) || (value.length >= 8 && (isQuoted || separator === '=') && name !== 'token');
+  }
+  if (isQuoted || separator === '=' || isUnwordlike(value)) return true;
+  const after = input.slice(index + whole.length, index + whole.length + 1);
+  const fillsLine = /(?:^|\n)[ \t-]*$/.test(before.slice(0, start)) && /^[\r\n]?$/.test(after);
+  return fillsLine && !isCommonWord(value);
+}
+
+/** "My password is x", but not "the password is wrong". */
+function isToldSecret(value: string, { 1: name = '', 2: verb, 3: quote, input, index }: RegExpExecArray): boolean {
+  if (!isLiteral(value) || isCode(value) || /^[-(=]|^[\d.,]{1,7}$|:\/\/|\.[a-z]{2,4}(?::\d+)*$/.test(value))
+    return false;
+  if (kindOf(name) !== 'password') return isUnwordlike(value) && value.length >= (verb ? 8 : 20);
+  if (isUnwordlike(value)) return verb !== undefined || value.length >= 8;
+  if (verb === undefined || verb === 'to') return false;
+  return quote !== '' || (/\b(?:my|our) $/i.test(input.slice(Math.max(0, index - 5), index)) && !isCommonWord(value));
+}
+
+function isCommonWord(value: string): boolean {
+  return /^(?:\w{1,3}|\w+(?:ed|ing|ly)|wrong|(?:in)?correct|(?:in)?valid|empty|blank|still|flag|option|argument|instead|from|that|when|with|weak|unset|there)$/i.test(
+    value,
+  );
+}

@@ -1,0 +1,47 @@
+import { CONTEXT_RULES } from './context-rules.js';
+import type { RuleSet } from './rule.js';
+import { EMAIL_RULES, KEY_BLOCK_RULES, RANDOM_RULES, VENDOR_RULES } from './shape-rules.js';
+
+// The rules that know most about a secret come first, so that it gets the most telling token.
+const RULE_SETS: RuleSet[] = [KEY_BLOCK_RULES, VENDOR_RULES, ...CONTEXT_RULES, EMAIL_RULES, RANDOM_RULES];
+const MAX_SEARCHED_AGAIN = 300;
+const ONLY_TOKENS = /^(?:\[REDACTED:[a-z-]+\])+$/;
+
+/** Replaces each secret and e-mail address with a token such as `[REDACTED:github-token]`. Idempotent. */
+export function redact(text: string): string {
+  return replaceSecrets(text);
+}
+
+/** What `redact` would replace. The values are left out, so the result is safe to show. */
+export function findSecrets(text: string): { kind: string }[] {
+  const found: { kind: string }[] = [];
+  replaceSecrets(text, (kind) => found.push({ kind }));
+  return found;
+}
+
+function replaceSecrets(original: string, onFound?: (kind: string) => void): string {
+  let text = original;
+  for (const { trigger, rules } of RULE_SETS) {
+    if (!trigger.test(text)) continue;
+    for (const { kind, pattern, accept } of rules) {
+      let result = '';
+      let copied = 0;
+      for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+        const secret = match.findLast((group) => group !== undefined) ?? '';
+        const start = pattern.lastIndex - secret.length;
+        if (ONLY_TOKENS.test(secret)) continue;
+        if (accept?.(secret, match) === false) {
+          // An innocent value may hold a secret of its own, as in `key: "password=…"`.
+          if (start > match.index && secret.length <= MAX_SEARCHED_AGAIN) pattern.lastIndex = start;
+          continue;
+        }
+        const name = typeof kind === 'string' ? kind : kind(match);
+        result += `${text.slice(copied, start)}[REDACTED:${name}]`;
+        copied = pattern.lastIndex;
+        onFound?.(name);
+      }
+      if (copied > 0) text = result + text.slice(copied);
+    }
+  }
+  return text;
+}

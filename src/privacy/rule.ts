@@ -1,0 +1,15 @@
+export interface Rule {
+  kind: string | ((match: RegExpExecArray) => string);
+  /**
+   * Global. The secret is the last group that took part, or the whole match, and it must end the match.
+   * To stay linear, a repeat is either bounded or cannot be entered again from inside the text that it ran over.
+   */
+  pattern: RegExp;
+  accept?: (secret: string, match: RegExpExecArray) => boolean;
+}
+
+/** Most text holds no secret, so rules run only where one cheap search finds a sign of theirs. */
+export interface RuleSet {
+  trigger: RegExp;
+  rules: Rule[];
+}

@@ -1,0 +1,81 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { findSecrets, redact } from '../../src/privacy/redact.js';
+import { plantedSecrets } from '../support/secrets.js';
+
+const keyFence = (edge) => `-----${edge} OPENSSH ${'PRIVATE'} KEY-----`;
+const keyLine = 'b3BlbnNzaC1rZXktdjEAAAAA'.repeat(3);
+
+describe('redaction', () => {
+  it.each(plantedSecrets)('replaces a planted $kind wherever it stands', ({ kind, text, value }) => {
+    for (const around of [text, `see:\r\n${text}\r\nthanks`, JSON.stringify({ output: `first\n${text}\nlast` })]) {
+      const redacted = redact(around);
+      expect(redacted).not.toContain(value);
+      expect(redacted).toContain(`[REDACTED:${kind}]`);
+      expect(findSecrets(around)).toEqual([{ kind }]);
+      expect(findSecrets(redacted)).toEqual([]);
+    }
+  });
+
+  it.each([
+    ['PGPASSWORD=postgres psql -h db', 'PGPASSWORD=# psql -h db'],
+    ['export DB_PASS="two words"', 'export DB_PASS="#"'],
+    ['PASSWORD=a&b,c)d make', 'PASSWORD=# make'],
+    ['db:\r\n  password: swordfish\r\n', 'db:\r\n  password: #\r\n'],
+    ["const apiKey = 'abcd1234efgh';", "const apiKey = '#';"],
+    ['{"password":"a\\"b","user":"x"}', '{"password":"#","user":"x"}'],
+    ['http://localhost/?access_token=abc123def&page=2', 'http://localhost/?access_token=#&page=2'],
+    ['redis://:p@ss1@cache:6379', 'redis://:#@cache:6379'],
+    ['docker login -u me -p swordfish', 'docker login -u me -p #'],
+    ['redis-cli -h cache -a swordfish ping', 'redis-cli -h cache -a # ping'],
+    ['curl -s \\\n  -u me:swordfish localhost', 'curl -s \\\n  -u me:# localhost'],
+    ["CREATE USER app WITH PASSWORD 'swordfish';", "CREATE USER app WITH PASSWORD '#';"],
+    ['machine host login me password swordfish', 'machine host login me password #'],
+    ['the secret password is hunter22', 'the secret password is #'],
+    ['key: "run PASSWORD=abc now"', 'key: "run PASSWORD=# now"'],
+    ['My password is swordfish.', 'My password is #.'],
+    ['the password for the staging db is hunter22, try it', 'the password for the staging db is #, try it'],
+    ['パスワードは「hunter22」です', 'パスワードは「#」です'],
+    ['Author: A <a.b+c@mail.example.org>', 'Author: A <#>'],
+    [`${keyFence('BEGIN')}\n${keyLine}\n${keyLine}\nb3Bl`, '#'],
+    [`${keyFence('BEGIN')}\n${keyLine}\nthat is all of it`, '#\nthat is all of it'],
+    [`$ tail id\n${keyLine}\nAAA=\n${keyFence('END')}\ndone`, '$ tail id\n#\ndone'],
+  ])('keeps what is around the secret in %j', (text, expected) => {
+    expect(redact(text).replace(/\[REDACTED:[a-z-]+\]/g, '#')).toBe(expected);
+  });
+
+  it.each([
+    'git clone git@github.com:acme/shop.git && git checkout 3f786850e387550fdab836ed7e6dc881de23001b',
+    'npm install left-pad@1.2.3 @scope/pkg@2.0.0-beta.rc && cp logo@2x.png public/',
+    'ssh -i key.pem deploy@build.example.com uptime; scp a deploy@build.example.com:/srv',
+    'cat /tmp/550e8400-e29b-41d4-a716-446655440000/src/components/UserProfile/AvatarV2.tsx',
+    'TOKEN=$GITHUB_TOKEN PASSWORD="$(pass show db)" API_KEY=<your-key> run --token "$TOKEN"',
+    'curl -H "Authorization: Bearer $TOKEN" -u "$USER:$PASS" postgres://app:$PGPASSWORD@db/app',
+    'max_tokens=100 MAX_THINKING_TOKENS=10000 PWD=/srv/app',
+    'AbstractSingletonProxyFactoryBean2ConfigurationV3Test.shouldParseHTTP2Headers',
+    "SyntaxError: Unexpected token '}' and Unexpected token: punc",
+    'FATAL: password authentication failed for user "app"; the password is incorrect',
+    'interface Login { password: string; token: Token }',
+    'const token = await readToken(); const secret = process.env.SECRET; password = form.password',
+    '--- PASS: TestParse2 (0.00s)\n12 pass, 0 fail, pass=12',
+    'docker login --password-stdin && mysql -u root -p shop && mkdir -p out',
+    'docker run --name mysql -p 3306:3306 -u 1000:1000 mysql',
+    'sort --key=2 && primary_key=id1234567 && PARTITION_KEY=tenant',
+    `grep -r '${keyFence('BEGIN')}' .`,
+    '请重置密码，然后重新登录',
+  ])('leaves %j alone', (text) => {
+    expect(redact(text)).toBe(text);
+  });
+
+  it('changes nothing the second time', () => {
+    const piece = fc.constantFrom(...plantedSecrets.map(({ text }) => text), 'password', 'token: ', 'ok', '$A');
+    const gap = fc.constantFrom(' ', '\n', '; ', ' "', "' ", ' = ');
+    fc.assert(
+      fc.property(fc.array(fc.tuple(piece, gap), { maxLength: 5 }), (parts) => {
+        const once = redact(parts.flat().join(''));
+        expect(redact(once)).toBe(once);
+      }),
+      { seed: 1, numRuns: 2000 },
+    );
+  });
+});
