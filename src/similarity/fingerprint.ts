@@ -1,0 +1,129 @@
+import { termsOfWord, wordsOf, writingSystemOf } from './terms.js';
+
+export interface SkillText {
+  name: string;
+  description: string;
+  body: string;
+}
+
+/** A skill's terms, as ascending numbers, and arrays that say something of each. */
+export interface Fingerprint {
+  terms: Uint32Array;
+  /** TF-IDF weights of unit length, in four views of the skill. */
+  name: Float32Array;
+  description: Float32Array;
+  opening: Float32Array;
+  whole: Float32Array;
+  /** How much the skill dwells on the term: a half for one mention, nearing 1 for many. */
+  emphasis: Float32Array;
+  /** The name without its punctuation. */
+  spelling: string;
+  writingSystem: string;
+}
+
+const VIEWS = ['name', 'description', 'opening', 'whole'] as const;
+const OPENING_CHARACTERS = 800;
+const BODY_CHARACTERS = 10_000;
+const STAND_IN_DESCRIPTION_CHARACTERS = 400;
+// Rarity is judged as if the library held this many more skills. Among two, all that is shared would look common.
+const UNSEEN_SKILLS = 30;
+// From here up, a run of letters is a phrase that will hardly be seen again.
+const FIRST_CJK_CODE = 0x2e80;
+
+/** One for each skill. They compare only with each other, since a term's weight is its rarity among them. */
+export function fingerprints(skills: SkillText[]): Fingerprint[] {
+  const numbersOf = createVocabulary();
+  const prints = skills.map((skill) => countTerms(skill, numbersOf));
+  const size = termLimit(prints);
+  for (const view of VIEWS) {
+    const holders = new Uint32Array(size);
+    for (const print of prints) countHolders(print.terms, print[view], holders);
+    const rarity = Float32Array.from(holders, (count) => Math.log((skills.length + UNSEEN_SKILLS) / (count || 1)));
+    for (const print of prints) weigh(print.terms, print[view], rarity);
+  }
+  return prints;
+}
+
+/** One more than the highest term number. */
+export function termLimit(prints: Fingerprint[]): number {
+  return prints.reduce((limit, { terms }) => Math.max(limit, (terms.at(-1) ?? 0) + 1), 0);
+}
+
+/** The prose that a body begins with, which is where a skill says what it is for. */
+export function openingOf(body: string): string {
+  const outsideFences = body
+    .slice(0, BODY_CHARACTERS)
+    .split('```')
+    .filter((_, index) => index % 2 === 0);
+  return outsideFences.join('').slice(0, OPENING_CHARACTERS);
+}
+
+function countTerms(skill: SkillText, numbersOf: (text: string) => number[]): Fingerprint {
+  const summary = skill.description || skill.body.slice(0, STAND_IN_DESCRIPTION_CHARACTERS);
+  // Section headings are an author's template, the same in skills that have nothing else in common.
+  const body = skill.body.slice(0, BODY_CHARACTERS).replace(/^## .*/gm, '');
+  const name = numbersOf(skill.name);
+  const description = numbersOf(summary.slice(0, BODY_CHARACTERS));
+  const all = Uint32Array.from(name.concat(description, numbersOf(body))).sort();
+  const terms = all.filter((term, index) => term !== all[index - 1]);
+  const counts = (sorted: Uint32Array): Float32Array => {
+    const found = new Float32Array(terms.length);
+    let place = 0;
+    for (const term of sorted) {
+      while (place < terms.length && (terms[place] as number) < term) place++;
+      if (terms[place] === term) found[place] = (found[place] as number) + 1;
+    }
+    return found;
+  };
+  const whole = counts(all);
+  return {
+    terms,
+    name: counts(Uint32Array.from(name).sort()),
+    description: counts(Uint32Array.from(description).sort()),
+    opening: counts(Uint32Array.from(name.concat(description, numbersOf(openingOf(body)))).sort()),
+    whole,
+    emphasis: whole.map((count) => count / (count + 1)),
+    spelling: wordsOf(skill.name).join(''),
+    writingSystem: writingSystemOf(summary),
+  };
+}
+
+/** Gives each term a number. A word is stemmed once, however often it comes. */
+function createVocabulary(): (text: string) => number[] {
+  const byTerm = new Map<string, number>();
+  const byWord = new Map<string, number[]>();
+  const numberOf = (term: string): number => byTerm.get(term) ?? byTerm.set(term, byTerm.size).size - 1;
+  return (text) => {
+    const numbers: number[] = [];
+    for (const word of wordsOf(text)) {
+      let known = byWord.get(word);
+      if (!known) {
+        known = termsOfWord(word).map(numberOf);
+        if (word.charCodeAt(0) < FIRST_CJK_CODE) byWord.set(word, known);
+      }
+      for (const number of known) numbers.push(number);
+    }
+    return numbers;
+  };
+}
+
+function countHolders(terms: Uint32Array, counts: Float32Array, holders: Uint32Array): void {
+  for (let place = 0; place < terms.length; place++) {
+    const term = terms[place] as number;
+    if (counts[place]) holders[term] = (holders[term] as number) + 1;
+  }
+}
+
+/** Turns counts into weights, in place. */
+function weigh(terms: Uint32Array, counts: Float32Array, rarity: Float32Array): void {
+  let squares = 0;
+  for (let place = 0; place < terms.length; place++) {
+    const count = counts[place] as number;
+    if (count === 0) continue;
+    const weight = (1 + Math.log(count)) * (rarity[terms[place] as number] as number);
+    counts[place] = weight;
+    squares += weight * weight;
+  }
+  const length = Math.sqrt(squares) || 1;
+  for (let place = 0; place < terms.length; place++) counts[place] = (counts[place] as number) / length;
+}
