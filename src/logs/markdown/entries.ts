@@ -1,0 +1,173 @@
+import { outcomeShownIn } from '../common/exit-status.js';
+import { contentText, type Fields, fieldsOf, isFields, listOf, parseJson, stringOf } from '../common/json.js';
+import type { Entry } from '../common/rendering.js';
+import { inputFor, kindOfTool, type ToolCall } from '../common/tools.js';
+import { dayIn, timeIn } from '../common/written-time.js';
+import type { Block, Fence } from './blocks.js';
+import { commandsIn, sessionCommands } from './shell-fence.js';
+import type { ToolLabel } from './tool-labels.js';
+import type { Turn } from './turns.js';
+
+const OUTPUT_LANGUAGE = /^(?:text|txt|plain|plaintext|output|log|stdout|stderr|console|terminal|json|diff|)$/;
+/** Lines that may stand between a call and its input or output. */
+const FILLER =
+  /^[\s*_#>-]*(?:(?:input|output|result|error|stdout|stderr|command|tools used|输出|结果|出力|結果)[\s*_:：]*|<\/?(?:details|summary|sub)\b.*)?$/i;
+const ADVICE =
+  /\byou(?: can| could| may| might| should|(?:'ll| will)? (?:need|want) to)\b|\byourself\b|你可以|您可以|してください/i;
+const API_BLOCK = /^(?:text|thinking|tool_use|tool_result|image)$/;
+
+export function entriesOf(turns: Turn[], day: string | undefined): Entry[] {
+  const collector = new Collector();
+  let today = day;
+  for (const turn of turns) {
+    today = dayIn(turn.note) ?? today;
+    collector.add(turn, timeIn(turn.note, today));
+  }
+  return collector.finish();
+}
+
+export function textOf(blocks: Block[]): string {
+  const lines = blocks.map(({ raw }) => raw);
+  const last = lines.findLastIndex((line) => !/^(?:-{3,}|\*{3}|<!--.*-->|)$/.test(line.trim()));
+  return lines.slice(0, last + 1).join('\n');
+}
+
+class Collector {
+  readonly #entries: Entry[] = [];
+  readonly #callsById = new Map<string, ToolCall>();
+  /** Commands that only a shell fence shows. */
+  readonly #fenced: Extract<Entry, { kind: 'call' }>[] = [];
+  #labelsItsCommands = false;
+  #at: number | undefined;
+  #words: Block[] = [];
+  /** A labelled call whose input is still to come. */
+  #announced: ToolCall | undefined;
+  /** The call that an output here would belong to. */
+  #latest: ToolCall | undefined;
+
+  add({ role, blocks }: Turn, at: number | undefined): void {
+    this.#at = at;
+    const text = textOf(blocks);
+    const parts = text.startsWith('[') ? listOf(parseJson(text)) : [];
+    if (parts.some(({ type }) => API_BLOCK.test(stringOf(type)))) this.#addApiBlocks(parts, role === 'user');
+    else if (role === 'user' && !/^[*_[ ]{0,4}tool[ _]result/i.test(text)) this.#addPrompt(text);
+    else if (role === 'agent') for (const block of blocks) this.#addBlock(block);
+    else if (role !== 'other') this.#addOutput(blocks.find((block) => block.kind === 'fence')?.body.join('\n') ?? text);
+    this.#flushWords();
+  }
+
+  /** In a log that labels its commands, a bare shell fence with no output is advice. */
+  finish(): Entry[] {
+    for (const entry of this.#fenced) {
+      const ran = entry.call.output !== undefined || entry.call.outcome !== 'unknown';
+      entry.neverRan = !ran && (entry.neverRan || this.#labelsItsCommands);
+    }
+    return this.#entries;
+  }
+
+  #addPrompt(text: string): void {
+    this.#announced = this.#latest = undefined;
+    const lines = text.split('\n');
+    const isQuoted = lines.every((line) => line === '' || line.startsWith('>'));
+    this.#entries.push({ kind: 'prompt', at: this.#at, text: isQuoted ? text.replace(/^> ?/gm, '') : text });
+  }
+
+  /** Some hooks write a message's content as the API has it, with tool results under the user's name. */
+  #addApiBlocks(parts: Fields[], byUser: boolean): void {
+    const text = contentText(parts.filter(({ type }) => type === 'text'));
+    if (text) this.#entries.push({ kind: byUser ? 'prompt' : 'say', at: this.#at, text });
+    for (const part of parts) {
+      if (part.type === 'tool_use') {
+        this.#callsById.set(stringOf(part.id), this.#addLabelled(stringOf(part.name), fieldsOf(part.input)));
+      }
+      const call = part.type === 'tool_result' && this.#callsById.get(stringOf(part.tool_use_id));
+      if (!call) continue;
+      call.output = contentText(part.content);
+      const failure = outcomeShownIn(call.output) === 'denied' ? 'denied' : 'failed';
+      call.outcome = part.is_error ? failure : 'ok';
+    }
+  }
+
+  #addBlock(block: Block): void {
+    if (block.kind === 'tool') this.#addLabel(block.label);
+    else if (block.kind === 'fence') this.#addFence(block);
+    else this.#addLine(block);
+  }
+
+  #addLabel({ name, argument, failed }: ToolLabel): void {
+    const call = this.#addLabelled(name, argument ? inputFor(name, argument) : {});
+    // A tick says that the tool worked, which for a shell is not that the command did.
+    if (failed) call.outcome = 'failed';
+    else if (failed === false && kindOfTool(name) !== 'shell') call.outcome = 'ok';
+    this.#announced = argument ? undefined : call;
+  }
+
+  #addLine(block: Block): void {
+    const line = block.raw.trim();
+    if (line.length < 200 && FILLER.test(line)) {
+      if (this.#words.length > 0) this.#words.push(block);
+      return;
+    }
+    const status = this.#latest && line.length < 80 ? outcomeShownIn(line) : 'unknown';
+    if (this.#latest && status !== 'unknown') this.#latest.outcome = status;
+    else if (this.#announced && line.startsWith('$ '))
+      this.#giveInput({ command: sessionCommands([line])[0]?.command });
+    // A line in bold or italics next to a call describes it.
+    else if (!this.#latest || !/^(?:\*\*.*\*\*|_.*_)$/.test(line)) this.#addWords(block);
+  }
+
+  #addFence(fence: Fence): void {
+    const body = fence.body.join('\n');
+    const commands = commandsIn(fence);
+    if (this.#announced && fence.closed) {
+      const json = parseJson(body);
+      const isShell = kindOfTool(this.#announced.name) === 'shell';
+      this.#giveInput(isFields(json) ? json : isShell ? { command: commands[0]?.command ?? body } : {});
+      if (isShell && commands[0]?.output) this.#addOutput(commands[0].output);
+    } else if (commands.length > 0) {
+      const isAdvice = ADVICE.test(this.#words.findLast(({ raw }) => raw.trim())?.raw ?? '');
+      for (const { command, output } of commands) {
+        const entry = this.#addCall('shell', { command });
+        this.#fenced.push(Object.assign(entry, { neverRan: isAdvice }));
+        if (output) this.#addOutput(output);
+      }
+    } else if (this.#latest && this.#latest.output === undefined && OUTPUT_LANGUAGE.test(fence.language)) {
+      this.#addOutput(body);
+    } else this.#addWords(fence);
+  }
+
+  #giveInput(input: Fields): void {
+    if (this.#announced) this.#announced.input = input;
+    this.#announced = undefined;
+  }
+
+  #addOutput(output: string): void {
+    if (!this.#latest) return;
+    this.#latest.output = output;
+    const shown = outcomeShownIn(output);
+    if (shown !== 'unknown') this.#latest.outcome = shown;
+  }
+
+  #addLabelled(name: string, input: Fields): ToolCall {
+    this.#labelsItsCommands ||= kindOfTool(name) === 'shell';
+    return this.#addCall(name, input).call;
+  }
+
+  #addCall(name: string, input: Fields): Extract<Entry, { kind: 'call' }> {
+    this.#flushWords();
+    this.#latest = { name, input, outcome: 'unknown' };
+    const entry = { kind: 'call' as const, at: this.#at, call: this.#latest };
+    this.#entries.push(entry);
+    return entry;
+  }
+
+  #addWords(block: Block): void {
+    this.#announced = this.#latest = undefined;
+    this.#words.push(block);
+  }
+
+  #flushWords(): void {
+    if (this.#words.length > 0) this.#entries.push({ kind: 'say', at: this.#at, text: textOf(this.#words) });
+    this.#words = [];
+  }
+}

@@ -1,0 +1,58 @@
+import { groupBy } from '../../collections.js';
+import type { Block } from './blocks.js';
+import type { Marker, Role } from './roles.js';
+
+export interface Turn {
+  role: Role;
+  /** What stands beside or just under the speaker's name, such as a time. */
+  note: string;
+  blocks: Block[];
+}
+
+export interface Dialogue {
+  /** What comes before the first speaker. */
+  preamble: Block[];
+  turns: Turn[];
+  /** How the person's turns are marked. */
+  style: string;
+}
+
+const TIME_LINE =
+  /^(?:<sub>|[*_>([ ]{0,4})(?:(?:time|timestamp|date)[*_: ]{1,6})?(?:⏱\ufe0f? ?[\dhms ]+|(?=.*\d:\d\d)[\d:/.,TZ+ -]{5,35}(?:[ap]m|utc)?)(?:<\/sub>|[*_)\] ]{0,4})$/iu;
+
+export function dialogueOf(blocks: Block[]): Dialogue {
+  const speakers = speakersAmong(blocks.flatMap((block) => (block.kind === 'marker' ? [block.marker] : [])));
+  const dialogue: Dialogue = { preamble: [], turns: [], style: '' };
+  for (const block of blocks) {
+    const turn = dialogue.turns.at(-1);
+    if (block.kind === 'marker' && speakers.has(block.marker) && (turn || block.marker.role === 'user')) {
+      const { role, note, rest, style } = block.marker;
+      dialogue.style ||= style;
+      dialogue.turns.push({ role, note, blocks: rest ? [{ kind: 'line', raw: rest }] : [] });
+    } else if (!turn) dialogue.preamble.push(block);
+    // Copilot CLI gives a call a heading of its own, with no speaker above it.
+    else if (block.kind === 'tool' && turn.role !== 'agent' && block.raw.startsWith('#')) {
+      dialogue.turns.push({ role: 'agent', note: '', blocks: [block] });
+    } else if (turn.blocks.length === 0 && block.raw.length < 80 && TIME_LINE.test(block.raw))
+      turn.note += ` ${block.raw}`;
+    else if (turn.blocks.length > 0 || block.raw.trim()) turn.blocks.push(block);
+  }
+  return dialogue;
+}
+
+/** A log marks its speakers in one way. A `### User` or `**User:** admin` in an answer under `## Assistant` is text. */
+function speakersAmong(markers: Marker[]): Set<Marker> {
+  const families = [...groupBy(markers, ({ style }) => (style.startsWith('#') ? '#' : style)).values()];
+  // The way that comes first wins, as any other is quoted inside it. Labels at the very top may be a header's fields.
+  const [first, second] = families.filter(firstAnswer);
+  const isHeader = first?.length === 2 && second?.[0] === markers[2] && second?.[0]?.style.startsWith('#');
+  const family = (isHeader ? second : first) ?? markers.filter(({ style }) => style !== 'plain');
+  const styles = new Set([family.find(({ role }) => role === 'user')?.style, firstAnswer(family)?.style]);
+  for (const [style, group] of groupBy(family, (marker) => marker.style)) if (firstAnswer(group)) styles.add(style);
+  return new Set(family.filter(({ style }) => styles.has(style)));
+}
+
+function firstAnswer(markers: Marker[]): Marker | undefined {
+  const asked = markers.findIndex(({ role }) => role === 'user');
+  return asked < 0 ? undefined : markers.find(({ role }, index) => index > asked && role === 'agent');
+}
