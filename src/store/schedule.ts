@@ -1,0 +1,119 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import type { Context } from '../context.js';
+import { messageOf } from '../errors.js';
+import { readTextIfPresent, writePrivate } from '../files.js';
+
+// These are small files and not tables, so that the daemon needs no database and a shell hook can read them.
+
+export const JOBS = ['harvest', 'curate'] as const;
+export type Job = (typeof JOBS)[number];
+
+const runRecord = z.object({
+  succeededAt: z.number().optional(),
+  /** The latest failure, kept after a success too. */
+  failedAt: z.number().optional(),
+  error: z.string().optional(),
+  /** Failures since the last success. */
+  failures: z.int().min(0).default(0),
+  /** When the quota that stopped the last run comes back. */
+  resetsAt: z.number().optional(),
+});
+
+const daemonRecord = z.object({
+  /** The very first start: no run before it counts as missed. */
+  firstStartedAt: z.number(),
+  startedAt: z.number(),
+  pid: z.int(),
+  running: z.enum(JOBS).optional(),
+  next: z.record(z.enum(JOBS), z.object({ at: z.number(), waitsFor: z.enum(['schedule', 'quiet', 'retry', 'quota']) })),
+  /** Why the daemon is using older settings, or cannot read the logs. */
+  problems: z.array(z.string()),
+});
+
+const pauseRecord = z.object({ until: z.number().optional() });
+
+export type RunRecord = z.infer<typeof runRecord>;
+export type DaemonRecord = z.infer<typeof daemonRecord>;
+export type Pause = z.infer<typeof pauseRecord>;
+
+/** How a run ended. It succeeded unless it has an `error`. */
+export interface RunEnd {
+  error?: string | undefined;
+  failure?: { resetsAt?: number | undefined } | undefined;
+}
+
+/** Notes how a run started by hand ends, so that the schedule and `harvest status` count it. */
+export async function recordingRun<Result extends object>(
+  context: Context,
+  job: Job,
+  run: () => Promise<Result>,
+): Promise<Result> {
+  if (context.dryRun || context.asOf !== undefined) return run();
+  const { stateDir } = context.paths;
+  const note = (end: RunEnd): void => saveRun(stateDir, job, afterRun(lastRun(stateDir, job), end, context.now()));
+  const result = await run().catch((error: unknown) => {
+    try {
+      note({ error: messageOf(error) });
+    } catch {
+      // A disk that failed the run fails the note too, and the first error is the one to show.
+    }
+    throw error;
+  });
+  note(result);
+  return result;
+}
+
+export function afterRun(record: RunRecord, { error, failure }: RunEnd, at: number): RunRecord {
+  if (error === undefined) return { ...record, succeededAt: at, failures: 0, resetsAt: undefined };
+  return { ...record, failedAt: at, error, failures: record.failures + 1, resetsAt: failure?.resetsAt };
+}
+
+export function lastRun(stateDir: string, job: Job): RunRecord {
+  return load(stateDir, job, runRecord, { failures: 0 }) ?? { failures: 0 };
+}
+
+export function saveRun(stateDir: string, job: Job, record: RunRecord): void {
+  save(stateDir, job, record);
+}
+
+export function lastDaemon(stateDir: string): DaemonRecord | undefined {
+  return load(stateDir, 'daemon', daemonRecord, undefined);
+}
+
+export function saveDaemon(stateDir: string, record: DaemonRecord): void {
+  save(stateDir, 'daemon', record);
+}
+
+export function currentPause(stateDir: string, now: number): Pause | undefined {
+  const pause = load(stateDir, 'pause', pauseRecord, {});
+  return pause && (pause.until ?? Infinity) > now ? pause : undefined;
+}
+
+export function savePause(stateDir: string, pause: Pause | undefined): void {
+  if (pause) save(stateDir, 'pause', pause);
+  else rmSync(fileOf(stateDir, 'pause'), { force: true });
+}
+
+export function scheduleFolder(stateDir: string): string {
+  return join(stateDir, 'schedule');
+}
+
+/** A damaged file must not stop the nights: losing a record costs one early run, and a damaged pause still holds. */
+function load<Value>(stateDir: string, name: string, schema: z.ZodType<Value>, ifDamaged?: Value): Value | undefined {
+  const text = readTextIfPresent(fileOf(stateDir, name));
+  try {
+    return text === undefined ? undefined : schema.parse(JSON.parse(text));
+  } catch {
+    return ifDamaged;
+  }
+}
+
+function save(stateDir: string, name: string, value: object): void {
+  writePrivate(fileOf(stateDir, name), `${JSON.stringify(value, null, 2)}\n`);
+}
+
+function fileOf(stateDir: string, name: string): string {
+  return join(scheduleFolder(stateDir), `${name}.json`);
+}
