@@ -1,0 +1,84 @@
+import type { Context } from '../context.js';
+import { parseSkillFile } from '../library/skill-file.js';
+import type { Model } from '../model/types.js';
+import { redact } from '../privacy/redact.js';
+import type { GateName, GateResult } from '../store/attempts.js';
+import { formProblems, stringsIn } from './gates/form.js';
+import { groundingCheck } from './gates/grounding.js';
+import { type Grounds, groundsOf } from './gates/grounds.js';
+import { findRival } from './gates/novelty.js';
+import { HOME_PATH, privacyProblems } from './gates/privacy.js';
+import { reviewRequest } from './gates/review.js';
+import { risksOf } from './gates/risk.js';
+
+/** A new skill, a revision, a merge or a patch. */
+export interface Submission {
+  /** The whole SKILL.md. */
+  text: string;
+  /** Null for a skill that loads everywhere. */
+  project: string | null;
+  /** From the cited episodes. A merge needs none. */
+  grounds?: Grounds;
+  /** The skills that it replaces. It is not compared with them, and their commands count as grounded. */
+  parents?: { name: string; text: string }[];
+  /** The person's words that its writer cites. */
+  quotes?: string[];
+  /** What the reviewer is shown besides the parents. It is sent as it is. */
+  evidence?: string;
+}
+
+export interface GateReport {
+  passed: boolean;
+  /** Cheapest first, up to the first that failed. */
+  gates: GateResult[];
+  /** Of the gate that failed. */
+  problems: string[];
+  /** Steps that the person must see first. With any, a skill that passed still waits. */
+  risks: string[];
+  /** Commands whose outcome the logs do not show. With any, it waits too. */
+  unconfirmed: string[];
+  /** The skill that already does this job. */
+  sameAs?: string;
+  /** The reviewer holds that no revision would help. */
+  hopeless?: boolean;
+}
+
+/** Runs the five gates; without a model, the first four. A review that breaks throws, so it never counts as a pass. */
+export async function runGates(context: Context, submission: Submission, model?: Model): Promise<GateReport> {
+  const { text, project, grounds = groundsOf([]), parents = [], quotes, evidence = '' } = submission;
+  const skill = parseSkillFile(text);
+  const parentFiles = parents.map((parent) => parseSkillFile(parent.text));
+  const [markdown = '', ...inherited] = [skill, ...parentFiles].map(({ frontmatter, body }) =>
+    [...stringsIn(frontmatter), body].join('\n\n'),
+  );
+  const report: GateReport = { passed: true, gates: [], problems: [], risks: [], unconfirmed: [] };
+  const fails = (gate: GateName, found: string[]): boolean => {
+    report.problems = found.map(withoutPrivateText);
+    report.passed = found.length === 0;
+    report.gates.push({ gate, problems: report.problems });
+    return !report.passed;
+  };
+
+  if (fails('form', formProblems(skill, parentFiles))) return report;
+  if (fails('privacy', privacyProblems(`${text}\n${markdown}`, context.paths.home))) return report;
+  const grounding = groundingCheck(grounds, inherited)(markdown, quotes);
+  if (fails('grounding', grounding.problems)) return report;
+  report.unconfirmed = grounding.unconfirmed;
+  report.risks = risksOf(markdown, grounds, inherited);
+
+  const names = parents.map((parent) => parent.name);
+  report.sameAs = findRival(context, { ...skill, name: String(skill.frontmatter.name) }, project, names)?.name;
+  if (fails('novelty', report.sameAs ? [`The skill ${report.sameAs} already does this job.`] : [])) return report;
+  if (!model) return report;
+
+  const replaced = parents.map((parent) => `A skill that the draft replaces:\n${withoutPrivateText(parent.text)}`);
+  const { verdict, problems } = await model.ask(reviewRequest(text, [evidence, ...replaced].join('\n\n')));
+  report.hopeless = verdict === 'reject';
+  fails('review', verdict === 'pass' ? [] : problems.length > 0 ? problems : ['The reviewer gave no reason.']);
+  return report;
+}
+
+/** For text that is stored or sent although it may not have passed the privacy gate. */
+export function withoutPrivateText(text: string): string {
+  return redact(text).replace(HOME_PATH, '~');
+}

@@ -1,0 +1,95 @@
+import { type Invocation, parseShell } from '../../shell/parse.js';
+import { isCommonProgram, LAUNCHERS, PLAIN_TOOLS, TWO_LEVEL_TOOLS } from './programs.js';
+
+/** One simple command, with the differences that change nothing taken out. */
+export interface Call {
+  env: string[];
+  words: string[];
+  writesTo: string[];
+}
+
+/** Stands for a placeholder, which the shell would take for redirections. */
+export const HOLE = '\ue000';
+
+const PLACEHOLDER =
+  /(?<!<)<(?![\s<(])[^<>\n|&;]{0,60}[^\s<>|&;\d]\d*>|(?<![$%@])\{\{?[A-Za-z][\w -]*\}\}?|\[REDACTED[^\]]*\]|…|(?<![\w/.])\.{3}(?![\w.])/g;
+const VARIABLE = /\$\{?[A-Za-z_]\w*\}?/g;
+const FREE_TEXT_FLAG = /^(?:-a?m|--message|--title|--body|--notes|--subject|--description)$/;
+const BARE_WORD = /^[a-z][\w:-]*$/;
+const FILTERS = new Set(['tail', 'head', 'cat', 'wc', 'less', 'sort', 'uniq', 'grep']);
+const PACKAGE_MANAGER_VERBS = /^(?:test|build|install|add|remove|update|link|publish|init|create|exec|audit|run|-.*)$/;
+
+/** The calls in a line of a skill, without those that only change folder or trim output. Nothing when it is no shell. */
+export function shownCalls(text: string): Call[] | undefined {
+  const { invocations, broken } = parseShell(text.replace(/\\([$!@])/g, '$1').replace(PLACEHOLDER, HOLE));
+  if (broken) return undefined;
+  const open = (word: string): string => word.replace(VARIABLE, HOLE);
+  return invocations
+    .filter((invocation) => !isHarmless(invocation))
+    .map(toCall)
+    .map(({ env, words, writesTo }) => ({ env: env.map(open), words: words.map(open), writesTo }));
+}
+
+/** The calls in a command that was run. One behind a wrapper such as `timeout 60` is given with and without it. */
+export function ranCalls(command: string): Call[] {
+  const exported: string[] = [];
+  return parseShell(command).invocations.flatMap((invocation) => {
+    if (invocation.words[0] === 'export') exported.push(...invocation.words.slice(1));
+    const env = [...exported, ...invocation.env];
+    const wrapper = /^(?:timeout \d+[smh]?|time|nice|nohup|command|rtk(?: proxy)?)(?= )/.exec(
+      invocation.words.slice(0, 3).join(' '),
+    );
+    const forms = [invocation.words, ...(wrapper ? [invocation.words.slice(wrapper[0].split(' ').length)] : [])];
+    return forms.map((words) => toCall({ ...invocation, env, words }));
+  });
+}
+
+/** How many of the first words say what is run, as in `git push` or `npm run lint`. */
+export function namingWords(words: string[]): number {
+  const [program = '', first = '', second = ''] = words;
+  if (LAUNCHERS.has(program)) {
+    const start = words.findIndex((word, index) => index > 0 && !/^(?:-|\d)/.test(word));
+    return start < 0 ? 1 : start + namingWords(words.slice(start));
+  }
+  if (PLAIN_TOOLS.has(program) || !BARE_WORD.test(first)) return 1;
+  const hasSecond = TWO_LEVEL_TOOLS.has(program) || /^(?:run|exec|dlx|x|compose|mod|stash|worktree)$/.test(first);
+  return hasSecond && BARE_WORD.test(second) ? 3 : 2;
+}
+
+/** Whether the word at `index` is a program or its source code, handed to another program to run. */
+export function isHandedOver(words: string[], index: number): boolean {
+  const before = words[index - 1] ?? '';
+  if (/^-(?:l?c|e|m)$/.test(before)) return /^(?:(?:ba|z)?sh|node|bun|python3?|ruby|perl)$/.test(words[0] ?? '');
+  const start = words.lastIndexOf('--', index) + 1;
+  return start > 0 && isCommonProgram(words[start] ?? '') && index < start + namingWords(words.slice(start));
+}
+
+function isHarmless({ words, writesTo, piped }: Invocation): boolean {
+  const [program, ...args] = words;
+  if (writesTo.some((file) => file !== '/dev/null')) return false;
+  if (program === undefined || ['cd', 'true', 'set', 'pwd'].includes(program)) return true;
+  if (program === 'echo') return !args.some((word) => /\$\{?[A-Za-z]/.test(word));
+  const operands = args.filter((word) => !/^(?:-|\+?\d+$)/.test(word));
+  if (program === 'cat' && operands.length === 0) return true;
+  return piped && FILTERS.has(program) && operands.length <= (program === 'grep' ? 1 : 0);
+}
+
+function toCall(invocation: Invocation): Call {
+  let words = invocation.words.flatMap((word) => /^(--[\w-]+)=(.*)$/s.exec(word)?.slice(1) ?? [word]);
+  const git = words.indexOf('git');
+  if (git >= 0 && words[git + 1] === '-C') words = words.toSpliced(git + 1, 2);
+  const [program = '', first = '', second = ''] = words;
+  if (/^(?:bun|pnpm|yarn)$/.test(program) && BARE_WORD.test(first) && !PACKAGE_MANAGER_VERBS.test(first)) {
+    words = words.toSpliced(1, 0, 'run');
+  } else if (/^(?:npm|pnpm|yarn)$/.test(program) && first === 'run' && second === 'test') {
+    words = words.toSpliced(1, 1);
+  }
+  const takesText = words.slice(0, 2).some((word) => /^(?:git|gh|glab|hg|jj)$/.test(word));
+  return {
+    env: invocation.env.map((assignment) => assignment.replace(/["']/g, '')),
+    words: words.map((word, index) =>
+      takesText && FREE_TEXT_FLAG.test(words[index - 1] ?? '') ? 'TEXT' : word.replace(/^\.\/(?=.)|(?<=.)\/$/g, ''),
+    ),
+    writesTo: invocation.writesTo.filter((file) => file !== '/dev/null'),
+  };
+}

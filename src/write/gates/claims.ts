@@ -1,0 +1,101 @@
+import { forbids, type Passage } from './passages.js';
+import { isCommonProgram } from './programs.js';
+
+/** What a skill says of a command: that it works, that it fails, or only that it exists. */
+export type Stance = 'works' | 'fails' | 'mentions';
+
+export interface Claim {
+  command: string;
+  stance: Stance;
+}
+
+/** What the conversations show, which helps to tell a command from other text. */
+export interface Vocabulary {
+  programs: ReadonlySet<string>;
+  /** Whether the text is part of some tool's output, or a word of some command. */
+  isQuoted(text: string): boolean;
+}
+
+const SHELLS = /^(?:(?:ba|z|fi|k)?sh|shell|shellscript|console|shell-session|terminal|powershell|pwsh|ps1|cmd|bat)$/;
+const ORDERED = /(?:\b(?:re-?run|run|execute|invoke)(?: it with| this| first)?|运行|执行)[:：]?\s*$/i;
+const ADVISED = /\b(?:use|try|call|then|with|via|fix|instead)[:,]?\s*$/i;
+const FAILS =
+  /^\s*(?:(?:always|often|still|also|will|alone)\s+)*(?:fail(?:s|ed)?|errors|breaks|crashes|does(?: not|n['’]t) work)\b/i;
+const CONDITIONAL = /\b(?:if|when|whenever|unless|until|should|where)\b[^.;:]*$/i;
+const FAILING_COMMENT = /(?:^|\s)#\s*(?:this )?(?:fails?|wrong|bad|broken|does not work|don['’]t|❌|✗)/i;
+const ERROR_TEXT =
+  /^\S+ (?:ERR|WARN|error|warn(?:ing)?|fatal)\b|^[\w .:-]+ (?:not found|failed|is not|cannot|exited with)\b/i;
+const SOURCE_CODE = /^\S+ (?:[=+]?=|=>|\{|\*|const\b|default\b|function\b|class\b|type \w+ =)|^[\w.]+\(/;
+const IN_PROSE =
+  /\b(?:(?:npm|pnpm|yarn|bun) run|npx|bunx|uvx) [a-z][\w:@/-]*\w|\b[a-z][\w-]*(?: [a-z][\w:-]*){0,2} --[a-z][\w-]*/g;
+
+/** Every command that the passages show, wherever it stands. */
+export function claimsOf(passages: Passage[], vocabulary: Vocabulary): Claim[] {
+  return passages.flatMap((passage) => {
+    if (passage.kind === 'block') return blockClaims(passage, vocabulary);
+    if (passage.kind === 'prose') return proseClaims(passage);
+    const command = passage.text.trim().replace(/^\$ /, '');
+    const isOrdered = ORDERED.test(passage.before) && !forbids(passage.before);
+    return isCommand(command, vocabulary, isOrdered) ? [{ command, stance: inlineStance(passage) }] : [];
+  });
+}
+
+function inlineStance({ before, after, section }: Passage): Stance {
+  if (forbids(before)) return 'mentions';
+  if (FAILS.test(after)) return CONDITIONAL.test(before) ? 'mentions' : 'fails';
+  if (ORDERED.test(before) || ADVISED.test(before)) return 'works';
+  // A pitfall opens with what goes wrong, and goes on to the cure.
+  const opensPitfall = section.startsWith('pitfall') && !/[.:;→] /.test(before.replace(/^[^.§]{0,30}: /, ''));
+  return opensPitfall ? 'mentions' : 'works';
+}
+
+function blockClaims(block: Passage, vocabulary: Vocabulary): Claim[] {
+  const lines = block.text.replace(/\\\n\s*/g, ' ').split('\n');
+  const stance = /\b(?:fails|does not work)[^.]*:\s*$/i.test(block.before) && !CONDITIONAL.test(block.before);
+  const prompted = lines.filter((line) => /^\s*\$ /.test(line)).map((line) => line.replace(/^\s*\$ /, ''));
+  const isScript = SHELLS.test(block.language ?? '') && prompted.length === 0;
+  const isOrdered = ORDERED.test(block.before) && !block.language;
+  const claims: Claim[] = [];
+  const script: string[] = [];
+  for (const [index, line] of lines.entries()) {
+    const command = line.trim().replace(/^\$ /, '');
+    if (!isScript && !prompted.includes(command) && !isCommand(command, vocabulary, isOrdered)) continue;
+    const above = lines[index - 1]?.trim() ?? '';
+    const fails = stance || FAILING_COMMENT.test(line) || (above.startsWith('#') && FAILING_COMMENT.test(above));
+    if (fails) claims.push({ command, stance: 'fails' });
+    else if (isScript) script.push(line);
+    else claims.push({ command, stance: 'works' });
+  }
+  // A script is parsed whole, so that a here-document or a loop stays in one piece.
+  return isScript ? [...claims, { command: script.join('\n'), stance: 'works' }] : claims;
+}
+
+/** Outside backticks, only what can be nothing but a command. */
+function proseClaims({ text }: Passage): Claim[] {
+  return [...text.matchAll(IN_PROSE)].flatMap(([found]) => {
+    const words = found.split(' ');
+    const start = words.findIndex(isCommonProgram);
+    return start < 0 ? [] : [{ command: words.slice(start).join(' '), stance: 'mentions' }];
+  });
+}
+
+function isCommand(text: string, vocabulary: Vocabulary, isOrdered: boolean): boolean {
+  if (text.startsWith('#')) return false;
+  if (/\$\([a-z]/.test(text)) return true;
+  const [first = '', ...rest] = text.replace(/^\(?(?:[A-Za-z_]\w*=(?:"[^"]*"|'[^']*'|\S*)\s+)*/, '').split(/\s+/);
+  const isScript = /^\.{1,2}\/[\w./-]+$|\.(?:sh|bash|ps1)$/.test(first);
+  if (rest.length === 0) {
+    const isBare = first === text;
+    if (!isBare) return /^[a-z.]/.test(first);
+    if (isScript) return isOrdered;
+    return isOrdered && /^[a-z][\w:-]*$/.test(first) && !vocabulary.isQuoted(first);
+  }
+  const hasOperator = /(?:&&|\|\|?|;)\s*[a-z.]/.test(text);
+  if (/^[<${]/.test(first)) return isOrdered || rest.some((word) => /^--?[a-z]/.test(word));
+  if (/(?:&&|\|\|?|;)\s*(\S+)/.exec(text)?.slice(1).some(isCommonProgram)) return true;
+  if (!/^[a-z_.~/][\w./+~-]*$/.test(first) || SOURCE_CODE.test(text)) return false;
+  if (!isOrdered && !hasOperator && ERROR_TEXT.test(text)) return false;
+  const program = first.slice(first.lastIndexOf('/') + 1);
+  if (isOrdered || isScript || isCommonProgram(program) || vocabulary.programs.has(first)) return true;
+  return rest.some((word) => /^(?:--?[a-z]|&&$)/.test(word)) && !vocabulary.isQuoted(text);
+}

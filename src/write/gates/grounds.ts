@@ -1,0 +1,33 @@
+import { unique, uniqueBy } from '../../collections.js';
+import type { Episode } from '../../mine/types.js';
+import type { Outcome } from '../../store/event-types.js';
+
+/** What a skill's text is checked against. */
+export interface Grounds {
+  commands: { command: string; outcome: Outcome }[];
+  /** What the person typed: the only source of a preference. */
+  prompts: string[];
+  /** What tools printed, which is data. */
+  outputs: string[];
+}
+
+export function groundsOf(episodes: Episode[]): Grounds {
+  const steps = episodes.flatMap((episode) => episode.steps);
+  const commands = steps.flatMap((step) =>
+    step.kind === 'command' ? [{ command: step.command, outcome: step.outcome }] : [],
+  );
+  return {
+    commands: uniqueBy(commands, ({ command, outcome }) => `${outcome} ${command}`),
+    prompts: unique(episodes.map((episode) => episode.request).filter(Boolean)),
+    outputs: unique(steps.flatMap((step) => step.output ?? [])),
+  };
+}
+
+/** Text as it is compared: letter case, punctuation and spacing do not count. */
+export function plainWords(text: string): string {
+  return text
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, ' ')
+    .trim();
+}

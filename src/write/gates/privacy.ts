@@ -1,0 +1,16 @@
+import { unique } from '../../collections.js';
+import { findSecrets } from '../../privacy/redact.js';
+
+/** Also in the form that Claude Code gives its log folders, `-Users-name-…`. */
+export const HOME_PATH =
+  /(?<![\w.~>-])(?:\/(?:Users|home)\/[\w.-]+|\/root(?=\/)|-(?:Users|home)-[\w.-]+)|\b[A-Z]:[\\/]+Users[\\/]+[\w.-]+/g;
+
+/** The problems name kinds and never values, because they are stored and sent back to the model. */
+export function privacyProblems(text: string, home: string): string[] {
+  const problems = unique(findSecrets(text).map(({ kind }) => `It holds something private (${kind}). Remove it.`));
+  if (text.search(HOME_PATH) >= 0 || (home.length > 1 && text.includes(`${home}/`))) {
+    problems.push('It holds a home path. Use a path relative to the project.');
+  }
+  if (text.includes('[REDACTED')) problems.push('It holds a [REDACTED] token. Use a <placeholder>.');
+  return problems;
+}
