@@ -8,6 +8,10 @@ CREATE TABLE conversations (
   format TEXT NOT NULL,
   folder TEXT NOT NULL,
   headless INTEGER NOT NULL,
+  rendered INTEGER NOT NULL,
+  -- 0 while only its subagents' files have been read.
+  has_main INTEGER NOT NULL,
+  shares_history INTEGER NOT NULL DEFAULT 0,
   started_at INTEGER NOT NULL DEFAULT 0,
   ended_at INTEGER NOT NULL DEFAULT 0,
   -- Grows whenever its events change, which tells the miner what to count again.
@@ -35,9 +39,12 @@ CREATE TABLE events (
 );
 CREATE INDEX events_by_conversation ON events (conversation, kind);
 
--- Folder → project, revised as more is read. `clues` holds what the logs and git show of the folder.
+-- Folder → project, revised as more is read. `git` is what its repository showed while it still existed.
 CREATE TABLE folders (
   path TEXT PRIMARY KEY,
   project TEXT NOT NULL,
-  clues TEXT NOT NULL
+  git TEXT
 ) WITHOUT ROWID;
+
+-- Digests of the conversations, folders and events that were erased, so that reading again does not bring them back.
+CREATE TABLE forgotten (digest TEXT PRIMARY KEY) WITHOUT ROWID;

@@ -1,0 +1,87 @@
+import type { Outcome } from '../../store/event-types.js';
+
+/** The fields that we read. The format is no public API, so any of them may be missing or of another type. */
+export interface ClaudeRecord {
+  type?: string;
+  uuid?: string;
+  sessionId?: string;
+  timestamp?: string;
+  cwd?: string;
+  entrypoint?: string;
+  isSidechain?: boolean;
+  isMeta?: boolean;
+  isCompactSummary?: boolean;
+  isApiErrorMessage?: boolean;
+  origin?: { kind?: string };
+  toolDenialKind?: string;
+  sourceToolUseID?: string;
+  message?: { content?: unknown };
+  attachment?: { type?: string; prompt?: unknown; commandMode?: string; origin?: { kind?: string } };
+  operation?: string;
+  content?: unknown;
+}
+
+export interface Block {
+  type?: string;
+  text?: unknown;
+  id?: string;
+  name?: string;
+  input?: Record<string, unknown>;
+  tool_use_id?: string;
+  content?: unknown;
+  is_error?: boolean;
+}
+
+const DENIED =
+  /^(?:The user doesn't want to (?:proceed|take this action)|Permission (?:to use|for this)|Claude requested permissions|This (?:Bash )?command (?:requires approval|contains multiple)|User rejected|\[Request interrupted)/;
+const UNFINISHED =
+  /^(?:<tool_use_error>(?:Sibling tool call|Cancelled)|Command (?:running in|was manually) background|Command was manually backgrounded)/;
+const DENIAL_REASON = /(?:the user said|following reason for the rejection):\s*([\s\S]+?)(?:\n\nNote: [\s\S]*)?$/;
+
+export function parseRecord(json: string): ClaudeRecord | undefined {
+  try {
+    // A byte-order mark counts as white space to trimStart.
+    const record: unknown = JSON.parse(json.trimStart());
+    return typeof record === 'object' && record !== null && !Array.isArray(record) ? record : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function blocksOf(content: unknown): Block[] {
+  if (typeof content === 'string') return [{ type: 'text', text: content }];
+  return Array.isArray(content) ? content.filter((block) => typeof block === 'object' && block !== null) : [];
+}
+
+export function textOf(content: unknown): string {
+  return blocksOf(content)
+    .flatMap(({ type, text }) => (type === 'text' && typeof text === 'string' ? [text] : []))
+    .join('\n');
+}
+
+export function stringOf(value: unknown): string | undefined {
+  return typeof value === 'string' && value !== '' ? value : undefined;
+}
+
+export function outcomeOf(record: ClaudeRecord, result: Block, output: string): Outcome {
+  if (UNFINISHED.test(output)) return 'unknown';
+  if (!result.is_error) return 'ok';
+  return record.toolDenialKind || DENIED.test(output) ? 'denied' : 'failed';
+}
+
+/** What the person typed when they refused a call. */
+export function denialReason(output: string): string | undefined {
+  return DENIED.test(output) ? DENIAL_REASON.exec(output)?.[1] : undefined;
+}
+
+/** Older logs have no markers, so a record is a person's unless something shows that it is not. */
+export function isFromPerson(record: ClaudeRecord): boolean {
+  const origin = (record.attachment ?? record).origin?.kind ?? 'human';
+  return origin === 'human' && !record.isMeta && !record.isCompactSummary && !record.isSidechain;
+}
+
+/** Desktop front ends drive Claude Code through the SDK too; a second prompt tells them from a script. */
+export function isHeadless(entrypoint: string | undefined, prompts: number): boolean {
+  if (entrypoint === 'sdk-ts' || entrypoint === 'sdk-py') return prompts < 2;
+  return entrypoint === 'sdk-cli' || entrypoint === 'mcp' || entrypoint === 'claude-code-github-action';
+}

@@ -1,0 +1,62 @@
+/**
+ * Most bytes of a log are in lines that teach nothing: file contents, progress, thinking. Skimming tells those from
+ * their first bytes, undecoded. It relies on two facts of JSON: a quote inside a string is escaped, so `"type":"` is
+ * always structure, and what comes before the first inner brace is at the top level. Whatever it is unsure of is decoded.
+ */
+export type Skimmed =
+  | { is: 'irrelevant' | 'search' | 'unsure' }
+  /** Only the last reply before a prompt is kept, so it is decoded later, if at all. */
+  | { is: 'reply' }
+  | { is: 'result'; isError: boolean };
+
+const IRRELEVANT: Skimmed = { is: 'irrelevant' };
+const SEARCH: Skimmed = { is: 'search' };
+const UNSURE: Skimmed = { is: 'unsure' };
+const REPLY: Skimmed = { is: 'reply' };
+
+const HEAD_BYTES = 8192;
+const OPEN_BRACE = 0x7b;
+const CLOSE_BRACE = 0x7d;
+
+const FIRST_SIGN = /^\{[^{[]*?"(?:type":"(?!user"|assistant")([\w-]+)"|attachment":\{"type":"(\w+)"|message":\{)/;
+const DECODED_TYPES = new Set(['attachment', 'queue-operation']);
+const TOOL_NAME = /"type":"tool_use","id":"[^"]*","name":"([^"]*)"/g;
+
+export const SEARCH_TOOLS: ReadonlySet<string> = new Set(['Read', 'Grep', 'Glob', 'LS']);
+export const EDIT_TOOLS: ReadonlySet<string> = new Set(['Edit', 'MultiEdit', 'Write', 'NotebookEdit']);
+
+export function skim(line: Buffer): Skimmed {
+  if (line[0] !== OPEN_BRACE || line[line.length - 1] !== CLOSE_BRACE) return UNSURE;
+  const head = line.toString('latin1', 0, HEAD_BYTES);
+  const sign = FIRST_SIGN.exec(head);
+  if (!sign) return UNSURE;
+  const [before, type, attachment] = sign;
+  if (type) return DECODED_TYPES.has(type) ? UNSURE : IRRELEVANT;
+  if (attachment) return attachment === 'queued_command' ? UNSURE : IRRELEVANT;
+
+  if (head.startsWith('"role":"user","content":[{"', before.length)) {
+    const start = before.length + 26;
+    const isResult = head.startsWith('"tool_use_id"', start) || head.startsWith('"type":"tool_result"', start);
+    return isResult ? { is: 'result', isError: head.includes('"is_error":true', start) } : UNSURE;
+  }
+  if (!head.includes('"role":"assistant"', before.length)) return UNSURE;
+  return skimAssistant(line.length > HEAD_BYTES ? line.toString('latin1') : head);
+}
+
+function skimAssistant(line: string): Skimmed {
+  const call = line.indexOf('"type":"tool_use"');
+  if (call < 0) return line.includes('"type":"text"') ? REPLY : IRRELEVANT;
+  TOOL_NAME.lastIndex = call;
+  const name = TOOL_NAME.exec(line)?.[1];
+  if (!name || line.includes('"type":"tool_use"', call + 1) || line.includes('"type":"text"')) return UNSURE;
+  if (SEARCH_TOOLS.has(name)) return line.includes('SKILL.md', call) ? UNSURE : SEARCH;
+  return name === 'Bash' || name === 'Skill' || EDIT_TOOLS.has(name) ? UNSURE : IRRELEVANT;
+}
+
+const RESULT_COPY = Buffer.from(',"toolUseResult":');
+
+/** A result's record up to `toolUseResult`, which repeats the output and holds whole files after an edit. */
+export function withoutResultCopy(line: Buffer): string | undefined {
+  const end = line.indexOf(RESULT_COPY);
+  return end < 0 ? undefined : `${line.toString('utf8', 0, end)}}`;
+}

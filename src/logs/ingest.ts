@@ -1,0 +1,169 @@
+import { existsSync, statSync } from 'node:fs';
+import { groupBy, sum, unique } from '../collections.js';
+import type { Context } from '../context.js';
+import { codeOf, HarvestError, messageOf, UsageError } from '../errors.js';
+import { isInside } from '../files.js';
+import { resolvePath } from '../paths.js';
+import { reviseProjects } from '../projects/revise.js';
+import { markUsual } from '../store/event-writing.js';
+import { getFact, setFact } from '../store/facts.js';
+import { digest } from '../text/hash.js';
+import { findFiles, type Problem } from './find-files.js';
+import { Intake, type NewCounts, UNSETTLED } from './intake.js';
+import { readBytes } from './lines.js';
+import { usualPlaces } from './places.js';
+import type { LogFile, LogReader } from './reader.js';
+import { readers } from './readers.js';
+import { loadWatermark, type Mark, type Skipped, saveWatermark, type Watermark } from './watermark.js';
+
+/** What was new in this read. */
+export interface ReadSummary extends NewCounts {
+  files: number;
+  bytes: number;
+  skippedLines: number;
+  /** Files that could not be read. They are tried again next time. */
+  problems: Problem[];
+  /** Conversations in the logs, new or not, that are not stored. */
+  skipped: Skipped[];
+  /** Where it looked. */
+  places: string[];
+}
+
+const HEAD_BYTES = 64 * 1024;
+const SAVE_EVERY_MS = 5000;
+const LAST_SKIPPED = 'reading-skipped';
+
+/** Reads what is new in the logs into the store. */
+export async function readLogs(context: Context): Promise<ReadSummary> {
+  const { db, reporter } = context;
+  const places = placesToRead(context);
+  const counts = { files: 0, bytes: 0, conversations: 0, prompts: 0, commands: 0, skippedLines: 0 };
+  const summary: ReadSummary = { ...counts, problems: [], skipped: [], places };
+  const paths = findFiles(places, (path) => readers.some((reader) => reader.mayHold(path)), summary.problems);
+  const watermark = loadWatermark(context.paths.watermark, getFact(db, 'database-id') ?? '', reporter.say);
+  const settingsChanged = applySettings(watermark, context);
+  let isDirty = dropMissing(watermark, places, paths) || settingsChanged;
+
+  const intake = new Intake(context, summary);
+  // The watermark never gets ahead of the database.
+  const commit = (): void => {
+    intake.flush();
+    if (isDirty && !context.dryRun) saveWatermark(context.paths.watermark, watermark);
+  };
+  let savedAt = Date.now();
+  for (const [index, path] of paths.entries()) {
+    try {
+      const mark = await readFile(path, watermark.sources.get(path), intake, summary);
+      if (!mark) continue;
+      watermark.sources.set(path, mark);
+      isDirty = true;
+    } catch (error) {
+      if (codeOf(error)?.startsWith('SQLITE')) throw error;
+      // A file can be cleaned up between finding and opening it.
+      if (codeOf(error) !== 'ENOENT') summary.problems.push({ file: path, message: describeProblem(error) });
+    }
+    reporter.progress(`Reading logs: ${index + 1} of ${paths.length} files`);
+    if (Date.now() - savedAt < SAVE_EVERY_MS) continue;
+    commit();
+    savedAt = Date.now();
+  }
+  if (settingsChanged) setFact(db, UNSETTLED, true);
+  commit();
+
+  summary.skipped = totalSkipped(paths.flatMap((path) => watermark.sources.get(path)?.skipped ?? []));
+  if (!context.logs) {
+    markUsual(db, paths);
+    if (isDirty) setFact(db, LAST_SKIPPED, summary.skipped);
+  }
+  settle(context);
+  for (const { file, message } of summary.problems) reporter.say(`Skipped ${file}: ${message}`);
+  return summary;
+}
+
+/** The conversations that the last read of the usual logs left out. */
+export function lastSkipped({ db }: Context): Skipped[] {
+  return getFact(db, LAST_SKIPPED) ?? [];
+}
+
+/** `--logs`, or else the usual places and those in the settings. */
+export function placesToRead(context: Context): string[] {
+  const missing = context.logs?.find((path) => !existsSync(path));
+  if (missing) throw new UsageError(`--logs ${missing} does not exist. Give a log file, or a folder that holds some.`);
+  const added = context.settings.logs.paths.map((path) => resolvePath(path, context.paths.home));
+  return context.logs ?? unique([...usualPlaces(context), ...added]);
+}
+
+/** The file's new mark, or nothing when it has not changed. */
+async function readFile(
+  path: string,
+  mark: Mark | undefined,
+  intake: Intake,
+  summary: ReadSummary,
+): Promise<Mark | undefined> {
+  const { size, mtimeMs, ino } = statSync(path);
+  const known = readers.find(({ format }) => format === mark?.format);
+  const stampFor = (reader: LogReader | undefined): string =>
+    [size, mtimeMs, ...(reader?.companions?.(path) ?? []).map(stampOf), ino].join(' ');
+  if (mark?.stamp === stampFor(known)) return undefined;
+
+  const head = readBytes(path, 0, Math.min(size, HEAD_BYTES));
+  const reader = readers.find((each) => each.recognises(head, path));
+  const stamp = stampFor(reader);
+  if (!reader) return { stamp };
+  const earlier = reader === known && mark?.stamp.endsWith(` ${ino}`) ? mark : undefined;
+  const file: LogFile = { path, size, modifiedAt: mtimeMs };
+  const sink = intake.sinkFor(path, reader.format);
+  const { cursor, bytes, skippedLines } = await reader.read(file, earlier?.cursor ?? undefined, sink);
+  summary.files += Number(bytes > 0);
+  summary.bytes += bytes;
+  summary.skippedLines += skippedLines;
+  const skipped = sink.skipped();
+  return {
+    stamp,
+    format: reader.format,
+    cursor,
+    skipped: skipped.length > 0 ? totalSkipped(skipped) : earlier?.skipped,
+  };
+}
+
+function stampOf(path: string): string {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  return stats ? `${stats.size} ${stats.mtimeMs}` : '-';
+}
+
+/** When the choice of projects changes, what was skipped under the old choice is read again. */
+function applySettings(watermark: Watermark, { settings }: Context): boolean {
+  const projects = digest(JSON.stringify(settings.projects), 12);
+  if (watermark.projects === projects) return false;
+  watermark.projects = projects;
+  for (const [path, { skipped }] of watermark.sources) if (skipped) watermark.sources.delete(path);
+  return true;
+}
+
+function dropMissing({ sources }: Watermark, places: string[], paths: string[]): boolean {
+  const found = new Set(paths);
+  const gone = [...sources.keys()].filter((path) => !found.has(path) && places.some((place) => isInside(path, place)));
+  for (const path of gone) sources.delete(path);
+  return gone.length > 0;
+}
+
+function settle(context: Context): void {
+  const { db } = context;
+  if (!getFact(db, UNSETTLED)) return;
+  db.transaction(() => {
+    reviseProjects(context);
+    setFact(db, UNSETTLED, undefined);
+  });
+}
+
+function totalSkipped(skipped: Skipped[]): Skipped[] {
+  return [...groupBy(skipped, ({ reason, folder }) => `${reason} ${folder}`).values()].map((same) => ({
+    ...(same[0] as Skipped),
+    conversations: sum(same.map(({ conversations }) => conversations)),
+  }));
+}
+
+function describeProblem(error: unknown): string {
+  if (error instanceof HarvestError) return error.message;
+  return `${messageOf(error)}. Check that it is a readable log, or move it out of the log folder.`;
+}

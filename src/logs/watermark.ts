@@ -1,0 +1,55 @@
+import { readTextIfPresent, writePrivate } from '../files.js';
+
+const VERSION = 1;
+
+/** How far one file has been read. */
+export interface Mark {
+  /** Size, modification time and inode when it was read. While they stay the same, the file is not opened. */
+  stamp: string;
+  /** Absent when the file holds no conversation that we can read. */
+  format?: string;
+  cursor?: unknown;
+  /** Conversations in it that were not stored, by reason and folder. */
+  skipped?: Skipped[];
+}
+
+export interface Skipped {
+  reason: 'excluded' | 'waiting' | 'forgotten';
+  folder: string;
+  conversations: number;
+}
+
+export interface Watermark {
+  /** The id of the database that holds what was read. */
+  database: string;
+  /** A digest of the project settings under which conversations were skipped. */
+  projects: string;
+  sources: Map<string, Mark>;
+}
+
+/**
+ * Reading twice counts once, so a watermark that is lost, damaged or another database's costs only time. That is why,
+ * unlike all other state, it is started afresh when it cannot be used.
+ */
+export function loadWatermark(path: string, database: string, say: (message: string) => void): Watermark {
+  const text = readTextIfPresent(path);
+  const fresh: Watermark = { database, projects: '', sources: new Map() };
+  if (text === undefined) return fresh;
+  try {
+    const saved = JSON.parse(text);
+    if (saved.version === VERSION && saved.database === database) {
+      return { ...fresh, projects: saved.projects, sources: new Map(Object.entries(saved.sources)) };
+    }
+    say(`${path} belongs to another database or version. Reading the logs again; nothing will count twice.`);
+  } catch {
+    say(`${path} is damaged. Reading the logs again; nothing will count twice.`);
+  }
+  return fresh;
+}
+
+/** JSON with a line per source. */
+export function saveWatermark(path: string, { database, projects, sources }: Watermark): void {
+  const head = JSON.stringify({ version: VERSION, database, projects }).slice(0, -1);
+  const lines = [...sources].map(([source, mark]) => `  ${JSON.stringify(source)}: ${JSON.stringify(mark)}`);
+  writePrivate(path, `${head},"sources":{\n${lines.join(',\n')}\n}}\n`);
+}
