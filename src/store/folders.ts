@@ -45,7 +45,7 @@ export function projectOfFolders(db: Database): Map<string, string> {
 export function setProjects(db: Database, projects: Map<string, string>): void {
   db.run(
     `UPDATE folders SET project = chosen.value FROM json_each(?) AS chosen
-     WHERE path = chosen.key AND project != chosen.value`,
+     WHERE folders.path = chosen.key AND project != chosen.value`,
     JSON.stringify(Object.fromEntries(projects)),
   );
 }
