@@ -23,7 +23,8 @@ export interface Fingerprint {
 
 const VIEWS = ['name', 'description', 'opening', 'whole'] as const;
 const OPENING_CHARACTERS = 800;
-const BODY_CHARACTERS = 10_000;
+// Further on come examples and reference tables, which cost time and tell nothing more.
+const BODY_CHARACTERS = 4000;
 const STAND_IN_DESCRIPTION_CHARACTERS = 400;
 // Rarity is judged as if the library held this many more skills. Among two, all that is shared would look common.
 const UNSEEN_SKILLS = 30;
@@ -34,19 +35,13 @@ const FIRST_CJK_CODE = 0x2e80;
 export function fingerprints(skills: SkillText[]): Fingerprint[] {
   const numbersOf = createVocabulary();
   const prints = skills.map((skill) => countTerms(skill, numbersOf));
-  const size = termLimit(prints);
+  const size = prints.reduce((limit, { terms }) => Math.max(limit, (terms.at(-1) ?? 0) + 1), 0);
   for (const view of VIEWS) {
     const holders = new Uint32Array(size);
     for (const print of prints) countHolders(print.terms, print[view], holders);
-    const rarity = Float32Array.from(holders, (count) => Math.log((skills.length + UNSEEN_SKILLS) / (count || 1)));
-    for (const print of prints) weigh(print.terms, print[view], rarity);
+    for (const print of prints) weigh(print.terms, print[view], holders, skills.length + UNSEEN_SKILLS);
   }
   return prints;
-}
-
-/** One more than the highest term number. */
-export function termLimit(prints: Fingerprint[]): number {
-  return prints.reduce((limit, { terms }) => Math.max(limit, (terms.at(-1) ?? 0) + 1), 0);
 }
 
 /** The prose that a body begins with, which is where a skill says what it is for. */
@@ -64,8 +59,8 @@ function countTerms(skill: SkillText, numbersOf: (text: string) => number[]): Fi
   const body = skill.body.slice(0, BODY_CHARACTERS).replace(/^## .*/gm, '');
   const name = numbersOf(skill.name);
   const description = numbersOf(summary.slice(0, BODY_CHARACTERS));
-  const all = Uint32Array.from(name.concat(description, numbersOf(body))).sort();
-  const terms = all.filter((term, index) => term !== all[index - 1]);
+  const all = new Uint32Array(name.concat(description, numbersOf(body))).sort();
+  const terms = distinct(all);
   const counts = (sorted: Uint32Array): Float32Array => {
     const found = new Float32Array(terms.length);
     let place = 0;
@@ -78,14 +73,20 @@ function countTerms(skill: SkillText, numbersOf: (text: string) => number[]): Fi
   const whole = counts(all);
   return {
     terms,
-    name: counts(Uint32Array.from(name).sort()),
-    description: counts(Uint32Array.from(description).sort()),
-    opening: counts(Uint32Array.from(name.concat(description, numbersOf(openingOf(body)))).sort()),
+    name: counts(new Uint32Array(name).sort()),
+    description: counts(new Uint32Array(description).sort()),
+    opening: counts(new Uint32Array(name.concat(description, numbersOf(openingOf(body)))).sort()),
     whole,
     emphasis: whole.map((count) => count / (count + 1)),
     spelling: wordsOf(skill.name).join(''),
     writingSystem: writingSystemOf(summary),
   };
+}
+
+function distinct(sorted: Uint32Array): Uint32Array {
+  const values: number[] = [];
+  for (const value of sorted) if (value !== values.at(-1)) values.push(value);
+  return new Uint32Array(values);
 }
 
 /** Gives each term a number. A word is stemmed once, however often it comes. */
@@ -115,12 +116,12 @@ function countHolders(terms: Uint32Array, counts: Float32Array, holders: Uint32A
 }
 
 /** Turns counts into weights, in place. */
-function weigh(terms: Uint32Array, counts: Float32Array, rarity: Float32Array): void {
+function weigh(terms: Uint32Array, counts: Float32Array, holders: Uint32Array, skillCount: number): void {
   let squares = 0;
   for (let place = 0; place < terms.length; place++) {
     const count = counts[place] as number;
     if (count === 0) continue;
-    const weight = (1 + Math.log(count)) * (rarity[terms[place] as number] as number);
+    const weight = (1 + Math.log(count)) * Math.log(skillCount / (holders[terms[place] as number] as number));
     counts[place] = weight;
     squares += weight * weight;
   }
