@@ -1,0 +1,77 @@
+import { sharedCount, sum, uniqueBy } from '../../collections.js';
+import type { Context } from '../../context.js';
+import { termsOf } from '../../similarity/terms.js';
+import { oneLine } from '../../text/cut.js';
+import { digest } from '../../text/hash.js';
+import type { Case } from './case.js';
+import { writeCase } from './folder.js';
+
+export interface Origin {
+  skill: string;
+  project?: string | null;
+  /** What the person typed in the episodes that the skill came from. */
+  prompts: string[];
+  /** What they typed in other episodes. */
+  otherPrompts: string[];
+  /** The evidence that the skill's writer was given. A prompt in it cannot validate the skill. */
+  seen?: string;
+}
+
+interface Prompt {
+  text: string;
+  terms: Set<string>;
+}
+
+const ROUTE_CASES = 6;
+const NEAR_MISSES = 4;
+// Shorter, a prompt is an answer such as "yes"; longer, it is pasted material.
+const MIN_TERMS = 2;
+const MAX_CHARACTERS = 500;
+const RECENT_PROMPTS = 300;
+// Another episode's prompt that holds this much of one of the skill's own may well ask for the same job.
+const SAME_REQUEST_SHARE = 0.6;
+const RECOGNISABLE_CHARACTERS = 40;
+
+/** Gives a new skill route cases: the most typical prompts that it came from, and near misses that must not load it. */
+export function seedRouteCases(context: Context, { skill, project, prompts, otherPrompts, seen = '' }: Origin): Case[] {
+  const own = usable(prompts.slice(-RECENT_PROMPTS));
+  const byLikeness = (candidates: Prompt[]): (Prompt & { likeness: number })[] =>
+    candidates
+      .map((one) => ({ ...one, likeness: sum(own.map((other) => (other === one ? 0 : overlap(one, other)))) }))
+      .sort((a, b) => b.likeness - a.likeness);
+  const isSameRequest = (one: Prompt): boolean =>
+    own.some(({ terms }) => sharedCount(terms, one.terms) >= SAME_REQUEST_SHARE * Math.min(terms.size, one.terms.size));
+  const nearMisses = byLikeness(usable(otherPrompts).filter((one) => !isSameRequest(one)));
+
+  const evidence = oneLine(seen);
+  const common = (label: string, prompt: string): Parameters<typeof writeCase>[1] => ({
+    id: `${skill}-${label}-${digest(prompt, 6)}`,
+    kind: 'route',
+    skill,
+    project: project ?? undefined,
+    split: evidence.includes(prompt.slice(0, RECOGNISABLE_CHARACTERS)) ? 'development' : undefined,
+    prompt,
+  });
+  return [
+    ...byLikeness(own)
+      .slice(0, ROUTE_CASES)
+      .map(({ text }) => ({ ...common('loads', text), expected_route: { primary: skill } })),
+    ...nearMisses
+      .filter(({ likeness }) => likeness > 0)
+      .slice(0, NEAR_MISSES)
+      .map(({ text }) => ({ ...common('near-miss', text), must_not_select: [skill] })),
+  ].map((file) => writeCase(context, file));
+}
+
+function usable(texts: string[]): Prompt[] {
+  const prompts = texts
+    .map(oneLine)
+    .filter((text) => text.length <= MAX_CHARACTERS)
+    .map((text) => ({ text, terms: new Set(termsOf(text)) }))
+    .filter(({ terms }) => terms.size >= MIN_TERMS);
+  return uniqueBy(prompts, ({ terms }) => [...terms].sort().join(' '));
+}
+
+function overlap(a: Prompt, b: Prompt): number {
+  return sharedCount(a.terms, b.terms) / Math.sqrt(a.terms.size * b.terms.size);
+}
