@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { codeOf, messageOf } from '../errors.js';
@@ -73,8 +74,11 @@ function collect({ skills, problems }: SkillFolder, path: string, name: string):
     const stats = statSync(path);
     if (!stats.isFile()) throw new Error('it is not a file');
     if (stats.size > MAX_BYTES) throw new Error('it is over the limit of 1 MB');
-    const text = readFileSync(path, 'utf8');
+    const bytes = readFileSync(path);
+    const text = bytes.toString();
     const skill = { ...parseSkillFile(text), name, folder: dirname(path), path, text };
+    // Its text could not be written back byte for byte.
+    if (!isUtf8(bytes)) skill.problem = 'it is not UTF-8 text';
     skills.push(skill);
     if (skill.problem) problems.push({ path, message: `${path}: ${skill.problem}. Mend it in an editor.` });
   } catch (error) {

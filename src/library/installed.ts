@@ -3,9 +3,11 @@ import { join, resolve } from 'node:path';
 import { z } from 'zod';
 import { uniqueBy } from '../collections.js';
 import type { Context } from '../context.js';
-import { isInside, readTextIfPresent } from '../files.js';
+import { isInside } from '../files.js';
 import { listProjects } from '../store/conversations.js';
+import { readJson } from './disk.js';
 import { entriesOf, readCommandFolder, readSkillFolder, type Skill } from './folder.js';
+import { readManifest } from './manifest.js';
 
 export interface InstalledSkill extends Skill {
   kind: 'skill' | 'command';
@@ -16,10 +18,6 @@ export interface InstalledSkill extends Skill {
   project: string | null;
 }
 
-const pluginManifest = z.object({
-  name: z.string(),
-  skills: z.union([z.array(z.string()), z.string().transform((path) => [path])]).catch([]),
-});
 const installation = z.object({ installPath: z.string(), projectPath: z.string().optional() });
 const pluginRegister = z.object({
   plugins: z.record(z.string(), z.union([z.array(installation), installation.transform((one) => [one])])),
@@ -47,9 +45,15 @@ export function installedSkills(context: Context): InstalledSkill[] {
   );
 }
 
+/** By id, such as `auto@skills-dir`. */
+export function pluginsSwitchedOff(claudeDir: string): string[] {
+  const switches = readJson(join(claudeDir, 'settings.json'), pluginSwitches)?.enabledPlugins ?? {};
+  return Object.keys(switches).filter((id) => switches[id] === false);
+}
+
 function pluginSkills(claudeDir: string, projectOf: Map<string, string>): InstalledSkill[] {
   const register = readJson(join(claudeDir, 'plugins', 'installed_plugins.json'), pluginRegister)?.plugins ?? {};
-  const switches = readJson(join(claudeDir, 'settings.json'), pluginSwitches)?.enabledPlugins ?? {};
+  const off = pluginsSwitchedOff(claudeDir);
   const plugins: { id: string; installPath: string; projectPath?: string }[] = [
     ...Object.entries(register).flatMap(([id, installations]) => installations.map((one) => ({ id, ...one }))),
     ...entriesOf(join(claudeDir, 'skills'))
@@ -57,9 +61,9 @@ function pluginSkills(claudeDir: string, projectOf: Map<string, string>): Instal
       .filter(({ installPath }) => existsSync(join(installPath, '.claude-plugin'))),
   ];
   return plugins
-    .filter(({ id }) => switches[id] !== false)
+    .filter(({ id }) => !off.includes(id))
     .flatMap(({ id, installPath, projectPath }) => {
-      const manifest = readJson(join(installPath, '.claude-plugin', 'plugin.json'), pluginManifest);
+      const manifest = readManifest(installPath);
       const project = projectPath ? (projectOf.get(projectPath) ?? projectPath) : null;
       const named = (manifest?.skills ?? []).map((path) => resolve(installPath, path));
       return skillsUnder(installPath, 'plugin', project, named).map((skill) => ({
@@ -86,13 +90,4 @@ function skillsUnder(
       .map((skill) => as('skill', skill)),
     ...readCommandFolder(join(root, 'commands')).skills.map((skill) => as('command', skill)),
   ];
-}
-
-/** These files are Claude Code's and only read here. From one that is broken, it loads nothing either. */
-function readJson<Value>(path: string, schema: z.ZodType<Value>): Value | undefined {
-  try {
-    return schema.parse(JSON.parse(readTextIfPresent(path) ?? ''));
-  } catch {
-    return undefined;
-  }
 }

@@ -99,6 +99,14 @@ export function withValue(text: string, key: string, value: string | boolean | u
   return splice(from, to, `${lead}${quote}${written}${quote}${tail}`);
 }
 
+/** Replaces what follows the frontmatter, in the line ends that the file has. */
+export function withBody(text: string, body: string): string {
+  const span = frontmatterSpan(text);
+  if (typeof span === 'string') throw new Error(`Cannot set the body: ${span}`);
+  const head = text.slice(0, span.end);
+  return head + `---\n\n${body.trim()}\n`.replace(/\r?\n/g, head.endsWith('\r\n') ? '\r\n' : '\n');
+}
+
 /** Where the YAML lies between its two `---` lines, or what is wrong. */
 function frontmatterSpan(text: string): { start: number; end: number } | string {
   const start = OPENING.exec(text)?.[0].length;

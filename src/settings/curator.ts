@@ -1,3 +1,17 @@
 import { z } from 'zod';
 
-export const curatorSettings = z.strictObject({});
+export const curatorSettings = z
+  .strictObject({
+    staleDays: z.int().min(1).default(30),
+    archiveDays: z.int().min(1).default(90),
+    /** Days within the idle span on which the person must have worked. */
+    staleWorkedDays: z.int().min(0).default(5),
+    archiveWorkedDays: z.int().min(0).default(15),
+    /** Claude Code's budget for listing skills: 30,000 for models with a 1M context, 8,000 for 200K. */
+    listingCharacters: z.int().min(1).default(30_000),
+    listingShare: z.number().gt(0).max(1).default(0.25),
+  })
+  .refine(({ staleDays, archiveDays }) => archiveDays >= staleDays, {
+    path: ['archiveDays'],
+    message: 'must be at least curator.staleDays',
+  });

@@ -1,0 +1,168 @@
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { Context } from '../context.js';
+import { HarvestError } from '../errors.js';
+import type { Change, Step } from '../store/journal.js';
+import type { SkillContent } from '../store/proposals.js';
+import type { SkillRecord } from '../store/skills.js';
+import { withContent } from './content.js';
+import { isTaken } from './disk.js';
+import { SKILL_FILE } from './folder.js';
+import { draftsFolder, homeName, type LibrarySkill, type Status } from './library.js';
+import { HIDING_KEY, parseSkillFile, withValue } from './skill-file.js';
+
+// Each function here only works out a change. `withLibrary` makes it.
+
+interface Update {
+  /** Also applied to our copy of what we last wrote, so that it never looks like an edit. */
+  edit?: (text: string) => string;
+  moveTo?: string;
+  record?: Partial<SkillRecord>;
+}
+
+export function publishing(context: Context, draft: LibrarySkill, content?: SkillContent): Change {
+  return changing('publish', `Published ${draft.name}`, draft, {
+    edit: (text) => withValue(content ? withContent(text, content, draft.project) : text, 'status', 'active'),
+    moveTo: freeHome(context, draft),
+    record: { publishedAt: context.now(), waits: undefined },
+  });
+}
+
+export function revising(skill: LibrarySkill, content: SkillContent, record?: Partial<SkillRecord>): Change {
+  return changing('revise', `Revised ${skill.name}`, skill, {
+    edit: (text) => withContent(text, content, skill.project),
+    record,
+  });
+}
+
+export function rejecting(context: Context, skill: LibrarySkill, reason?: string): Change {
+  return changing('reject', `Rejected ${skill.name}`, skill, {
+    moveTo: freePlace(join(context.paths.library, '.rejected'), skill.name),
+    record: { rejected: { at: context.now(), reason } },
+  });
+}
+
+export function markingStale(context: Context, skill: LibrarySkill): Change {
+  return changing('stale', `Marked ${skill.name} stale`, skill, {
+    edit: (text) => withValue(text, 'status', 'stale'),
+    record: { staleAt: context.now() },
+  });
+}
+
+export function reviving(skill: LibrarySkill): Change {
+  return changing('revive', `Revived ${skill.name}`, skill, shownAs(skill, 'active'));
+}
+
+export function archiving(context: Context, skill: LibrarySkill, mergedInto?: string): Change {
+  return changing('archive', `Archived ${skill.name}`, skill, {
+    edit: (text) => withValue(text, 'status', 'archived'),
+    moveTo: freePlace(context.paths.archive, skill.name),
+    record: { archivedAt: context.now(), mergedInto },
+  });
+}
+
+export function restoring(context: Context, skill: LibrarySkill): Change {
+  const { edit, record } = shownAs(skill, 'active');
+  const saysDemoted = ['stale', 'archived'].includes(parseSkillFile(skill.text).status ?? '');
+  return changing('restore', `Restored ${homeName(skill)}`, skill, {
+    edit: saysDemoted ? edit : undefined,
+    moveTo: freeHome(context, skill),
+    record: { ...record, restoredAt: context.now(), archivedAt: undefined, mergedInto: undefined },
+  });
+}
+
+export function hiding(skill: LibrarySkill): Change {
+  return changing('hide', `Hid ${skill.name} from the model`, skill, {
+    edit: (text) => withValue(text, HIDING_KEY, true),
+    record: { hiddenForRoom: true },
+  });
+}
+
+export function showing(skill: LibrarySkill): Change {
+  return changing('show', `Showed ${skill.name} to the model again`, skill, shownAs(skill, 'stale'));
+}
+
+export function pinning(skill: LibrarySkill, pinned: boolean): Change {
+  const [kind, verb] = pinned ? ['pin', 'Pinned'] : ['unpin', 'Unpinned'];
+  return changing(kind, `${verb} ${skill.name}`, skill, { record: { pinned } });
+}
+
+/** With merged text, `keep` also gets the other's side files, which that text may name. */
+export function merging(context: Context, keep: LibrarySkill, drop: LibrarySkill, content?: SkillContent): Change {
+  return {
+    kind: 'merge',
+    summary: content ? `Merged ${drop.name} into ${keep.name}` : `Kept ${keep.name} as it is and archived ${drop.name}`,
+    skills: [keep.name, drop.name],
+    steps: [
+      ...(content ? [...sideFileCopies(drop, keep), ...revising(keep, content).steps] : []),
+      ...archiving(context, drop, keep.name).steps,
+    ],
+  };
+}
+
+/** Writes a skill whose file has gone missing again, from our copy. */
+export function puttingBack(context: Context, before: SkillRecord): Change {
+  const { name, written = '', publishedAt, hiddenForRoom } = before;
+  const shown = hiddenForRoom ? withValue(written, HIDING_KEY, undefined) : written;
+  const text = publishedAt === undefined ? written : withValue(shown, 'status', 'active');
+  const path = join(publishedAt === undefined ? draftsFolder(context) : context.paths.library, name, SKILL_FILE);
+  const cleared = { archivedAt: undefined, mergedInto: undefined, hiddenForRoom: undefined };
+  const after = { ...before, ...cleared, written: text, restoredAt: context.now() };
+  const steps: Step[] = [
+    { do: 'write', path, after: text },
+    { do: 'record', name, before, after },
+  ];
+  return { kind: 'restore', summary: `Put ${name} back`, skills: [name], steps };
+}
+
+export function lettingGo(context: Context, before: SkillRecord, reason?: string): Change {
+  const { name } = before;
+  const after = { ...before, rejected: { at: context.now(), reason } };
+  return { kind: 'reject', summary: `Let ${name} go`, skills: [name], steps: [{ do: 'record', name, before, after }] };
+}
+
+function changing(kind: string, summary: string, skill: LibrarySkill, { edit, moveTo, record }: Update): Change {
+  if (edit && skill.problem) throw new HarvestError(`${skill.path}: ${skill.problem}. Mend it and retry.`);
+  const name = homeName(skill);
+  const before = skill.record;
+  const text = edit?.(skill.text) ?? skill.text;
+  if (text !== skill.text && parseSkillFile(text).problem) {
+    throw new HarvestError(`${skill.path} cannot be changed in place. Write its frontmatter as one key to a line.`);
+  }
+  const written = before?.written && edit ? edit(before.written) : before?.written;
+  const steps: Step[] = [];
+  if (text !== skill.text) steps.push({ do: 'write', path: skill.path, before: skill.text, after: text });
+  if (moveTo && moveTo !== skill.folder) steps.push({ do: 'move', from: skill.folder, to: moveTo });
+  steps.push({ do: 'record', name, before, after: { name, project: null, ...before, written, ...record } });
+  return { kind, summary, skills: [name], steps };
+}
+
+/** Only hiding that we did is taken away. */
+function shownAs(skill: LibrarySkill, status: Status): Update {
+  const show = (text: string): string => (skill.record?.hiddenForRoom ? withValue(text, HIDING_KEY, undefined) : text);
+  return { edit: (text) => withValue(show(text), 'status', status), record: { hiddenForRoom: undefined } };
+}
+
+function freeHome({ paths }: Context, skill: LibrarySkill): string {
+  const home = join(paths.library, homeName(skill));
+  if (home === skill.folder || !isTaken(home)) return home;
+  throw new HarvestError(`The name ${homeName(skill)} has been taken by ${home}. Rename that folder and retry.`);
+}
+
+function freePlace(shelf: string, name: string): string {
+  let place = join(shelf, name);
+  for (let number = 2; isTaken(place); number++) place = join(shelf, `${name}~${number}`);
+  return place;
+}
+
+function sideFileCopies(source: LibrarySkill, target: LibrarySkill): Step[] {
+  return readdirSync(source.folder, { recursive: true, encoding: 'utf8' }).flatMap((file): Step[] => {
+    const [from, to] = [join(source.folder, file), join(target.folder, file)];
+    if (from === source.path || !statSync(from, { throwIfNoEntry: false })?.isFile()) return [];
+    if (!existsSync(to)) return [{ do: 'copy', from, to }];
+    if (readFileSync(from).equals(readFileSync(to))) return [];
+    throw new HarvestError(
+      `${dirname(from)} and ${dirname(to)} hold different files named ${file}. Rename one and retry.`,
+    );
+  });
+}

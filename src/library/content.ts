@@ -1,0 +1,35 @@
+import type { SkillContent } from '../store/proposals.js';
+import { cut, oneLine } from '../text/cut.js';
+import { digest } from '../text/hash.js';
+import { HIDING_KEY, parseSkillFile, withBody, withValue } from './skill-file.js';
+
+/** The limit of the Agent Skills specification. */
+const MAX_DESCRIPTION = 1024;
+
+/** The same for two texts that differ only in what the curator sets, or in line ends. */
+export function fingerprint(text: string): string {
+  const plain = `${text.trim().replace(/\r\n/g, '\n')}\n`;
+  if (parseSkillFile(plain).problem) return digest(plain);
+  return digest(withValue(withValue(plain, HIDING_KEY, undefined), 'status', 'active'));
+}
+
+/** A SKILL.md with a new description and body. The rest of its frontmatter stays as it is. */
+export function withContent(text: string, { description, body }: SkillContent, project: string | null): string {
+  const current = parseSkillFile(text);
+  const wanted = descriptionFor(description, project);
+  const isSame = current.description === wanted || current.description === description;
+  const described = isSame ? text : withValue(text, 'description', wanted);
+  return current.body.trim() === body.trim() ? described : withBody(described, body);
+}
+
+/** A project's skill is listed everywhere whenever it cannot be linked, so its description always names the project. */
+export function descriptionFor(description: string, project: string | null): string {
+  const text = oneLine(description);
+  if (!project || ` ${wordsOf(text)} `.includes(` ${wordsOf(project)} `)) return text;
+  const notice = ` Only for the ${oneLine(project).replace(/[<>]/g, '')} project.`;
+  return cut(text, MAX_DESCRIPTION - notice.length) + notice;
+}
+
+function wordsOf(text: string): string {
+  return (text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).join(' ');
+}

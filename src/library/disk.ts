@@ -1,0 +1,32 @@
+import { lstatSync, rmdirSync } from 'node:fs';
+import { dirname } from 'node:path';
+import type { z } from 'zod';
+import { readTextIfPresent } from '../files.js';
+
+/** Unlike `existsSync`, true for a link that leads nowhere. */
+export function isTaken(path: string): boolean {
+  return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+}
+
+export function isLink(path: string): boolean {
+  return lstatSync(path).isSymbolicLink();
+}
+
+/** The folder and then its parents, `count` in all, stopping at the first that holds anything. */
+export function removeEmptyFolders(folder: string, count: number): void {
+  try {
+    rmdirSync(folder);
+  } catch {
+    return;
+  }
+  if (count > 1) removeEmptyFolders(dirname(folder), count - 1);
+}
+
+/** For Claude Code's own files. From one that is missing or broken, it loads nothing either. */
+export function readJson<Value>(path: string, schema: z.ZodType<Value>): Value | undefined {
+  try {
+    return schema.parse(JSON.parse(readTextIfPresent(path) ?? ''));
+  } catch {
+    return undefined;
+  }
+}

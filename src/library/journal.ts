@@ -1,0 +1,112 @@
+import { existsSync } from 'node:fs';
+import type { Context } from '../context.js';
+import { HarvestError, messageOf } from '../errors.js';
+import {
+  beginEntry,
+  type Change,
+  dropEntry,
+  finishEntry,
+  type JournalEntry,
+  listJournal,
+  noteProgress,
+  type Step,
+  stepsOf,
+  unfinishedEntries,
+} from '../store/journal.js';
+import { withLock } from '../store/lock.js';
+import { getRecord } from '../store/skills.js';
+import { syncDerived } from './derived.js';
+import { inverse, isFileStep, makeStep } from './file-steps.js';
+import { createLibrary, requireLibrary } from './installation.js';
+
+/** Makes one change, whole or not at all. */
+export type Commit = (change: Change) => void;
+
+/**
+ * The only way to change a library. Under its lock, it finishes what a crash cut short, runs `work`, and brings the
+ * derived files up to date. `work` must read what it decides on itself, since others may have written until then.
+ */
+export async function withLibrary<Result>(context: Context, work: (commit: Commit) => Result): Promise<Result> {
+  const run = (): Result => {
+    requireLibrary(context);
+    if (context.dryRun) return work((change) => pretend(context, change));
+    recover(context);
+    try {
+      return work((change) => commit(context, change));
+    } finally {
+      if (existsSync(context.paths.library)) syncDerived(context);
+    }
+  };
+  return context.dryRun ? run() : withLock(context.paths.stateDir, 'library', run, { onWait: context.reporter.say });
+}
+
+/** For those who only read: it takes the lock only when a change was cut short. */
+export async function recoverLibrary(context: Context): Promise<void> {
+  if (unfinishedEntries(context.db, context.paths.library).length > 0) await withLibrary(context, () => {});
+}
+
+/** Takes back the last change that still stands, or the last one to a skill. */
+export function undo(context: Context, skill?: string): Promise<JournalEntry> {
+  const { db, paths } = context;
+  return withLibrary(context, (commit) => {
+    const entry = listJournal(db, paths.library).findLast(
+      ({ undone, skills }) => !undone && (!skill || skills.includes(skill)),
+    );
+    if (!entry) throw new HarvestError(`There is no change to ${skill ?? paths.library} left to undo.`);
+    const steps = stepsOf(db, entry.id).map(inverse).reverse();
+    try {
+      for (const step of steps) {
+        if (step.do !== 'record') continue;
+        if (JSON.stringify(getRecord(db, paths.library, step.name)) === JSON.stringify(step.before)) continue;
+        throw new HarvestError(`${step.name} was changed again later. Take that back first: harvest undo ${step.name}`);
+      }
+      commit({ kind: 'undo', summary: `Undid "${entry.summary}"`, skills: entry.skills, steps, undoes: entry.id });
+    } catch (cause) {
+      throw new HarvestError(`Cannot undo "${entry.summary}": ${messageOf(cause)}`, { cause });
+    }
+    return entry;
+  });
+}
+
+function commit(context: Context, change: Change): void {
+  createLibrary(context);
+  carryOut(context, beginEntry(context.db, context.paths.library, change, context.now()), change.steps);
+}
+
+function pretend({ db, paths, now }: Context, change: Change): void {
+  finishEntry(db, paths.library, beginEntry(db, paths.library, change, now()), change.steps);
+}
+
+function recover(context: Context): void {
+  for (const { id, summary, progress } of unfinishedEntries(context.db, context.paths.library)) {
+    try {
+      carryOut(context, id, stepsOf(context.db, id), progress);
+      context.reporter.say(`Finished a change that was cut short: ${summary}.`);
+    } catch (error) {
+      context.reporter.say(`Rolled back a change that was cut short (${summary}): ${messageOf(error)}`);
+    }
+  }
+}
+
+function carryOut({ db, paths, reporter }: Context, id: number, steps: Step[], resumeAt?: number): void {
+  const fileSteps = steps.filter(isFileStep);
+  let made = resumeAt ?? 0;
+  try {
+    for (const step of fileSteps.slice(made)) {
+      makeStep(step, made === resumeAt);
+      noteProgress(db, id, ++made);
+    }
+  } catch (error) {
+    try {
+      for (const step of fileSteps.slice(0, made).reverse()) {
+        noteProgress(db, id, --made);
+        makeStep(inverse(step));
+      }
+    } catch (stuck) {
+      reporter.say(`Part of a change stays: ${messageOf(stuck)}`);
+    }
+    dropEntry(db, id);
+    throw error;
+  }
+  finishEntry(db, paths.library, id, steps);
+}

@@ -1,0 +1,39 @@
+import type { Context } from '../context.js';
+import { HarvestError } from '../errors.js';
+import type { Change } from '../store/journal.js';
+import { pinning, puttingBack, restoring } from './changes.js';
+import { withLibrary } from './journal.js';
+import { findSkill, type Library, readLibrary, requireSkill } from './library.js';
+
+/** Makes an archived, stale or missing skill active, and restarts its clock. */
+export function restoreSkill(context: Context, name: string): Promise<Change> {
+  return withLibrary(context, (commit) => {
+    const change = restoringByName(context, readLibrary(context), name);
+    commit(change);
+    return change;
+  });
+}
+
+/** Gives nothing when the skill already is as asked. */
+export function setPinned(context: Context, name: string, pinned: boolean): Promise<Change | undefined> {
+  return withLibrary(context, (commit) => {
+    const skill = requireSkill(readLibrary(context), name);
+    if (skill.pinned === pinned) return undefined;
+    if (!pinned && !skill.record?.pinned) {
+      throw new HarvestError(`${skill.name} is pinned by its own frontmatter. Take that out of ${skill.path}.`);
+    }
+    const change = pinning(skill, pinned);
+    commit(change);
+    return change;
+  });
+}
+
+export function restoringByName(context: Context, library: Library, name: string): Change {
+  const missing = library.missing.find((record) => record.name === name);
+  if (missing) return puttingBack(context, missing);
+  const archived = library.skills.filter(({ status }) => status === 'archived');
+  const skill = findSkill({ ...library, skills: archived }, name) ?? requireSkill(library, name);
+  if (skill.status === 'draft') throw new HarvestError(`${name} is a draft. To publish it: harvest accept ${name}`);
+  if (skill.status === 'active') throw new HarvestError(`${name} is active, so there is nothing to restore.`);
+  return restoring(context, skill);
+}

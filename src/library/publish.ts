@@ -1,0 +1,50 @@
+import { join } from 'node:path';
+import type { Context } from '../context.js';
+import type { Step } from '../store/journal.js';
+import type { SkillContent } from '../store/proposals.js';
+import { getRecord, type Wait } from '../store/skills.js';
+import { isoDate } from '../time.js';
+import { descriptionFor } from './content.js';
+import { SKILL_FILE } from './folder.js';
+import { withLibrary } from './journal.js';
+import { draftsFolder } from './library.js';
+import { renderSkillFile } from './skill-file.js';
+
+export interface NewSkill extends SkillContent {
+  /** From `freeName`. */
+  name: string;
+  project: string | null;
+  job: string;
+  kind: 'job' | 'lessons';
+}
+
+export interface AddedSkill {
+  name: string;
+  path: string;
+  status: 'draft' | 'active';
+}
+
+/** Publishes a new skill or, given any reason to wait, keeps it as a draft that Claude Code does not load. */
+export function addSkill(context: Context, skill: NewSkill, waits: Wait[] = []): Promise<AddedSkill> {
+  const { name, project, job, kind } = skill;
+  const isDraft = waits.length > 0;
+  const status = isDraft ? 'draft' : 'active';
+  const metadata = { author: 'auto', status, created: isoDate(context.now()) };
+  const written = renderSkillFile(
+    { name, description: descriptionFor(skill.description, project), metadata },
+    skill.body,
+  );
+  const draft = join(draftsFolder(context), name);
+  const home = join(context.paths.library, name);
+
+  return withLibrary(context, (commit) => {
+    const after = { name, project, job, kind, written, ...(isDraft ? { waits } : { publishedAt: context.now() }) };
+    // Written among the drafts even when it does not wait, so that it enters the library in one rename.
+    const steps: Step[] = [{ do: 'write', path: join(draft, SKILL_FILE), after: written }];
+    if (!isDraft) steps.push({ do: 'move', from: draft, to: home });
+    steps.push({ do: 'record', name, before: getRecord(context.db, context.paths.library, name), after });
+    const summary = `${isDraft ? 'Drafted' : 'Published'} ${name}`;
+    commit({ kind: isDraft ? 'draft' : 'publish', summary, skills: [name], steps });
+    return { name, path: join(isDraft ? draft : home, SKILL_FILE), status };
+  });
+}

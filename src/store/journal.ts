@@ -1,0 +1,84 @@
+import type { Database } from './database.js';
+import { type ProposalState, setProposalState } from './proposals.js';
+import { type SkillRecord, setRecord } from './skills.js';
+
+/** An absent `before` or `after` means that there is no such file. */
+export type FileStep =
+  | { do: 'write'; path: string; before?: string; after?: string }
+  | { do: 'move'; from: string; to: string }
+  | { do: 'copy' | 'remove-copy'; from: string; to: string };
+
+export type RecordStep =
+  | { do: 'record'; name: string; before?: SkillRecord; after?: SkillRecord }
+  | { do: 'decide'; id: string; before: ProposalState; after: ProposalState; remark?: string };
+
+export type Step = FileStep | RecordStep;
+
+export interface Change {
+  /** One word, such as `publish`, `stale` or `merge`. */
+  kind: string;
+  /** For a person: `Published ship-it`. */
+  summary: string;
+  skills: string[];
+  steps: Step[];
+  /** The entry that it takes back. */
+  undoes?: number;
+}
+
+export interface JournalEntry extends Omit<Change, 'steps' | 'undoes'> {
+  id: number;
+  at: number;
+  undone: boolean;
+}
+
+export function beginEntry(db: Database, library: string, change: Change, at: number): number {
+  const { kind, summary, skills, steps, undoes } = change;
+  return db.run(
+    'INSERT INTO journal (library, at, kind, summary, skills, steps, undoes) VALUES (?, ?, ?, ?, ?, ?, ?)',
+    library,
+    at,
+    kind,
+    summary,
+    JSON.stringify(skills),
+    JSON.stringify(steps),
+    undoes,
+  ).id;
+}
+
+export function noteProgress(db: Database, id: number, stepsMade: number): void {
+  db.run('UPDATE journal SET progress = ? WHERE id = ?', stepsMade, id);
+}
+
+/** Records change together with the entry's end, so they never tell of files that are not there yet. */
+export function finishEntry(db: Database, library: string, id: number, steps: Step[]): void {
+  db.transaction(() => {
+    for (const step of steps) {
+      if (step.do === 'record') setRecord(db, library, step.name, step.after);
+      if (step.do === 'decide') setProposalState(db, library, step.id, step.after, step.remark);
+    }
+    db.run('UPDATE journal SET progress = NULL WHERE id = ?', id);
+  });
+}
+
+export function dropEntry(db: Database, id: number): void {
+  db.run('DELETE FROM journal WHERE id = ?', id);
+}
+
+export function unfinishedEntries(db: Database, library: string): { id: number; summary: string; progress: number }[] {
+  return db.all('SELECT id, summary, progress FROM journal WHERE library = ? AND progress IS NOT NULL', library);
+}
+
+export function stepsOf(db: Database, id: number): Step[] {
+  return JSON.parse(db.get<{ steps: string }>('SELECT steps FROM journal WHERE id = ?', id)?.steps ?? '[]');
+}
+
+/** A library's history, oldest first. An undo is no entry of its own here: it marks the one that it took back. */
+export function listJournal(db: Database, library: string): JournalEntry[] {
+  return db
+    .all<{ id: number; at: number; kind: string; summary: string; skills: string; undone: number }>(
+      `SELECT id, at, kind, summary, skills, EXISTS (SELECT 1 FROM journal u WHERE u.undoes = j.id) AS undone
+       FROM journal j WHERE library = ? AND progress IS NULL AND undoes IS NULL ORDER BY id`,
+      library,
+    )
+    .map((row) => ({ ...row, skills: JSON.parse(row.skills), undone: Boolean(row.undone) }));
+}
