@@ -1,14 +1,15 @@
+import { basename } from 'node:path';
 import { digest } from '../../text/hash.js';
 import type { EventSink, LogFile } from '../reader.js';
-import { Recorder } from './recorder.js';
-import type { ToolCall } from './tools.js';
+import { type Entry, eventIdsOf, Recorder, type Step } from './recorder.js';
 import { timeInPath } from './written-time.js';
 
-export type Entry = { at?: number; bySubagent?: boolean } & (
-  | { kind: 'prompt' | 'say'; text: string }
-  // `neverRan` is for what looked like a call until more of the file was seen.
-  | { kind: 'call'; call: ToolCall; neverRan?: boolean }
-);
+export type RenderedEntry = Entry & {
+  at?: number;
+  bySubagent?: boolean;
+  /** It looked like a call until more of the file was seen. */
+  neverRan?: boolean;
+};
 
 /** A conversation as text made for people to read, where nothing but the conversation itself may have an id. */
 export interface Rendering {
@@ -19,41 +20,50 @@ export interface Rendering {
   agent: string;
   folder: string;
   startedAt?: number;
-  entries: Entry[];
+  entries: RenderedEntry[];
 }
 
+const DOCUMENT_NAME = /^(?:README|CLAUDE|AGENTS|GEMINI|SKILL|MEMORY|CONTRIBUTING|CHANGELOG)\./;
+/** Beside their logs, agents keep plans, notes and tool output, which may quote a conversation but are not one. */
+const SIDE_FOLDER = /\/\.gemini\/tmp\/|\/tool-results\/|\/projects\/-[^/]*\/memory\//;
 /** A file's name, with the folders above it if they are a date. */
 const DATED_NAME = /(?:20\d\d[-/]\d\d[-/]\d\d)?\/[^/]*$/;
+
+export function mayBeRendering(path: string): boolean {
+  return /\.(?:md|markdown|txt)$/i.test(path) && !DOCUMENT_NAME.test(basename(path)) && !SIDE_FOLDER.test(path);
+}
 
 /** Gives a rendering's entries ids and times. It waits until the agent has answered, as the ids hang on the opening. */
 export function recordRendering(rendering: Rendering, file: LogFile, sink: EventSink): void {
   const { agent, folder, entries } = rendering;
-  const opening = entries.find((entry) => entry.kind === 'prompt') ?? entries.find((entry) => entry.kind === 'call');
-  if (!opening || entries.every((entry) => entry.kind === 'prompt')) return;
+  const opening = entries.find(({ kind }) => kind === 'prompt' || kind === 'call');
+  if (!opening || !entries.some(({ kind }) => kind === 'say' || kind === 'call')) return;
 
-  const label = rendering.label ?? [DATED_NAME.exec(file.path)?.[0], folder];
+  const label = rendering.id ?? rendering.label ?? [DATED_NAME.exec(file.path)?.[0], folder];
   // One conversation may be saved in parts that share its id, so each part's events are kept apart by its opening.
-  const scope = digest(JSON.stringify([rendering.id ?? label, contentOf(opening)]));
+  const scope = digest(JSON.stringify([label, contentOf(opening)]));
   const conversation = { id: rendering.id ?? scope, agent, folder, rendered: true };
-  const recorder = new Recorder(sink, conversation);
-  const seen = new Map<string, number>();
   const firstTime = entries.find((entry) => entry.at !== undefined)?.at;
   let at = firstTime ?? rendering.startedAt ?? timeInPath(file.path) ?? Math.floor(file.modifiedAt);
 
-  for (const [position, entry] of entries.entries()) {
+  const seen = new Map<string, number>();
+  const [happened, withdrawn]: [Step[], Step[]] = [[], []];
+  for (const [position, { at: written, bySubagent, neverRan, ...entry }] of entries.entries()) {
     // A prompt may be half written, so it is known by its number; a call is known by what it says.
     const key = entry.kind === 'call' ? digest(contentOf(entry), 10) : entry.kind;
     const count = (seen.get(key) ?? 0) + 1;
     seen.set(key, count);
-    at = Math.max(at, entry.at ?? at);
-    const place = { id: `${scope}:${key}:${count}`, at, position, bySubagent: entry.bySubagent };
-    if (entry.kind !== 'call') recorder[entry.kind](place, entry.text);
-    else if (entry.neverRan) sink.retract(conversation, [place.id]);
-    else recorder.call(place, entry.call);
+    at = Math.max(at, written ?? at);
+    (neverRan ? withdrawn : happened).push({
+      place: { id: `${scope}:${key}:${count}`, at, position, bySubagent },
+      entry,
+    });
   }
-  recorder.finish();
+  new Recorder(sink, conversation).record(happened);
+  if (withdrawn.length > 0) sink.retract(conversation, eventIdsOf(withdrawn, conversation));
 }
 
 function contentOf(entry: Entry): string {
-  return entry.kind === 'call' ? JSON.stringify(entry.call.input) : entry.text.replace(/\s+/g, '');
+  if (entry.kind === 'call') return JSON.stringify(entry.call.input);
+  return entry.kind === 'skill' ? entry.name : entry.text.replace(/\s+/g, '');
 }

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { HarvestError } from '../../errors.js';
 import type { LogFile, Reading } from '../reader.js';
+import { type Fields, isFields, parseJson } from './json.js';
 
 const MAX_WHOLE_MB = 128;
 
@@ -25,4 +26,10 @@ export function decode(bytes: Uint8Array): string {
 
 export function linesOf(text: string): string[] {
   return text.split(/\r\n?|\n/);
+}
+
+/** A file that is one JSON object. One that is broken, perhaps because it is being written, is `undefined`. */
+export function readWholeJson(file: LogFile): Fields | undefined {
+  const value = parseJson(readWhole(file));
+  return isFields(value) ? value : undefined;
 }

@@ -1,6 +1,6 @@
 import { outcomeShownIn } from '../common/exit-status.js';
 import { contentText, type Fields, fieldsOf, isFields, listOf, parseJson, stringOf } from '../common/json.js';
-import type { Entry } from '../common/rendering.js';
+import type { RenderedEntry } from '../common/rendering.js';
 import { inputFor, kindOfTool, type ToolCall } from '../common/tools.js';
 import { dayIn, timeIn } from '../common/written-time.js';
 import type { Block, Fence } from './blocks.js';
@@ -16,7 +16,7 @@ const ADVICE =
   /\byou(?: can| could| may| might| should|(?:'ll| will)? (?:need|want) to)\b|\byourself\b|你可以|您可以|してください/i;
 const API_BLOCK = /^(?:text|thinking|tool_use|tool_result|image)$/;
 
-export function entriesOf(turns: Turn[], day: string | undefined): Entry[] {
+export function entriesOf(turns: Turn[], day: string | undefined): RenderedEntry[] {
   const collector = new Collector();
   let today = day;
   for (const turn of turns) {
@@ -33,10 +33,10 @@ export function textOf(blocks: Block[]): string {
 }
 
 class Collector {
-  readonly #entries: Entry[] = [];
+  readonly #entries: RenderedEntry[] = [];
   readonly #callsById = new Map<string, ToolCall>();
   /** Commands that only a shell fence shows. */
-  readonly #fenced: Extract<Entry, { kind: 'call' }>[] = [];
+  readonly #fenced: Extract<RenderedEntry, { kind: 'call' }>[] = [];
   #labelsItsCommands = false;
   #at: number | undefined;
   #words: Block[] = [];
@@ -57,7 +57,7 @@ class Collector {
   }
 
   /** In a log that labels its commands, a bare shell fence with no output is advice. */
-  finish(): Entry[] {
+  finish(): RenderedEntry[] {
     for (const entry of this.#fenced) {
       const ran = entry.call.output !== undefined || entry.call.outcome !== 'unknown';
       entry.neverRan = !ran && (entry.neverRan || this.#labelsItsCommands);
@@ -153,7 +153,7 @@ class Collector {
     return this.#addCall(name, input).call;
   }
 
-  #addCall(name: string, input: Fields): Extract<Entry, { kind: 'call' }> {
+  #addCall(name: string, input: Fields): Extract<RenderedEntry, { kind: 'call' }> {
     this.#flushWords();
     this.#latest = { name, input, outcome: 'unknown' };
     const entry = { kind: 'call' as const, at: this.#at, call: this.#latest };

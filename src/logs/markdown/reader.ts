@@ -1,6 +1,5 @@
-import { basename } from 'node:path';
 import { isoDate } from '../../time.js';
-import { recordRendering } from '../common/rendering.js';
+import { mayBeRendering, recordRendering } from '../common/rendering.js';
 import { decode, linesOf, readWhole, wholeReading } from '../common/whole-file.js';
 import { dayIn, timeInPath } from '../common/written-time.js';
 import type { LogReader } from '../reader.js';
@@ -10,14 +9,13 @@ import { type Header, headerOf } from './header.js';
 import { markerOf } from './roles.js';
 import { type Dialogue, dialogueOf } from './turns.js';
 
-const DOCUMENT_NAME = /^(?:README|CLAUDE|AGENTS|GEMINI|SKILL|MEMORY|CONTRIBUTING|CHANGELOG)\./;
 const LOG_TITLE = /conversation|session|transcript|chat|对话|對話|会话|会話|セッション|대화/i;
 const EXAMPLE_TITLE = /example|sample|template|usage|glossary|示例|例/i;
 
 /** Conversations that a person or a hook wrote down, with a heading or label for each speaker. */
 export const markdownReader: LogReader = {
   format: 'markdown',
-  mayHold: (path) => /\.(?:md|markdown|txt)$/i.test(path) && !DOCUMENT_NAME.test(basename(path)),
+  mayHold: mayBeRendering,
   recognises: (head) => linesOf(decode(head)).some((line) => markerOf(line)?.role === 'user'),
   read(file, _cursor, sink) {
     const dialogue = dialogueOf(blocksOf(linesOf(readWhole(file))));

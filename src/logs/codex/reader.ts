@@ -1,0 +1,55 @@
+import { existsSync } from 'node:fs';
+import { readRecords } from '../common/json-lines.js';
+import type { EventSink, LogFile, LogReader, Reading } from '../reader.js';
+import { type Checkpoint, Rollout } from './rollout.js';
+
+interface Cursor {
+  /** Where the turn that was still open began. Its calls may yet get their results, so it is read again. */
+  checkpoint: Checkpoint;
+  end: number;
+}
+
+const ZSTD_MAGIC = '28b52ffd';
+const SESSION_META = /"type": ?"session_meta"/;
+/** Until September 2025 a rollout opened with a bare header, and its lines had no envelope. */
+const BARE_HEADER = /^\ufeff?\{"id": ?"[^"]+", ?"timestamp": ?"[^"]+", ?"instructions"/;
+
+export const codexReader: LogReader<Cursor> = {
+  format: 'codex',
+  mayHold: (path) => /\.jsonl(?:\.zst)?$/i.test(path),
+  recognises(head) {
+    const text = head.toString().trimStart();
+    return (
+      head.toString('hex', 0, 4) === ZSTD_MAGIC ||
+      (text[0] === '{' && SESSION_META.test(text)) ||
+      BARE_HEADER.test(text)
+    );
+  },
+  read: (file, cursor, sink) =>
+    /\.zst$/i.test(file.path) ? readCompressed(file, sink) : readPlain(file, cursor, sink),
+};
+
+function readPlain(file: LogFile, cursor: Cursor | undefined, sink: EventSink): Reading<Cursor> {
+  const usable = cursor && cursor.end <= file.size ? cursor : undefined;
+  const counted = usable?.end ?? 0;
+  const readFrom = (checkpoint: Checkpoint | undefined): Reading<Cursor> => {
+    const rollout = new Rollout(file, sink, checkpoint);
+    const start = checkpoint?.offset ?? 0;
+    const { end, skippedLines } = readRecords(file.path, start, counted, (record, offset) =>
+      rollout.add(record, offset),
+    );
+    const next = rollout.finish(end);
+    return next ? { cursor: { checkpoint: next, end }, bytes: end - start, skippedLines } : readFrom(undefined);
+  };
+  return readFrom(usable?.checkpoint);
+}
+
+async function readCompressed(file: LogFile, sink: EventSink): Promise<Reading<Cursor>> {
+  // While both exist, Codex goes by the plain file.
+  if (existsSync(file.path.replace(/\.zst$/i, ''))) return { cursor: null, bytes: 0, skippedLines: 0 };
+  const { readCompressedRecords } = await import('./compressed.js');
+  const rollout = new Rollout(file, sink);
+  const { end, skippedLines } = await readCompressedRecords(file.path, (record, offset) => rollout.add(record, offset));
+  rollout.finish(end);
+  return { cursor: null, bytes: file.size, skippedLines };
+}

@@ -1,0 +1,110 @@
+import { folderWithin } from '../common/folders.js';
+import { contentText, type Fields, fieldsOf, listOf, stringOf, timeOf } from '../common/json.js';
+import { type Entry, eventIdsOf, Recorder, type Step } from '../common/recorder.js';
+import type { EventSink, RawConversation } from '../reader.js';
+import { entriesOf } from './messages.js';
+
+export interface Session {
+  id: string;
+  /** For a subagent, its parent's. */
+  conversation: RawConversation;
+  isSubagent: boolean;
+  startedAt: number;
+}
+
+interface Message {
+  /** Of the line that first held it. */
+  offset: number;
+  at: number;
+  entries: Entry[];
+  /** It had a line of its own, which a later read can start from. */
+  standsAlone: boolean;
+}
+
+/** Replays a chat's lines, which add, repeat, replace and rewind messages. */
+export class Chat {
+  readonly session: Session;
+  /** A line has changed messages that lie before the part being read. */
+  needsWholeFile = false;
+  readonly #isPartial: boolean;
+  readonly #messages = new Map<string, Message>();
+  readonly #dropped = new Map<string, Message>();
+
+  constructor(session: Session, isPartial: boolean) {
+    this.session = session;
+    this.#isPartial = isPartial;
+  }
+
+  get lastPromptOffset(): number | undefined {
+    return [...this.#messages.values()].findLast(
+      ({ entries, standsAlone }) => standsAlone && entries[0]?.kind === 'prompt',
+    )?.offset;
+  }
+
+  add(record: Fields, offset: number): void {
+    const { messages } = fieldsOf(record.$set);
+    if (typeof record.$rewindTo === 'string') this.#rewind(record.$rewindTo);
+    else if (Array.isArray(messages)) this.#replaceAll(listOf(messages), offset);
+    else if (record.type) this.#put(stringOf(record.id) || `@${offset}`, record, offset, true);
+  }
+
+  record(sink: EventSink): void {
+    const { conversation } = this.session;
+    const dropped = eventIdsOf(this.#stepsOf(this.#dropped), conversation);
+    if (dropped.length > 0) sink.retract(conversation, dropped);
+    new Recorder(sink, conversation).record(this.#stepsOf(this.#messages));
+  }
+
+  #put(id: string, record: Fields, offset: number, standsAlone: boolean): void {
+    const at = timeOf(record.timestamp) ?? this.session.startedAt;
+    const first = this.#messages.get(id) ?? { offset, at, standsAlone };
+    this.#messages.set(id, { ...first, entries: entriesOf(record) });
+    this.#dropped.delete(id);
+  }
+
+  /** As in Gemini CLI, rewinding to a message that is not there leaves none. */
+  #rewind(id: string): void {
+    const ids = [...this.#messages.keys()];
+    this.needsWholeFile ||= this.#isPartial && ids.indexOf(id) <= 0;
+    this.#drop(ids.slice(Math.max(0, ids.indexOf(id))));
+  }
+
+  #replaceAll(records: Fields[], offset: number): void {
+    this.needsWholeFile ||= this.#isPartial;
+    // Compression also replaces the list, but what it sums up did happen.
+    const isCompressed = records.some(({ content }) => contentText(content).includes('<state_snapshot>'));
+    const listed = new Map(records.map((record, index) => [stringOf(record.id) || `#${index}`, record]));
+    if (!isCompressed) this.#drop([...this.#messages.keys()].filter((id) => !listed.has(id)));
+    for (const [id, record] of listed) {
+      // A message that was seen before may come back with its tool output masked.
+      const known = this.#messages.get(id);
+      if (!known || known.entries.length < entriesOf(record).length) this.#put(id, record, offset, false);
+    }
+  }
+
+  #drop(ids: string[]): void {
+    for (const id of ids) {
+      this.#dropped.set(id, this.#messages.get(id) as Message);
+      this.#messages.delete(id);
+    }
+  }
+
+  #stepsOf(messages: Map<string, Message>): Step[] {
+    const { id: session, conversation, isSubagent } = this.session;
+    let position = 0;
+    return [...messages].flatMap(([id, { at, offset, entries }]) =>
+      entries.map((entry, index) => {
+        position = Math.max(position + 1, offset);
+        const named =
+          entry.kind === 'call' && entry.call.input.command
+            ? stringOf(entry.call.input.dir_path, entry.call.input.directory)
+            : '';
+        const cwd = named ? folderWithin(conversation.folder, named) : undefined;
+        return {
+          entry,
+          place: { id: `${session}:${id}:${index}`, at, position, cwd, bySubagent: isSubagent || undefined },
+        };
+      }),
+    );
+  }
+}

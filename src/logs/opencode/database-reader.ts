@@ -1,0 +1,84 @@
+import { groupBy } from '../../collections.js';
+import type { Database } from '../../store/database.js';
+import { digest } from '../../text/hash.js';
+import { type Fields, fieldsOf, isFields, parseJson, stringOf } from '../common/json.js';
+import type { EventSink, LogReader, Reading } from '../reader.js';
+import { type Message, recordSession } from './session.js';
+import { withSnapshot } from './snapshot.js';
+
+/** Session id → a digest of its rows' count and times. Rows change in place, so a changed session is read again. */
+type Cursor = Record<string, string>;
+
+/** Other tables hold credentials, and are never queried. */
+const SESSION_TABLES = ['session', 'session_v2'];
+const ROW_TABLES = ['message', 'part', 'session_message'];
+
+export const opencodeDatabaseReader: LogReader<Cursor> = {
+  format: 'opencode',
+  mayHold: (path) => /\.(?:db|sqlite3?)$/i.test(path),
+  recognises: (head, path) =>
+    head.toString('latin1', 0, 15) === 'SQLite format 3' &&
+    (/opencode[^/]*$/i.test(path) || /CREATE TABLE [`"]?(?:session_message|part)\b/i.test(head.toString('latin1'))),
+  companions: (path) => [`${path}-wal`],
+  read: (file, cursor, sink) => withSnapshot(file.path, (db) => new Tables(db).read(cursor ?? {}, sink)),
+};
+
+class Tables {
+  readonly #db: Database;
+  readonly #names: Set<string>;
+  #bytes = 0;
+  #broken = 0;
+
+  constructor(db: Database) {
+    this.#db = db;
+    this.#names = new Set(db.all<{ name: string }>('SELECT name FROM sqlite_master').map(({ name }) => name));
+  }
+
+  read(before: Cursor, sink: EventSink): Reading<Cursor> {
+    // An upgraded database keeps its frozen 1.x rows under the same ids, so the later table wins.
+    const rows = SESSION_TABLES.flatMap((table) => this.#select(table, '*'));
+    const sessions = new Map(rows.map((row) => [stringOf(row.id), row]));
+    const changes = groupBy(
+      ROW_TABLES.flatMap((table) =>
+        this.#select(table, 'session_id, count(*), max(time_updated)', 'GROUP BY session_id'),
+      ),
+      (row) => row.session_id,
+    );
+    const cursor: Cursor = {};
+    for (const [id, session] of sessions) {
+      cursor[id] = digest(JSON.stringify([session.time_updated, changes.get(id)]), 8);
+      if (cursor[id] !== before[id]) recordSession(session, this.#messagesOf(id), sink, rootOf(session, sessions));
+    }
+    return { cursor, bytes: this.#bytes, skippedLines: this.#broken };
+  }
+
+  #messagesOf(session: string): Message[] {
+    const current = this.#dataOf('session_message', session).sort((a, b) => Number(a.seq ?? 0) - Number(b.seq ?? 0));
+    // Late 1.x versions write some rows there too, such as a change of model, while the conversation is in `message`.
+    if (current.some(({ type }) => type === 'user' || type === 'assistant')) return current;
+    const parts = groupBy(this.#dataOf('part', session), (part) => part.message_id);
+    return this.#dataOf('message', session).map((message) => ({ ...message, parts: parts.get(message.id) }));
+  }
+
+  /** Each row's columns together with the fields of its `data`. */
+  #dataOf(table: string, session: string): Fields[] {
+    const rows = this.#select(table, '*', 'WHERE session_id = ? ORDER BY time_created, id', session);
+    return rows.map(({ data, ...columns }) => {
+      const fields = parseJson(stringOf(data));
+      this.#bytes += Buffer.byteLength(stringOf(data));
+      if (!isFields(fields)) this.#broken++;
+      return { ...fieldsOf(fields), ...columns };
+    });
+  }
+
+  #select(table: string, columns: string, rest = '', ...values: string[]): Fields[] {
+    return this.#names.has(table) ? this.#db.all<Fields>(`SELECT ${columns} FROM ${table} ${rest}`, ...values) : [];
+  }
+}
+
+function rootOf(session: Fields, sessions: Map<string, Fields>): Fields | undefined {
+  const ancestors = new Set<Fields>();
+  let parent = sessions.get(stringOf(session.parent_id));
+  for (; parent && !ancestors.has(parent); parent = sessions.get(stringOf(parent.parent_id))) ancestors.add(parent);
+  return [...ancestors].at(-1);
+}
