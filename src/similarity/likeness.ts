@@ -30,7 +30,10 @@ export function likeness(a: Fingerprint, b: Fingerprint): number {
   const promises = Math.sqrt(nameOfAInB * nameOfBInA) + Math.sqrt(descriptionOfAInB * descriptionOfBInA);
   const mean = (name + description + opening + whole + promises) / 6;
   // Prose in two languages cannot agree, so there the names count for half.
-  return a.writingSystem === b.writingSystem ? mean : Math.max(mean, (mean + name) / 2);
+  const asTranslation = a.writingSystem === b.writingSystem ? 0 : (mean + name) / 2;
+  // Only a text that is nearly the same, under whatever name, survives this power.
+  const asCopy = Math.min(1, whole) ** 4;
+  return Math.max(mean, asTranslation, asCopy);
 }
 
 /** `type-check` and `typecheck` share no word. */

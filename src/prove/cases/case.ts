@@ -10,7 +10,7 @@ const text = z.string().trim().min(1).max(MAX_PROMPT_CHARACTERS);
 const texts = z.preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(text)).default([]);
 const oneOf = <const Word extends string>(...words: Word[]): z.ZodType<Word, unknown> =>
   z.preprocess((value) => (typeof value === 'string' ? value.trim().toLowerCase() : value), z.enum(words));
-const count = z.preprocess((value) => (typeof value === 'string' ? Number.parseFloat(value) : value), z.int().min(0));
+const count = z.preprocess((value) => (typeof value === 'string' ? Number(value) : value), z.int().min(0));
 
 // Other keys are allowed, since other runners keep their own in the same files.
 const caseFile = z.object({
@@ -68,6 +68,11 @@ export function parseCase(value: unknown): Case {
   }
   const skill = (kind === 'route' && file.expected_route?.primary) || file.skill || NO_SKILL;
   return { ...file, kind, skill, turns, split: file.split ?? splitOf(file.id) };
+}
+
+/** For a model. As JSON, so that no turn can pass for another. */
+export function conversationText(turns: Turn[]): string {
+  return `The conversation:\n${turns.map((turn) => JSON.stringify(turn)).join('\n')}`;
 }
 
 /** By the id alone, so that no case changes sides when others come and go. */

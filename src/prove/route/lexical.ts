@@ -1,6 +1,6 @@
-import { addTo, unique } from '../../collections.js';
+import { addTo } from '../../collections.js';
 import type { SkillText } from '../../similarity/fingerprint.js';
-import { termsOf, writingSystemOf } from '../../similarity/terms.js';
+import { termsOf, termsOfWord, wordsOf, writingSystemOf } from '../../similarity/terms.js';
 import { NO_SKILL } from '../cases/case.js';
 
 export interface Route {
@@ -15,14 +15,15 @@ export interface Route {
 export interface Match {
   name: string;
   score: number;
-  /** The terms that the prompt shares with its name and description. */
-  terms: string[];
+  /** The words of the prompt that its name and description share. */
+  words: string[];
 }
 
 /** What each skill, by its place, gains from a term. */
 type Index = Map<string, { place: number; weight: number }[]>;
 
-const LOAD_SCORE = 0.4;
+export const LOAD_SCORE = 0.4;
+
 const SECONDARY_SHARE = 0.8;
 const NAME_WEIGHT = 0.5;
 const BODY_WEIGHT = 0.2;
@@ -44,22 +45,24 @@ export function lexicalRouter(skills: SkillText[]): (prompt: string) => Route {
   };
   const systems = skills.map(({ description }) => writingSystemOf(description));
   return (prompt) => {
-    const terms = unique(termsOf(prompt));
+    const terms = new Map(
+      wordsOf(prompt).flatMap((word) => termsOfWord(word).map((term, _, all) => [term, all.length > 1 ? term : word])),
+    );
     const system = writingSystemOf(prompt);
-    const matches: Match[] = skills.map(({ name }) => ({ name, score: 0, terms: [] }));
-    for (const term of terms) {
+    const matches: Match[] = skills.map(({ name }) => ({ name, score: 0, words: [] }));
+    for (const [term, word] of terms) {
       // A long prompt meets more words by chance.
-      const worth = rarityOf(term) / Math.sqrt(terms.length);
+      const worth = rarityOf(term) / Math.sqrt(terms.size);
       for (const index of [listed, bodies]) {
         for (const { place, weight } of index.get(term) ?? []) {
           const match = matches[place] as Match;
           match.score += weight * worth;
-          if (index === listed) match.terms.push(term);
+          if (index === listed) match.words.push(word);
         }
       }
     }
     const ranking = matches
-      .filter((match, place) => match.terms.length > 0 || (match.score > 0 && systems[place] !== system))
+      .filter((match, place) => match.words.length > 0 || (match.score > 0 && systems[place] !== system))
       .sort((a, b) => b.score - a.score);
     const [first, second] = ranking.filter(({ score }) => score >= LOAD_SCORE);
     const isClose = first && second && second.score >= SECONDARY_SHARE * first.score;

@@ -1,0 +1,66 @@
+import { existsSync, realpathSync } from 'node:fs';
+import type { Context } from '../../context.js';
+import { type Problem, readSkillFolder, type Skill } from '../../library/folder.js';
+import { isPublished, readLibrary } from '../../library/library.js';
+import { pluginName, readManifest } from '../../library/manifest.js';
+import { cut, oneLine } from '../../text/cut.js';
+import { NO_SKILL } from '../cases/case.js';
+
+export interface BenchSkill extends Skill {
+  /** Null when it loads everywhere. */
+  project: string | null;
+  /** The plugin that it loads through, if any. */
+  plugin?: string;
+}
+
+const DESCRIPTION_CHARACTERS = 1536;
+const FIRST_LINE_CHARACTERS = 100;
+
+/** The skills of a folder. In the library, drafts and the archive are left out, as Claude Code leaves them. */
+export function skillsIn(context: Context, folder: string): { skills: BenchSkill[]; problems: Problem[] } {
+  if (folderKey(folder) === folderKey(context.paths.library)) {
+    const { skills, problems } = readLibrary(context);
+    const plugin = pluginName(context);
+    // A project's skill is linked into it, and so has no prefix.
+    const named = skills.filter(isPublished).map((skill) => ({ ...skill, plugin: skill.project ? undefined : plugin }));
+    return { skills: named, problems };
+  }
+  const { skills, problems } = readSkillFolder(folder);
+  const plugin = readManifest(folder)?.name;
+  return { skills: skills.map((skill) => ({ ...skill, project: null, plugin })), problems };
+}
+
+/** Those that the model is shown in a project, or in any when none is named, described as it sees them. */
+export function listedIn(skills: BenchSkill[], project: string | undefined): BenchSkill[] {
+  return skills
+    .filter((skill) => !skill.hidden && (!project || !skill.project || skill.project === project))
+    .map((skill) => ({ ...skill, description: listedDescription(skill) }));
+}
+
+/** Turns a name as someone wrote it (`/auto:Name`, or the one in the frontmatter) into the folder's name. */
+export function nameResolver(skills: BenchSkill[]): (written: string) => string {
+  const bare = (name: unknown): string =>
+    String(name)
+      .toLowerCase()
+      .replace(/^\/?([\w-]+:)?/, '');
+  const names = new Map([
+    ...skills.map(({ name, frontmatter }) => [bare(frontmatter.name ?? name), name] as const),
+    ...skills.map(({ name }) => [bare(name), name] as const),
+  ]);
+  return (written) => names.get(bare(written)) ?? (/^no[-_ ]skill$/i.test(written) ? NO_SKILL : written);
+}
+
+/** The same for a folder however it is reached. */
+export function folderKey(folder: string): string {
+  return existsSync(folder) ? realpathSync(folder) : folder;
+}
+
+function listedDescription({ description, body, frontmatter }: Skill): string {
+  const firstLine =
+    body
+      .trimStart()
+      .split('\n', 1)[0]
+      ?.replace(/^#+\s+/, '') ?? '';
+  const parts = [description || cut(firstLine, FIRST_LINE_CHARACTERS), oneLine(String(frontmatter.when_to_use ?? ''))];
+  return cut(parts.filter(Boolean).join(' - '), DESCRIPTION_CHARACTERS);
+}

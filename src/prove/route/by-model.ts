@@ -1,0 +1,15 @@
+import { z } from 'zod';
+import type { ModelRequest } from '../../model/types.js';
+import { promptFile } from '../../text/prompt-file.js';
+import { conversationText, NO_SKILL, type Turn } from '../cases/case.js';
+import type { Listing } from './listing.js';
+
+export function routeRequest(listing: Listing, turns: Turn[]): ModelRequest<{ primary: string; secondary: string }> {
+  const name = z.enum([NO_SKILL, ...listing.names]);
+  return {
+    purpose: 'route',
+    system: promptFile('route'),
+    prompt: `${listing.text}\n\n${conversationText(turns)}`,
+    schema: z.object({ primary: name, secondary: name }),
+  };
+}
