@@ -20,12 +20,22 @@ interface Update {
   record?: Partial<SkillRecord>;
 }
 
-export function publishing(context: Context, draft: LibrarySkill, content?: SkillContent): Change {
-  return changing('publish', `Published ${draft.name}`, draft, {
-    edit: (text) => withValue(content ? withContent(text, content, draft.project) : text, 'status', 'active'),
-    moveTo: freeHome(context, draft),
-    record: { publishedAt: context.now(), waits: undefined },
-  });
+/** `edited` is the person's own version of the draft. */
+export function publishing(context: Context, draft: LibrarySkill, edited?: string): Change {
+  const text = edited ?? draft.text;
+  const problem = edited === undefined ? draft.problem : parseSkillFile(edited).problem;
+  const change = changing(
+    'publish',
+    `Published ${draft.name}`,
+    { ...draft, text, problem },
+    {
+      edit: (source) => withValue(source, 'status', 'active'),
+      moveTo: freeHome(context, draft),
+      record: { publishedAt: context.now(), waits: undefined },
+    },
+  );
+  if (text !== draft.text) change.steps.unshift({ do: 'write', path: draft.path, before: draft.text, after: text });
+  return change;
 }
 
 export function revising(skill: LibrarySkill, content: SkillContent, record?: Partial<SkillRecord>): Change {

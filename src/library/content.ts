@@ -26,7 +26,7 @@ export function withContent(text: string, { description, body }: SkillContent, p
 export function descriptionFor(description: string, project: string | null): string {
   const text = oneLine(description);
   if (!project || ` ${wordsOf(text)} `.includes(` ${wordsOf(project)} `)) return text;
-  const notice = ` Only for the ${oneLine(project).replace(/[<>]/g, '')} project.`;
+  const notice = ` Only for the ${oneLine(project).replace(/[<>@$`]/g, '')} project.`;
   return cut(text, MAX_DESCRIPTION - notice.length) + notice;
 }
 

@@ -46,10 +46,10 @@ function wantedLinks(context: Context, published: LibrarySkill[]): Link[] {
   return listProjects(context.db).flatMap(({ name, folders }) => {
     const skills = published.filter(({ project }) => project === name);
     if (skills.length === 0) return [];
-    const found = folders.flatMap((folder) => repositoryOf(folder) ?? []);
+    const found = folders.flatMap((folder) => repositoryOf(folder, home) ?? []);
     // In a repository of dotfiles, `.claude/skills` is the folder that every project loads.
     const repositories = uniqueBy(found, ({ excludeFile }) => excludeFile).filter(
-      ({ main }) => !main || (main !== home && join(main, '.claude') !== claudeDir),
+      ({ main }) => !main || join(main, '.claude') !== claudeDir,
     );
     const checkouts = repositories.flatMap((repository) =>
       checkoutsToLink(repository).map((root) => ({ root, excludeFile: repository.excludeFile })),

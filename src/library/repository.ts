@@ -1,34 +1,29 @@
 import { existsSync, statSync } from 'node:fs';
-import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
-import { unique } from '../collections.js';
+import { dirname, join, resolve } from 'node:path';
 import { readIfPresent, readTextIfPresent, writeWhole } from '../files.js';
+import { findCheckout } from '../projects/git.js';
 import { entriesOf } from './folder.js';
 
 export interface Repository {
-  /** The main checkout. A bare repository and a submodule have none that git's own folder leads to. */
+  /** The main checkout. A bare repository has none. */
   main: string | undefined;
   worktrees: string[];
   excludeFile: string;
 }
 
-/** The git repository that holds a folder. Read from git's files, as a service may have no git on its PATH. */
-export function repositoryOf(folder: string): Repository | undefined {
-  if (!isAbsolute(folder) || !existsSync(folder)) return undefined;
-  let root = folder;
-  while (!existsSync(join(root, '.git'))) {
-    if (root === dirname(root)) return undefined;
-    root = dirname(root);
-  }
-  const dotGit = join(root, '.git');
-  const gitDir = statSync(dotGit).isDirectory() ? dotGit : pathIn(dotGit);
+export function repositoryOf(folder: string, home: string): Repository | undefined {
+  const checkout = findCheckout(folder, home);
+  if (!checkout) return undefined;
+  const dotGit = join(checkout.main, '.git');
+  const kind = statSync(dotGit, { throwIfNoEntry: false });
+  // A submodule's `.git` is a file that points to git's folder, and a bare repository is that folder itself.
+  const gitDir = kind?.isFile() ? pathIn(dotGit) : kind ? dotGit : checkout.main;
   if (!gitDir || !existsSync(gitDir)) return undefined;
-  const common = pathIn(join(gitDir, 'commondir')) ?? gitDir;
-  const main = basename(common) === '.git' ? dirname(common) : undefined;
-  const registered = entriesOf(join(common, 'worktrees'))
-    .flatMap((name) => pathIn(join(common, 'worktrees', name, 'gitdir')) ?? [])
+  const worktrees = entriesOf(join(gitDir, 'worktrees'))
+    .flatMap((name) => pathIn(join(gitDir, 'worktrees', name, 'gitdir')) ?? [])
+    .filter((path) => existsSync(path))
     .map((path) => dirname(path));
-  const worktrees = unique([root, ...registered]).filter((path) => path !== main && existsSync(path));
-  return { main, worktrees, excludeFile: join(common, 'info', 'exclude') };
+  return { main: kind && checkout.main, worktrees, excludeFile: join(gitDir, 'info', 'exclude') };
 }
 
 /** Makes `owner`'s block in an exclude file hide exactly these paths. With none, the file is as it was before. */

@@ -1,0 +1,46 @@
+import { unique } from '../../collections.js';
+import type { Context } from '../../context.js';
+import { acceptDrafts, decide, type Outcome } from '../../curate/proposals/decide.js';
+import { rewriteProposals } from '../../curate/proposals/inbox.js';
+import { describeRoom, measureRoom } from '../../curate/room.js';
+import { takeStock } from '../../curate/stock.js';
+import { UsageError } from '../../errors.js';
+import type { Input, Report } from '../action.js';
+import { closed } from './wording.js';
+
+export async function accept(context: Context, { args, options }: Input<{ all?: boolean }>): Promise<Report> {
+  if (args.length === 0 && !options.all)
+    throw new UsageError('Name a draft or a proposal, or give --all. harvest review shows what waits.');
+  const named = await decide(
+    context,
+    unique(args).map((id) => ({ id, verdict: 'accept' })),
+  );
+  const { outcomes, left } = options.all ? await acceptDrafts(context) : { outcomes: [], left: [] };
+  const room = measureRoom(context, takeStock(context));
+  if (room.ours > room.allowed || room.cut.length > 0) context.reporter.say(describeRoom(room));
+  return report(context, 'accepted', [...named, ...outcomes], left);
+}
+
+export async function reject(context: Context, { args, options }: Input<{ reason?: string }>): Promise<Report> {
+  const outcomes = await decide(
+    context,
+    unique(args).map((id) => ({ id, verdict: 'reject', reason: options.reason })),
+  );
+  return report(context, 'rejected', outcomes);
+}
+
+async function report(context: Context, key: string, outcomes: Outcome[], left: string[] = []): Promise<Report> {
+  await rewriteProposals(context);
+  const done = outcomes.filter((outcome) => outcome.done);
+  const failed = outcomes.filter((outcome) => !outcome.done);
+  for (const { message } of failed) context.reporter.say(message);
+  const lines = [
+    ...done.map(({ message }) => message),
+    ...left.map((name) => `Left ${name}, which may be risky. Read it in harvest review, or accept it by name.`),
+  ];
+  return {
+    json: { [key]: done.map(({ id }) => id), left, failed: failed.map(({ id, message }) => ({ id, message })) },
+    text: () => (outcomes.length + left.length === 0 ? 'No draft waits.' : closed(context, lines)),
+    exitCode: failed.length > 0 ? 1 : 0,
+  };
+}

@@ -1,0 +1,77 @@
+import { sum } from '../collections.js';
+import type { Context } from '../context.js';
+import type { Skill } from '../library/folder.js';
+import { isPublished, type LibrarySkill } from '../library/library.js';
+import { linkedNames } from '../library/links.js';
+import { pluginName } from '../library/manifest.js';
+import { listProjects } from '../store/conversations.js';
+import type { Stock } from './stock.js';
+
+/** One line of the listing that Claude Code shows the model. */
+export interface Entry {
+  nameLength: number;
+  descriptionLength: number;
+  uses: number;
+  /** Null when it is listed in every project. */
+  project: string | null;
+  /** Absent for a skill outside the library. */
+  skill?: LibrarySkill;
+}
+
+export interface Listing {
+  project: string | null;
+  entries: Entry[];
+}
+
+/** What the skills that come with Claude Code 2.1 take. */
+export const BUNDLED_CHARACTERS = 6450;
+
+const MAX_DESCRIPTION = 1536;
+
+/** What the model is shown in each project. The library's hidden skills are in it too, for the caller to weigh. */
+export function listingsOf(context: Context, stock: Stock): Listing[] {
+  const linked = linkedNames(context);
+  const plugin = pluginName(context);
+  const entry = (skill: Skill, listedAs: string, project: string | null): Entry => ({
+    ...lengthsOf(listedAs, [skill.description, skill.frontmatter.when_to_use].filter(Boolean).join(' - ')),
+    uses: stock.usesOf(skill).length,
+    project,
+  });
+  const entries = [
+    ...stock.installed.filter(({ hidden }) => !hidden).map((skill) => entry(skill, skill.listedAs, skill.project)),
+    ...stock.skills.filter(isPublished).map((skill) => ({
+      ...(linked.has(skill.name)
+        ? entry(skill, skill.name, skill.project)
+        : entry(skill, `${plugin}:${skill.name}`, null)),
+      skill,
+    })),
+  ];
+  const projects = listProjects(context.db).map(({ name }) => name);
+  return (projects.length > 0 ? projects : [null]).map((project) => ({
+    project,
+    entries: entries.filter((one) => one.project === null || one.project === project),
+  }));
+}
+
+export function lengthsOf(listedAs: string, description: string): Pick<Entry, 'nameLength' | 'descriptionLength'> {
+  return {
+    nameLength: `- ${listedAs}\n`.length,
+    descriptionLength: ': '.length + Math.min(description.length, MAX_DESCRIPTION),
+  };
+}
+
+export function sizeOf(entries: Pick<Entry, 'nameLength' | 'descriptionLength'>[]): number {
+  return sum(entries.map(({ nameLength, descriptionLength }) => nameLength + descriptionLength));
+}
+
+/** Those that keep their description. Over budget, Claude Code keeps every name, and serves used skills first. */
+export function described(entries: Entry[], budget: number): Entry[] {
+  let left = budget - BUNDLED_CHARACTERS - sum(entries.map(({ nameLength }) => nameLength));
+  return entries
+    .toSorted((a, b) => b.uses - a.uses)
+    .filter(({ descriptionLength }) => {
+      if (descriptionLength > left) return false;
+      left -= descriptionLength;
+      return true;
+    });
+}

@@ -1,0 +1,122 @@
+import { existsSync } from 'node:fs';
+import { unique } from '../../collections.js';
+import type { Context } from '../../context.js';
+import { HarvestError } from '../../errors.js';
+import { readTextIfPresent, writeWhole } from '../../files.js';
+import { isForeign } from '../../library/installation.js';
+import { withLibrary } from '../../library/journal.js';
+import { readLibrary } from '../../library/library.js';
+import { getFact, setFact } from '../../store/facts.js';
+import { listProposals, setProposalState } from '../../store/proposals.js';
+import { type Stock, takeStock } from '../stock.js';
+import { type Decision, decide, type Outcome } from './decide.js';
+import { GENERAL, type Marks, type OwnLines, parseProposalsFile, renderProposalsFile } from './file-format.js';
+import { draftsOf, type Proposal, pendingProposals, whyOvertaken } from './pending.js';
+import { askAboutMissing } from './propose.js';
+import { describeUses, diffOf } from './show.js';
+
+const SHOWN = 10;
+/** An editor may save a version of the file that is many runs old. */
+const REMEMBERED = 100;
+
+/** Carries out what is ticked in the proposals file, after finishing any change that a crash cut short. */
+export async function applyTickedProposals(context: Context): Promise<Outcome[]> {
+  const { db, paths, reporter } = context;
+  const ticked = [...readMarks(context)].filter(([, { accept, reject }]) => accept || reject);
+  const undecided = new Set([
+    ...(ticked.length > 0 ? draftsOf(context, readLibrary(context)).map(({ name }) => name) : []),
+    ...listProposals(db, paths.library).flatMap(({ id, state }) =>
+      state === 'open' || state === 'withdrawn' ? id : [],
+    ),
+  ]);
+  const decisions: Decision[] = [];
+  for (const [id, { accept, reject, notes }] of ticked.filter(([id]) => undecided.has(id))) {
+    if (accept && reject)
+      reporter.say(`Both boxes of ${id} are ticked in ${paths.proposals}, so nothing was done. Clear one.`);
+    else decisions.push({ id, verdict: accept ? 'accept' : 'reject', reason: notes.join('\n') || undefined });
+  }
+  const outcomes = await decide(context, decisions);
+  for (const { message } of outcomes) reporter.say(message);
+  if (ticked.length > 0) await rewriteProposals(context);
+  return outcomes;
+}
+
+/** Brings the proposals file up to date, keeping the person's ticks and notes. Gives all that waits, best first. */
+export function rewriteProposals(context: Context): Promise<Proposal[]> {
+  const { db, paths } = context;
+  return withLibrary(context, () => {
+    const stock = takeStock(context);
+    askAboutMissing(context, stock);
+    const stored = listProposals(db, paths.library);
+    const rejected = new Set(stored.filter(({ state }) => state === 'rejected').map(({ subject }) => subject));
+    for (const proposal of stored.filter(({ state }) => state === 'open')) {
+      const overtaken = rejected.has(proposal.subject) ? 'you rejected an earlier one' : whyOvertaken(proposal, stock);
+      if (overtaken) setProposalState(db, paths.library, proposal.id, 'withdrawn', overtaken);
+    }
+    const pending = pendingProposals(context, stock);
+    const isWanted = pending.length > 0 || existsSync(paths.proposals);
+    if (isWanted && !context.dryRun && !isForeign(context)) writeFile(context, stock, pending);
+    return pending;
+  });
+}
+
+function writeFile(context: Context, stock: Stock, pending: Proposal[]): void {
+  const { db, paths } = context;
+  const marks = readMarks(context);
+  // One that the person has ticked or written under stays in view.
+  const shown = pending.filter(({ id }, index) => index < SHOWN || isMarked(marks.get(id)));
+  const sections = shown.map((proposal) => ({
+    id: proposal.id,
+    title: proposal.title,
+    paragraphs: [
+      `Why: ${proposal.reason}`,
+      ...(proposal.skills.length > 0 ? [`Uses: ${describeUses(proposal, stock)}`] : []),
+    ],
+    diff: diffOf(proposal),
+    ...(marks.get(proposal.id) ?? { accept: false, reject: false, notes: [] }),
+  }));
+  const { text, own } = renderProposalsFile(sections, pending.length - shown.length, looseNotes(context, marks, shown));
+
+  const earlier = ownLines(context);
+  const kept = Object.entries(earlier).filter(([id]) => !Object.hasOwn(own, id));
+  const merged = Object.entries(own).map(([id, lines]) => [
+    id,
+    unique([...(Object.hasOwn(earlier, id) ? (earlier[id] ?? []) : []), ...lines]),
+  ]);
+  // Before the file, or a crash between the two would turn our new lines into the person's notes.
+  setFact(db, factKey(context), Object.fromEntries([...kept.slice(-REMEMBERED), ...merged]));
+  if (readTextIfPresent(paths.proposals) !== text) writeWhole(paths.proposals, text);
+}
+
+/** Notes outlive the proposal that they stood under, and a yes that came too late gets a line of its own. */
+function looseNotes({ db, paths }: Context, marks: Map<string, Marks>, shown: Proposal[]): string[] {
+  const withdrawn = new Map(
+    listProposals(db, paths.library).flatMap(({ id, state, remark }) => (state === 'withdrawn' ? [[id, remark]] : [])),
+  );
+  const blocks = [...marks]
+    .filter(([id]) => !shown.some((proposal) => proposal.id === id))
+    .flatMap(([id, { accept, notes }]) => [
+      accept && withdrawn.has(id) ? [`${id} was not applied: ${withdrawn.get(id)}.`] : [],
+      id === GENERAL || notes.length === 0 ? notes : [`On ${id}:`, ...notes],
+    ]);
+  return blocks.filter((lines) => lines.length > 0).flatMap((lines, index) => (index > 0 ? ['', ...lines] : lines));
+}
+
+function readMarks(context: Context): Map<string, Marks> {
+  const { proposals } = context.paths;
+  const text = readTextIfPresent(proposals) ?? '';
+  if (text.includes('\0')) throw new HarvestError(`${proposals} is not UTF-8 text. Save it as UTF-8, or delete it.`);
+  return parseProposalsFile(text, ownLines(context));
+}
+
+function isMarked(marks: Marks | undefined): boolean {
+  return marks !== undefined && (marks.accept || marks.reject || marks.notes.length > 0);
+}
+
+function ownLines(context: Context): OwnLines {
+  return getFact<OwnLines>(context.db, factKey(context)) ?? {};
+}
+
+function factKey({ paths }: Context): string {
+  return `proposal-lines ${paths.library}`;
+}

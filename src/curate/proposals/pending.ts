@@ -1,0 +1,94 @@
+import type { Context } from '../../context.js';
+import { readIfPresent } from '../../files.js';
+import { fingerprint, withContent } from '../../library/content.js';
+import { isPublished, type Library, type LibrarySkill } from '../../library/library.js';
+import { listJournal } from '../../store/journal.js';
+import { listProposals, type ProposedAction, type StoredProposal } from '../../store/proposals.js';
+
+/** Something that waits for the person. */
+export interface Proposal extends Pick<StoredProposal, 'id' | 'kind' | 'skills' | 'title' | 'reason'> {
+  /** The file that a yes would write, where there is one. */
+  file?: { path: string; before: string; after: string };
+  /** What the diff compares when a yes writes no file. */
+  comparison?: { before: string; after: string };
+}
+
+/** Questions first, since they are quickest, and then by how much a yes is worth. */
+const ORDER: (ProposedAction['do'] | 'draft')[] = ['put-back', 'edit', 'revise', 'restore', 'draft', 'merge'];
+
+/** Drafts and open proposals, best first. One that has been overtaken is left out. */
+export function pendingProposals(context: Context, library: Library): Proposal[] {
+  const stored = listProposals(context.db, context.paths.library)
+    .filter((proposal) => proposal.state === 'open' && !whyOvertaken(proposal, library))
+    .sort((a, b) => (b.score ?? 0) - (a.score ?? 0));
+  return ORDER.flatMap((kind) =>
+    kind === 'draft'
+      ? draftsOf(context, library).map(fromDraft)
+      : stored.filter(({ action }) => action.do === kind).map((proposal) => fromStored(proposal, library)),
+  );
+}
+
+/** In the order they were written, which is best first. */
+export function draftsOf({ db, paths }: Context, { skills }: Library): LibrarySkill[] {
+  const drafts = skills.filter(({ status, ours, record }) => status === 'draft' && (ours || record?.written));
+  if (drafts.length < 2) return drafts;
+  const written = new Map(listJournal(db, paths.library).map(({ id, kind, skills }) => [`${kind} ${skills[0]}`, id]));
+  return drafts.sort((a, b) => (written.get(`draft ${a.name}`) ?? 0) - (written.get(`draft ${b.name}`) ?? 0));
+}
+
+/** Why a proposal no longer fits the files that it was worked out from. */
+export function whyOvertaken({ action, basis = {} }: StoredProposal, library: Library): string | undefined {
+  for (const [name, expected] of Object.entries(basis)) {
+    const skill = named(library, name);
+    if (!skill) return `${name} is gone`;
+    if (fingerprint(skill.text) !== expected) return `${name} has been edited since it was proposed`;
+    if (skill.status === 'archived') return `${name} has been archived`;
+    if (action.do === 'merge' && skill.pinned) return `${name} has been pinned`;
+  }
+  if (action.do === 'edit' && readIfPresent(action.path)?.toString() !== action.before) {
+    return `${action.path} has been edited since it was proposed`;
+  }
+  if (action.do === 'put-back' && !library.missing.some(({ name }) => name === action.skill)) {
+    return `${action.skill} is no longer missing`;
+  }
+  if (action.do === 'restore' && !library.skills.some((skill) => skill.name === action.skill && !isPublished(skill))) {
+    return `${action.skill} is no longer archived`;
+  }
+  return undefined;
+}
+
+function fromDraft({ name, path, text, record }: LibrarySkill): Proposal {
+  const waits = record?.waits ?? [];
+  const isRisky = waits.some(({ kind }) => kind === 'risky');
+  return {
+    id: name,
+    kind: 'draft',
+    skills: [name],
+    title: isRisky ? 'Publish this draft, which has a risky step' : 'Publish this draft',
+    reason: waits.map(({ detail }) => detail).join(' ') || 'Its status is draft.',
+    file: { path, before: '', after: text },
+  };
+}
+
+function fromStored({ id, kind, skills, title, reason, action }: StoredProposal, library: Library): Proposal {
+  return { id, kind, skills, title, reason, ...textsOf(action, library) };
+}
+
+function textsOf(action: ProposedAction, library: Library): Pick<Proposal, 'file' | 'comparison'> {
+  const textOf = (name: string): string =>
+    named(library, name)?.text ?? library.missing.find((record) => record.name === name)?.written ?? '';
+  if (action.do === 'edit') return { file: { path: action.path, before: action.before, after: action.after } };
+  if (action.do === 'restore' || action.do === 'put-back')
+    return { comparison: { before: '', after: textOf(action.skill) } };
+  const skill = named(library, action.do === 'merge' ? action.keep : action.skill);
+  if (skill && action.content) {
+    return {
+      file: { path: skill.path, before: skill.text, after: withContent(skill.text, action.content, skill.project) },
+    };
+  }
+  return action.do === 'merge' ? { comparison: { before: textOf(action.drop), after: textOf(action.keep) } } : {};
+}
+
+function named({ skills }: Library, name: string): LibrarySkill | undefined {
+  return skills.find((skill) => skill.name === name);
+}

@@ -1,0 +1,57 @@
+import { posix } from 'node:path';
+import { unique, uniqueBy } from '../collections.js';
+import type { Context } from '../context.js';
+import { parseShell } from '../shell/parse.js';
+import { isLookingProgram } from '../shell/programs.js';
+import { eventsOfKind, type LocatedEvent } from '../store/conversations.js';
+import type { CommandEvent } from '../store/event-types.js';
+import type { Mention } from './which-skill.js';
+
+export interface ScriptUse extends Mention {
+  conversation: string;
+  at: number;
+  via: 'script' | 'read';
+}
+
+const PRINTS = /^(?:cat|bat|head|tail|less|more|nl|sed)$/;
+/** Programs that are given a skill's file to look after it, not to run it. */
+const HANDLES = /^(?:git|gh|rm|mv|cp|ln|mkdir|rmdir|touch|chmod|rsync|tar|zip|open|code|vim?|nano|shellcheck|harvest)$/;
+
+/** Commands that ran a file in a skill's folder, or printed its SKILL.md. */
+export function scriptUses({ db, paths }: Context, until: number): ScriptUse[] {
+  const library = posix.basename(paths.library);
+  const events = unique(['skills/', `${library}/`]).flatMap((containing) =>
+    eventsOfKind(db, 'command', { until, containing }),
+  );
+  return uniqueBy(events, ({ id, conversation }) => `${conversation} ${id}`)
+    .filter(({ outcome }) => outcome !== 'denied')
+    .flatMap((event) => uniqueBy(usesIn(event, library), ({ dir, via }) => `${via} ${dir}`));
+}
+
+function usesIn(event: LocatedEvent<CommandEvent>, library: string): ScriptUse[] {
+  const { conversation, project, at, outcome } = event;
+  let cwd = event.cwd ?? '.';
+  return parseShell(event.command).invocations.flatMap(({ words }) => {
+    const program = posix.basename(words[0] ?? '');
+    if (program === 'cd') cwd = locate(words[1] ?? '~', cwd);
+    const prints = PRINTS.test(program) && outcome !== 'failed' && !words.some((word) => word.startsWith('-i'));
+    if (!prints && (isLookingProgram(program) || HANDLES.test(program))) return [];
+    return words
+      .filter((word) => /[/.]/.test(word) && !word.startsWith('-') && word.endsWith('SKILL.md') === prints)
+      .flatMap((word) => skillFoldersIn(locate(word, cwd), library))
+      .map((dir) => ({ name: posix.basename(dir), dir, project, conversation, at, via: prints ? 'read' : 'script' }));
+  });
+}
+
+function locate(word: string, cwd: string): string {
+  const path = word.replace(/^\$\{?HOME\}?/, '~').replace(/^\$\{?CLAUDE_PROJECT_DIR\}?/, '.');
+  return /^[/~$]/.test(path) ? posix.normalize(path) : posix.join(cwd, path);
+}
+
+/** The folders above a file that may be a skill's: those that lie directly in `skills` or in a library. */
+function skillFoldersIn(path: string, library: string): string[] {
+  const parts = path.split('/', 32);
+  return parts
+    .slice(0, -2)
+    .flatMap((part, index) => (['skills', 'auto', library].includes(part) ? parts.slice(0, index + 2).join('/') : []));
+}
