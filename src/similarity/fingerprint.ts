@@ -28,6 +28,7 @@ const BODY_CHARACTERS = 4000;
 const STAND_IN_DESCRIPTION_CHARACTERS = 400;
 // Rarity is judged as if the library held this many more skills. Among two, all that is shared would look common.
 const UNSEEN_SKILLS = 30;
+const TERM_BITS = 22;
 // From here up, a run of letters is a phrase that will hardly be seen again.
 const FIRST_CJK_CODE = 0x2e80;
 
@@ -35,9 +36,8 @@ const FIRST_CJK_CODE = 0x2e80;
 export function fingerprints(skills: SkillText[]): Fingerprint[] {
   const numbersOf = createVocabulary();
   const prints = skills.map((skill) => countTerms(skill, numbersOf));
-  const size = prints.reduce((limit, { terms }) => Math.max(limit, (terms.at(-1) ?? 0) + 1), 0);
   for (const view of VIEWS) {
-    const holders = new Uint32Array(size);
+    const holders = new Uint32Array(2 ** TERM_BITS);
     for (const print of prints) countHolders(print.terms, print[view], holders);
     for (const print of prints) weigh(print.terms, print[view], holders, skills.length + UNSEEN_SKILLS);
   }
@@ -89,11 +89,9 @@ function distinct(sorted: Uint32Array): Uint32Array {
   return new Uint32Array(values);
 }
 
-/** Gives each term a number. A word is stemmed once, however often it comes. */
+/** Gives the numbers of a text's terms. A word is stemmed once, however often it comes. */
 function createVocabulary(): (text: string) => number[] {
-  const byTerm = new Map<string, number>();
   const byWord = new Map<string, number[]>();
-  const numberOf = (term: string): number => byTerm.get(term) ?? byTerm.set(term, byTerm.size).size - 1;
   return (text) => {
     const numbers: number[] = [];
     for (const word of wordsOf(text)) {
@@ -106,6 +104,14 @@ function createVocabulary(): (text: string) => number[] {
     }
     return numbers;
   };
+}
+
+/** FNV-1a. A table of every term costs far more than the rare collision, which adds one weak match. */
+function numberOf(term: string): number {
+  let hash = 0x811c9dc5;
+  for (let place = 0; place < term.length; place++) hash = Math.imul(hash ^ term.charCodeAt(place), 0x01000193);
+  // One more multiplication carries the last character into the high bits.
+  return Math.imul(hash, 0x9e3779b1) >>> (32 - TERM_BITS);
 }
 
 function countHolders(terms: Uint32Array, counts: Float32Array, holders: Uint32Array): void {

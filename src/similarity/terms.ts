@@ -8,9 +8,9 @@ const STEM_LENGTH = 6;
 
 // Frequencies find these in a large library, but not in one of two skills.
 const FILLER = new Set(
-  `about after all also an and any are as ask asked asks at be because been before being both but by can could did do
+  `about after all also am an and any are as ask asked asks at be because been before being both but by can could did do
   does each for from had has have how if in instead into is it its just let may me more most must my need needs no not
-  of on once only or other our over please same should skill skills so some such than that the their them then there
+  of on once only or other our out over please same should skill skills so some such than that the their them then there
   these they this those through to up us use used user users uses using very via want wants was we were what when where
   whether which while who why will with within without would you your`.split(/\s+/),
 );

@@ -32,12 +32,13 @@ export async function bench(context: Context, { options }: Input<Options>): Prom
   return {
     json: { ...report, router: model ? 'model' : 'lexical', spent },
     text: () => describe(report, how),
-    exitCode: report.regressions.length > 0 || report.modelFailed ? 1 : 0,
+    exitCode: report.regressions.length > 0 || report.modelFailed || isUnreadable(report) ? 1 : 0,
   };
 }
 
 function describe(report: BenchReport, how: string): string {
   const { cases, casesFolder, development, validation } = report;
+  if (isUnreadable(report)) return `No case in ${casesFolder} could be run.`;
   if (cases.length === 0) {
     return `No cases in ${casesFolder}. Each harvested skill gets some; for other skills, name a folder of JSON cases with --cases.`;
   }
@@ -51,6 +52,10 @@ function describe(report: BenchReport, how: string): string {
     how,
     changeText(report),
   ].join('\n');
+}
+
+function isUnreadable({ cases, problems }: BenchReport): boolean {
+  return cases.length === 0 && problems.some(({ path }) => /\.json$/i.test(path));
 }
 
 function resultOf({ status, previous }: CaseResult): string {

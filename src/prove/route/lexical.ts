@@ -26,6 +26,8 @@ export const LOAD_SCORE = 0.4;
 
 const SECONDARY_SHARE = 0.8;
 const NAME_WEIGHT = 0.5;
+const KIN_WEIGHT = 0.4;
+const KIN_LETTERS = 4;
 const BODY_WEIGHT = 0.2;
 const BODY_CHARACTERS = 10_000;
 const USUAL_DESCRIPTION_TERMS = 30;
@@ -36,6 +38,7 @@ const USUAL_DESCRIPTION_TERMS = 30;
  */
 export function lexicalRouter(skills: SkillText[]): (prompt: string) => Route {
   const listed = indexOf(skills.map(listingWeights));
+  const akin = indexOf(skills.map(kinWeights));
   const bodies = indexOf(skills.map(bodyWeights));
   // 1 for a term that one skill has, and less the more have it. A word that is in every body is an everyday one.
   const rarityOf = (term: string): number => {
@@ -53,13 +56,14 @@ export function lexicalRouter(skills: SkillText[]): (prompt: string) => Route {
     for (const [term, word] of terms) {
       // A long prompt meets more words by chance.
       const worth = rarityOf(term) / Math.sqrt(terms.size);
-      for (const index of [listed, bodies]) {
-        for (const { place, weight } of index.get(term) ?? []) {
-          const match = matches[place] as Match;
-          match.score += weight * worth;
-          if (index === listed) match.words.push(word);
-        }
+      // "anxious" is akin to "anxiety". That counts, for less, when no skill has the word itself.
+      const holders = listed.get(term) ?? akin.get(term.slice(0, KIN_LETTERS)) ?? [];
+      for (const { place, weight } of holders) {
+        const match = matches[place] as Match;
+        match.score += (weight * worth) / (listed.has(term) ? 1 : Math.sqrt(holders.length));
+        match.words.push(word);
       }
+      for (const { place, weight } of bodies.get(term) ?? []) (matches[place] as Match).score += weight * worth;
     }
     const ranking = matches
       .filter((match, place) => match.words.length > 0 || (match.score > 0 && systems[place] !== system))
@@ -76,6 +80,10 @@ function listingWeights({ name, description }: SkillText): Map<string, number> {
   const weights = new Map([...terms].map((term) => [term, weight]));
   for (const term of termsOf(name)) weights.set(term, weight + NAME_WEIGHT);
   return weights;
+}
+
+function kinWeights({ name, description }: SkillText): Map<string, number> {
+  return new Map(termsOf(`${name} ${description}`).map((term) => [term.slice(0, KIN_LETTERS), KIN_WEIGHT]));
 }
 
 function bodyWeights({ body }: SkillText): Map<string, number> {
