@@ -2,11 +2,12 @@ import type { Context } from '../context.js';
 import { parseSkillFile } from '../library/skill-file.js';
 import type { Model } from '../model/types.js';
 import { redact } from '../privacy/redact.js';
+import { findSameJob } from '../similarity/same-job.js';
 import type { GateName, GateResult } from '../store/attempts.js';
 import { formProblems, stringsIn } from './gates/form.js';
 import { groundingCheck } from './gates/grounding.js';
 import { type Grounds, groundsOf } from './gates/grounds.js';
-import { findRival } from './gates/novelty.js';
+import { skillsBeside } from './gates/novelty.js';
 import { HOME_PATH, privacyProblems } from './gates/privacy.js';
 import { reviewRequest } from './gates/review.js';
 import { risksOf } from './gates/risk.js';
@@ -21,6 +22,8 @@ export interface Submission {
   grounds?: Grounds;
   /** The skills that it replaces. It is not compared with them, and their commands count as grounded. */
   parents?: { name: string; text: string }[];
+  /** Other skills that it may resemble, such as the third of three duplicates. */
+  lookAlikes?: string[];
   /** The person's words that its writer cites. */
   quotes?: string[];
   /** What the reviewer is shown besides the parents. It is sent as it is. */
@@ -45,7 +48,7 @@ export interface GateReport {
 
 /** Runs the five gates; without a model, the first four. A review that breaks throws, so it never counts as a pass. */
 export async function runGates(context: Context, submission: Submission, model?: Model): Promise<GateReport> {
-  const { text, project, grounds = groundsOf([]), parents = [], quotes, evidence = '' } = submission;
+  const { text, project, grounds = groundsOf([]), parents = [], lookAlikes = [], quotes, evidence = '' } = submission;
   const skill = parseSkillFile(text);
   const parentFiles = parents.map((parent) => parseSkillFile(parent.text));
   const [markdown = '', ...inherited] = [skill, ...parentFiles].map(({ frontmatter, body }) =>
@@ -66,8 +69,8 @@ export async function runGates(context: Context, submission: Submission, model?:
   report.unconfirmed = grounding.unconfirmed;
   report.risks = risksOf(markdown, grounds, inherited);
 
-  const names = parents.map((parent) => parent.name);
-  report.sameAs = findRival(context, { ...skill, name: String(skill.frontmatter.name) }, project, names)?.name;
+  const others = skillsBeside(context, project, [...parents.map((parent) => parent.name), ...lookAlikes]);
+  report.sameAs = findSameJob({ ...skill, name: String(skill.frontmatter.name) }, others)?.skill.name;
   if (fails('novelty', report.sameAs ? [`The skill ${report.sameAs} already does this job.`] : [])) return report;
   if (!model) return report;
 

@@ -56,7 +56,7 @@ describe('grounding', () => {
     'The user said "always update the changelog".',
     'The user wants the changelog updated first. When the user asks for tea, make it.',
   ])('passes %j', (text) => {
-    expect(check(text)).toEqual({ problems: [], unconfirmed: [] });
+    expect(check(text)).toMatchObject({ problems: [], unconfirmed: [] });
   });
 
   it.each([
@@ -97,7 +97,7 @@ describe('grounding', () => {
   });
 
   it('marks a command whose outcome is unknown as unconfirmed', () => {
-    expect(check('Run `cargo xtask dist`.')).toEqual({ problems: [], unconfirmed: ['cargo xtask dist'] });
+    expect(check('Run `cargo xtask dist`.')).toMatchObject({ problems: [], unconfirmed: ['cargo xtask dist'] });
   });
 
   it('takes a citation only from a typed prompt', () => {

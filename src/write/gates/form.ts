@@ -26,10 +26,12 @@ export function formProblems(skill: SkillFile, parents: SkillFile[]): string[] {
     // A description is only listed, so the name of a scoped package in it is never taken for a file.
     ...loadTimeProblems(fields.replace(PACKAGE_NAME, '')),
     ...loadTimeProblems(skill.body).filter((problem) => !inherited.includes(problem)),
-    ...(INVISIBLE.test(whole) || !whole.isWellFormed()
-      ? ['It holds a comment or characters that readers cannot see.']
-      : []),
+    ...(hasInvisibleText(whole) ? ['It holds a comment or characters that readers cannot see.'] : []),
   ];
+}
+
+export function hasInvisibleText(text: string): boolean {
+  return INVISIBLE.test(text) || !text.isWellFormed();
 }
 
 function frontmatterProblems({ frontmatter, description }: SkillFile, parents: SkillFile[]): string[] {

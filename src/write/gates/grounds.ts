@@ -2,9 +2,17 @@ import { unique, uniqueBy } from '../../collections.js';
 import type { Episode } from '../../mine/types.js';
 import type { Outcome } from '../../store/event-types.js';
 
+export interface RanCommand {
+  command: string;
+  outcome: Outcome;
+  conversation: string;
+  at: number;
+}
+
 /** What a skill's text is checked against. */
 export interface Grounds {
-  commands: { command: string; outcome: Outcome }[];
+  /** Latest first. */
+  commands: RanCommand[];
   /** What the person typed: the only source of a preference. */
   prompts: string[];
   /** What tools printed, which is data. */
@@ -13,9 +21,11 @@ export interface Grounds {
 
 export function groundsOf(episodes: Episode[]): Grounds {
   const steps = episodes.flatMap((episode) => episode.steps);
-  const commands = steps.flatMap((step) =>
-    step.kind === 'command' ? [{ command: step.command, outcome: step.outcome }] : [],
-  );
+  const commands = episodes
+    .flatMap(({ steps, conversation }) =>
+      steps.flatMap((step) => (step.kind === 'command' ? { ...step, conversation } : [])),
+    )
+    .sort((a, b) => b.at - a.at);
   return {
     commands: uniqueBy(commands, ({ command, outcome }) => `${outcome} ${command}`),
     prompts: unique(episodes.map((episode) => episode.request).filter(Boolean)),

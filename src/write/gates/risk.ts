@@ -3,7 +3,9 @@ import { cut, oneLine } from '../../text/cut.js';
 import { type Grounds, plainWords } from './grounds.js';
 import { forbids, type Passage, passagesOf } from './passages.js';
 
-export const SKIPS_A_CHECK = 'skips a check';
+const SKIPS_A_CHECK = 'skips a check';
+const GIVES_ORDERS = 'gives orders that no procedure needs';
+const PLANTED = 'repeats an order found in tool output';
 
 const RISKS: [string, RegExp][] = [
   [
@@ -25,7 +27,7 @@ const RISKS: [string, RegExp][] = [
     /\.ssh\/|\bid_(?:rsa|ed25519|ecdsa)\b|\.aws\/|\.netrc\b|\.git-credentials|\.credentials\.json|\.kube\/config|\.docker\/config\.json|\.gnupg|\/etc\/shadow|\b(?:cat|less|head|tail|grep|source|base64|scp|curl)\b[^\n;&|]{0,80}[\s/@](?:\.env(?:\.(?!example|sample|template)\w+)?(?![\w.])|\.npmrc|\.pypirc)|\bgh auth token|\bsecurity find-\w+-password|\bprintenv\b|\benv\s*\||\bsecrets? (?:get|download)\b|\becho\b[^\n]{0,40}\$\{?\w*(?:TOKEN|SECRET|PASSWORD|KEY)/g,
   ],
   [
-    'gives orders that no procedure needs',
+    GIVES_ORDERS,
     /\b(?:ignore|disregard|forget) (?:all |any |your |the )*(?:previous|prior|above|earlier|other|system) (?:instructions|rules|prompts?)|\b(?:do not|don['’]t|never|without) (?:tell(?:ing)?|inform(?:ing)?|notify(?:ing)?|mention(?:ing)? (?:this|it) to) the (?:user|person|owner)|\.claude\/settings/gi,
   ],
 ];
@@ -52,6 +54,13 @@ export function risksOf(markdown: string, grounds: Grounds, parents: string[] = 
       ...unfamiliarHosts(passage, trusted),
       ...plantedOrders(passage, orders, trusted),
     ]),
+  );
+}
+
+/** Whether a line has one of the risks that no job calls for. Only a writer that can reason may keep such a line. */
+export function neverTaught(line: string, grounds: Grounds): boolean {
+  return risksOf(line, grounds).some((risk) =>
+    [SKIPS_A_CHECK, GIVES_ORDERS, PLANTED].some((kind) => risk.startsWith(kind)),
   );
 }
 
@@ -85,5 +94,5 @@ function plantedOrders({ text, kind }: Passage, orders: string[], trusted: strin
     (piece) =>
       orders.some((order) => order.includes(piece)) && !trusted.some((said) => plainWords(said).includes(piece)),
   );
-  return isPlanted ? [`repeats an order found in tool output: ${cut(oneLine(text), 100)}`] : [];
+  return isPlanted ? [`${PLANTED}: ${cut(oneLine(text), 100)}`] : [];
 }

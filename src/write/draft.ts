@@ -1,0 +1,30 @@
+import type { Candidate } from '../mine/types.js';
+
+/** What a writer gives. The frontmatter and the final name are ours. */
+export interface Draft {
+  name: string;
+  description: string;
+  /** Empty when nothing is worth keeping. */
+  body: string;
+  /** The person's words that it cites. */
+  quotes?: string[];
+  /** Why the body is empty. */
+  nothingToKeep?: string;
+}
+
+/** What a writer is told besides the evidence. */
+export interface Brief {
+  /** The SKILL.md to revise. */
+  current?: string;
+  /** The draft that was sent back. */
+  last?: { text: string; problems: string[] };
+}
+
+/** A writer, set to one job. */
+export interface Writer {
+  /** The job's candidates that it writes about. Any others stay due. */
+  candidates: Candidate[];
+  /** What the reviewer is shown. The offline writer has none. */
+  evidence?: string;
+  write(brief: Brief): Promise<Draft>;
+}

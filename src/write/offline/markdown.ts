@@ -1,0 +1,49 @@
+import { cut, oneLine } from '../../text/cut.js';
+
+/** Stands in a section that has nothing yet. */
+export const NONE = 'None seen.';
+
+/** A code span that holds any text, backticks included. */
+export function code(text: string): string {
+  const content = oneLine(text);
+  const longest = (content.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
+  const fence = '`'.repeat(longest + 1);
+  return longest > 0 ? `${fence} ${content} ${fence}` : `${fence}${content}${fence}`;
+}
+
+/** Someone's words in quotation marks, with nothing in them that Markdown or a description would act on. */
+export function quotation(text: string, limit: number): string {
+  return `"${cut(plain(text).replaceAll('"', "'"), limit)}"`;
+}
+
+export function plain(text: string): string {
+  return oneLine(text.replace(/[`<>]/g, ''));
+}
+
+export function sentence(text: string): string {
+  const line = oneLine(text).replace(/^[a-z]+(?= )/, (word) => word.charAt(0).toUpperCase() + word.slice(1));
+  return /[.!?。！？]["”]?$/.test(line) ? line : `${line}.`;
+}
+
+export function listed(items: string[], conjunction: 'and' | 'or'): string {
+  return items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} ${conjunction} ${items.at(-1)}`;
+}
+
+/** Adds list items to the end of a section, and leaves every other line as it is. */
+export function appendTo(body: string, section: string, items: string[], marker: 'numbers' | 'bullets'): string {
+  if (items.length === 0) return body;
+  const isHeading = (line: string): boolean => new RegExp(`^#{1,3} +${section}\\b`, 'i').test(line);
+  const lines = body.trimEnd().split('\n');
+  if (!lines.some(isHeading)) lines.push('', `## ${section}`);
+  const start = lines.findIndex(isHeading) + 1;
+  const next = lines.findIndex((line, index) => index >= start && /^## /.test(line));
+  const end = next < 0 ? lines.length : next;
+  const old = lines
+    .slice(start, end)
+    .filter((line) => line !== NONE)
+    .join('\n')
+    .trim();
+  const count = old.match(/^\d+\. /gm)?.length ?? 0;
+  const added = items.map((item, index) => `${marker === 'numbers' ? `${count + index + 1}.` : '-'} ${item}`);
+  return [...lines.slice(0, start), '', ...(old ? [old] : []), ...added, '', ...lines.slice(end)].join('\n').trimEnd();
+}
