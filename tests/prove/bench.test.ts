@@ -66,6 +66,12 @@ describe('harvest bench without a model', () => {
     expect(JSON.parse(stdout).regressions).toEqual(['loads']);
   });
 
+  it('fails when no case can be read', async () => {
+    const { exitCode, stdout } = await setUp([{ id: 'empty' }]).harvest(['bench']);
+    expect(exitCode).toBe(1);
+    expect(stdout).toContain('could be run');
+  });
+
   it.skipIf(!hasCorpus)('runs the public cases unchanged', async () => {
     const folder = join(corpus, 'thinking-skills');
     const { cases, problems } = await sandbox().json([

@@ -15,6 +15,7 @@ describe('the lexical router', () => {
   it.each([
     ['please publish a new version', 'release-shop'],
     ['add a column to the orders table', 'migrate-shop-database'],
+    ['is the browsing playable?', 'run-shop-browser-tests'],
     ['帮我生成周报', 'zhoubao'],
     ['what is the capital of Peru?', 'no-skill'],
     ['who owns the shop next door, and when does it open?', 'no-skill'],

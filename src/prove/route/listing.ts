@@ -1,4 +1,5 @@
 import type { Context } from '../../context.js';
+import { described, lengthsOf } from '../../curate/listing.js';
 import type { BenchSkill } from '../bench/skills.js';
 
 export interface Listing {
@@ -7,19 +8,22 @@ export interface Listing {
 }
 
 const HEADING = 'The following skills are available for use with the Skill tool:';
-const BUNDLED_CHARACTERS = 6450;
 
 /** The skills as Claude Code lists them. Once its budget is spent, names stay and descriptions go. */
 export function listingOf(context: Context, skills: BenchSkill[]): Listing {
-  const entries = skills.map((skill) => ({ ...entryOf(skill), description: skill.description }));
-  let room = context.settings.curator.listingCharacters - BUNDLED_CHARACTERS;
-  for (const { label } of entries) room -= `- ${label}\n`.length;
-  const lines = entries.map(({ label, description }) => {
-    const told = description && `: ${description}`;
-    if (told.length > room) return `- ${label}`;
-    room -= told.length;
-    return `- ${label}${told}`;
+  const entries = skills.map((skill) => {
+    const { name, label } = entryOf(skill);
+    return {
+      name,
+      label,
+      description: skill.description,
+      ...lengthsOf(label, skill.description),
+      uses: 0,
+      project: null,
+    };
   });
+  const told = new Set(described(entries, context.settings.curator.listingCharacters));
+  const lines = entries.map((entry) => `- ${entry.label}${told.has(entry) ? `: ${entry.description}` : ''}`);
   return { text: `${HEADING}\n\n${lines.join('\n')}`, names: entries.map(({ name }) => name) };
 }
 
