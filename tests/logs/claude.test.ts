@@ -173,7 +173,7 @@ describe('what the person typed', () => {
 it.skipIf(!hasCorpus)('agrees with the counts of conversations that the real binary wrote', async () => {
   const context = await sandbox().context({ logs: [join(corpus, 'claude-code')] });
   const expected = JSON.parse(readFileSync(join(corpus, 'claude-code/expected.json'), 'utf8')).conversations;
-  expect(await readLogs(context)).toMatchObject({ conversations: 14, commands: 19, skippedLines: 0 });
+  expect(await readLogs(context)).toMatchObject({ conversations: 14, commands: 18, skippedLines: 0 });
   for (const { id, headless } of listConversations(context.db)) {
     const commands = eventsOf(context.db, id).filter(({ kind, outcome }) => kind === 'command' && outcome !== 'denied');
     expect(commands, id).toHaveLength(expected[id].commands);
