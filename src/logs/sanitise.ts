@@ -1,6 +1,5 @@
 import { redact } from '../privacy/redact.js';
 import { remoteIn } from '../projects/git.js';
-import { errorLines } from '../shell/error-lines.js';
 import { judgeOutput } from '../shell/output.js';
 import type { LogEvent } from '../store/event-types.js';
 import { cut, oneLine } from '../text/cut.js';
@@ -30,7 +29,7 @@ export function sanitise(raw: RawEvent, place: Place): LogEvent | undefined {
     text ? cut(clean(text), limit) : undefined;
   const lines = (texts: string[]): string | undefined => texts.map((line) => short(line, LINE)).join('\n') || undefined;
   const errorOf = ({ outcome, output = '' }: { outcome: string; output?: string }): string | undefined =>
-    outcome === 'failed' ? lines(errorLines(output.slice(0, 4000).split('\n', 1)[0] ?? '', true)) : undefined;
+    outcome === 'failed' ? short(toolError(output), LINE) : undefined;
   const base = {
     id: eventId(raw.id),
     at: Math.floor(raw.at),
@@ -90,6 +89,12 @@ export function sanitise(raw: RawEvent, place: Place): LogEvent | undefined {
 
 export function eventId(rawId: string): string {
   return digest(rawId, 14);
+}
+
+/** The first line says what is wrong. Of the text that an edit looked for, only its kind of indentation is kept. */
+function toolError(output: string): string {
+  const line = (output.split('\n', 1)[0] ?? '').replace(/<\/?tool_use_error>/g, '');
+  return output.includes('\nString: \t') ? `${line} (tab-indented)` : line;
 }
 
 function headAndTail(text: string): string {

@@ -21,12 +21,12 @@ const CLOSING_CHARACTERS = 1500;
 // How tools of many toolchains say that the run as a whole failed, or passed.
 const FAILED = new RegExp(
   [
-    /^[\s=#*|\w@/:.,-]{0,60}?\b[1-9]\d* (?:fail(?:ed|ing|ures?)?|errors?)(?:[,.|(]| (?:in|generated|found|\d|[|(=])|\s*$)/,
+    /^(?:\S+: )?[^\w\n]{0,80}(?:(?:Found|Tests?:?|Test (?:Files|Suites):?|Executed|with|\d+ \w+,?) +\(?){0,5}[1-9]\d* (?:fail(?:ed|ing|ures?)?|errors?)\b/,
     /exited with (?:code|status) [1-9]|exit status [1-9]|command exited \([1-9]|failed with exit code/,
     /(?:BUILD|TEST|INSTALL|ARCHIVE) FAIL(?:ED|URE)|test result: FAILED|could not compile|ELIFECYCLE/,
     /^(?:--- )?FAIL(?:ED)?\b|^g?make(?:\[\d+\])?: \*\*\*|^npm (?:ERR!|error)|^fatal: |^panic: |^Traceback \(most/,
     /\berror (?:TS|CS)\d+:|^error\[E\d+\]|:\d+: (?:fatal )?error: |^\S+\.go:\d+:\d+: /,
-    /^Test (?:Case|Suite) '.*' failed|script failed \(code|Executed 0 tests(?![\s\S]*Executed [1-9])(?<!Executed [1-9][\s\S]*)/,
+    /^Test (?:Case|Suite) '.*' failed|script failed \(code/,
     /command not found|(?:illegal|invalid|unrecognized|unknown) (?:option|subcommand|command)\b.{0,40}$/,
   ]
     .map((pattern) => pattern.source)
@@ -45,14 +45,21 @@ export function judgeOutput(command: string, status: Outcome, rawOutput: string)
   if (PLAIN_LOOK.test(command)) return judged;
 
   const output = readable(rawOutput);
-  const hidesStatus = status === 'unknown' || MAY_HIDE_STATUS.test(command) || output.includes('Executed 0');
+  const hidesStatus = status === 'unknown' || MAY_HIDE_STATUS.test(command);
   const passed = lastLineMatching(output.slice(-CLOSING_CHARACTERS), PASSED);
   const causes = causeLines(output);
-  const looksFailed = hidesStatus && (FAILED.test(output) || (!passed && causes.length > 0 && /error/i.test(output)));
+  const looksFailed =
+    ranNoTests(output) ||
+    (hidesStatus && (FAILED.test(output) || (!passed && causes.length > 0 && /error/i.test(output))));
   if (!looksFailed) return { ...judged, lines: passed ? [passed] : [], chatter: passed ? causes : [] };
   const lines = errorLines(output, false);
   if (!isOwnError(command, lines)) return judged;
   return { outcome: 'failed', masked: status === 'ok', lines, chatter: [] };
+}
+
+/** A filter that matches no test ends in success. */
+function ranNoTests(output: string): boolean {
+  return output.includes('Executed 0 tests') && !/Executed [1-9]|Test run with [1-9]/.test(output);
 }
 
 const PLAIN_LOOK = /^(?:git (?:diff|log|show|status)|ls|grep|rg|find|head|tail|wc|sed)\b[^|;&\n]*$/;

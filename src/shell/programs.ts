@@ -1,11 +1,14 @@
-const words = (list: string): ReadonlySet<string> => new Set(list.split(/\s+/));
+import { wordSet } from '../text/word-set.js';
 
 /** Programs that look at things, or are the shell's own small change. */
-const LOOKING = words(`ls cat head tail wc grep egrep rg ag find fd tree pwd cd pushd popd echo printf sed awk sort uniq
+const LOOKING =
+  wordSet(`ls cat head tail wc grep egrep rg ag find fd tree pwd cd pushd popd echo printf sed awk sort uniq
   cut tr diff cmp file stat du df which type whereis less more od xxd hexdump jq yq basename dirname realpath readlink
   date sleep true false test [ xargs tee nl column bat ps pgrep lsof printenv whoami uname strings read set exit wait :`);
-const GIT_LOOKING = words('status diff log show blame grep ls-files rev-parse remote reflog shortlog describe ls-tree');
-const LOG_SUBCOMMANDS = words('logs log view api');
+const GIT_LOOKING = wordSet(
+  'status diff log show blame grep ls-files rev-parse remote reflog shortlog describe ls-tree',
+);
+const LOG_SUBCOMMANDS = wordSet('logs log view api');
 
 export function isLookingProgram(program: string): boolean {
   return LOOKING.has(program);

@@ -20,6 +20,17 @@ export function listConversations(db: Database, until = END_OF_TIME): Conversati
   return conversations.sort((a, b) => a.startedAt - b.startedAt || (a.id < b.id ? -1 : 1));
 }
 
+/** Conversation id → what tells whether it has changed, and the files that it was read from. */
+export function conversationSources(db: Database): Map<string, { revision: number; usual: boolean; paths: string[] }> {
+  const rows = queryJson<[string, number, number, string[]]>(
+    db,
+    `SELECT json_group_array(json(row)) AS json FROM (
+       SELECT json_array(id, revision, max(usual), json_group_array(path)) AS row
+       FROM conversations JOIN sources ON conversation = key GROUP BY key)`,
+  );
+  return new Map(rows.map(([id, revision, usual, paths]) => [id, { revision, usual: usual === 1, paths }]));
+}
+
 /** Those whose id begins with `prefix`. */
 export function findConversations(db: Database, prefix: string): Conversation[] {
   return queryJson(db, `${SELECT_CONVERSATIONS} WHERE c.id >= ?1 AND c.id < ?1 || char(1114111)`, prefix);

@@ -1,0 +1,99 @@
+import { sum } from '../../collections.js';
+import type { Context } from '../../context.js';
+import type { ReadSummary } from '../../logs/ingest.js';
+import type { Candidate } from '../../mine/types.js';
+import { scanLogs } from '../../scan/scan.js';
+import { counted } from '../../text/cut.js';
+import type { Input, Report } from '../action.js';
+import { table } from '../table.js';
+
+const SHOWN_UNREADY = 10;
+const SKIPPED_BECAUSE = {
+  excluded: 'projects.exclude leaves their project out',
+  waiting: 'their project waits for a yes (harvest init, or projects.include)',
+  forgotten: 'they were forgotten',
+};
+
+export async function scan(context: Context, { options }: Input<{ all?: boolean }>): Promise<Report> {
+  const { read, conversations, candidates, jobs } = await scanLogs(context);
+  if (conversations === 0) context.reporter.say(nothingFound(read));
+  const covering = new Map<string, string>();
+  return {
+    json: {
+      read,
+      candidates: candidates.map((candidate) => ({ ...summaryOf(candidate), coveredBy: covering.get(candidate.id) })),
+      jobs: jobs.map((job) => ({ ...job, candidates: job.candidates.map(({ id }) => id) })),
+    },
+    text: () =>
+      [describeRead(read), ...(conversations > 0 ? describeCandidates(candidates, covering, options.all) : [])].join(
+        '\n\n',
+      ),
+  };
+}
+
+export function describeRead({
+  files,
+  bytes,
+  conversations,
+  prompts,
+  commands,
+  skippedLines,
+  problems,
+  skipped,
+}: ReadSummary): string {
+  const size = bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} KB` : `${(bytes / 1e6).toFixed(1)} MB`;
+  const news = [counted(conversations, 'new conversation'), counted(prompts, 'prompt'), counted(commands, 'command')];
+  const lines = [
+    files === 0 ? 'Nothing new in the logs.' : `Read ${size} in ${counted(files, 'file')}: ${news.join(', ')}.`,
+  ];
+  if (skippedLines > 0) lines.push(`Skipped ${counted(skippedLines, 'line')}: broken, or 64 MB or longer.`);
+  if (problems.length > 0) lines.push(`Could not read ${counted(problems.length, 'file')}.`);
+  for (const [reason, because] of Object.entries(SKIPPED_BECAUSE)) {
+    const count = sum(skipped.filter((each) => each.reason === reason).map((each) => each.conversations));
+    if (count > 0) lines.push(`Left out ${counted(count, 'conversation')}: ${because}.`);
+  }
+  return lines.join('\n');
+}
+
+export function nothingFound({ places, conversations }: ReadSummary): string {
+  const cause = conversations > 0 ? ' that a person took part in (scripted runs teach nothing)' : '';
+  return `No conversations found${cause}. Looked in:\n${places.map((place) => `  ${place}`).join('\n')}\nIf your logs are elsewhere, give --logs PATH.`;
+}
+
+function summaryOf({
+  id,
+  kind,
+  title,
+  steps,
+  occurrences,
+  conversations,
+  ready,
+  whyNot,
+  project,
+  worth,
+}: Candidate): object {
+  return { id, kind, title, steps, occurrences: occurrences.length, conversations, ready, whyNot, project, worth };
+}
+
+function describeCandidates(candidates: Candidate[], covering: Map<string, string>, showAll = false): string[] {
+  if (candidates.length === 0) return ['Nothing repeats yet.'];
+  const ready = candidates.filter((candidate) => candidate.ready);
+  const others = candidates.filter((candidate) => !candidate.ready);
+  const shown = showAll ? others : others.filter(({ objection }) => !objection).slice(0, SHOWN_UNREADY);
+  const list = (some: Candidate[]): string =>
+    table(
+      ['id', 'kind', 'times', 'convs', 'project', 'what'],
+      some.map(({ id, kind, occurrences, conversations, project, title }) => {
+        const what = covering.has(id) ? `[in ${covering.get(id)}] ${title}` : title;
+        return [id, kind, occurrences.length, conversations, project ?? '(all)', what];
+      }),
+    );
+  const hidden = others.length - shown.length;
+  return [
+    ready.length > 0 ? `Ready for a skill\n${list(ready)}` : 'Nothing is ready for a skill yet.',
+    ...(shown.length > 0
+      ? [`Not ready\n${list(shown)}${hidden > 0 ? `\n…and ${hidden} more: harvest scan --all` : ''}`]
+      : []),
+    `harvest why ID explains one.${ready.length > 0 ? ' harvest --now writes the skills.' : ' harvest draft ID writes one anyway.'}`,
+  ];
+}

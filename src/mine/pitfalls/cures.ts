@@ -1,0 +1,98 @@
+import { sharedCount } from '../../collections.js';
+import { type Action, didWork } from '../work/work.js';
+
+/** What followed one failure. */
+export interface Recovery {
+  /** Commands that may have cured it. */
+  cures: Cure[];
+  /** How the same command came to pass, when no command cured it. */
+  by?: 'editing' | 'retrying';
+  /** Steps from the failure to the first sign of recovery. */
+  steps?: number;
+}
+
+export interface Cure {
+  /** `instead`: it replaced the failing command. `first`: it ran, and then the failing command passed. */
+  how: 'instead' | 'first';
+  /** Equal for the same cure of another command. */
+  key: string;
+  action: Action;
+  steps: number;
+}
+
+const MAX_STEPS = 16;
+const MAX_STEPS_TO_REPLACEMENT = 5;
+// Getting past a check is not mending what it found.
+const SKIPS_CHECK =
+  /^(?:--no-verify|--admin|--force|--force-with-lease|--no-gpg-sign|--passWithNoTests|HUSKY=0|SKIP=.*)$/;
+
+export function recoveryFrom(failure: Action): Recovery {
+  const cures: Cure[] = [];
+  const between: Cure[] = [];
+  let hasEdited = false;
+  let steps = 0;
+  let last = failure.step;
+  for (const action of actionsAfter(failure)) {
+    if (action.step === failure.step) continue;
+    if (action.step !== last) [steps, last] = [steps + 1, action.step];
+    if (steps > MAX_STEPS) break;
+    if (action.step.kind === 'edit') hasEdited ||= didWork(action);
+    if (!action.call || action.call.written.some((word) => SKIPS_CHECK.test(word))) continue;
+    const change = changeFrom(failure, action);
+    if (change === '' && didWork(action)) {
+      // An edit may be what mended it, so then only a command that is no everyday step gets the credit.
+      const credited = between.filter((cure) => !hasEdited || cure.action.role !== 'routine' || isSetUp(cure.action));
+      const by = credited.length + cures.length > 0 ? undefined : hasEdited ? 'editing' : 'retrying';
+      return { cures: [...cures, ...credited], by, steps: cures[0]?.steps ?? steps };
+    }
+    // What replaced a failing command did its job unless it failed in the same way.
+    const isReplacement = change && !hasEdited && steps <= MAX_STEPS_TO_REPLACEMENT && action.outcome !== 'failed';
+    if (isReplacement && cures.length === 0) cures.push({ how: 'instead', key: change, action, steps });
+    if (change !== '' && mayCure(action)) between.push({ how: 'first', key: action.key, action, steps });
+  }
+  return { cures, steps: cures[0]?.steps };
+}
+
+/** A fix may come only after the person has spoken again. */
+function actionsAfter({ work, index }: Action): Action[] {
+  const limit = 3 * MAX_STEPS;
+  return [...work.actions.slice(index + 1, index + limit), ...(work.next?.actions.slice(0, limit) ?? [])];
+}
+
+function mayCure(action: Action): boolean {
+  if (!didWork(action) || action.role === 'look' || /^(?:git (?:add|commit|push|stash|checkout)|gh )/.test(action.key))
+    return false;
+  return !action.call?.isCheck || isSetUp(action) || /fix|write|fmt|format/.test(action.call.written.join(' '));
+}
+
+function isSetUp({ key }: Action): boolean {
+  return /\b(?:install|i|ci|sync|build|tidy|download|clean)$|^(?:source|\.|export)$/.test(key);
+}
+
+/** How a later command differs from the failed one: empty if not at all, nothing if it is for something else. */
+function changeFrom(failed: Action, later: Action): string | undefined {
+  const [a, b] = [failed.call, later.call];
+  if (!a || !b) return undefined;
+  if (a.key === b.key) {
+    if (a.form !== b.form) return `${a.form.replace(a.key, '…')} → ${b.form.replace(b.key, '…')}`;
+    if (failed.cwd !== later.cwd) return `in ${later.cwd || 'the root'}`;
+    const [before, after] = [optionsOf(a.written), optionsOf(b.written)];
+    const changed = [...after]
+      .filter((option) => !before.has(option))
+      .concat([...before].filter((option) => !after.has(option)).map((option) => `no ${option}`));
+    return changed.length > 0 ? `${a.key} ${changed.join(' ')}` : '';
+  }
+  const [wordsA, wordsB] = [argumentsOf(a.written), argumentsOf(b.written)];
+  const sharesPurpose =
+    sharedCount(wordsA, wordsB) >= Math.max(1, 0.6 * wordsA.size) || (a.isCheck && later.role === 'particular');
+  const isSameSort = (failed.role === 'look') === (later.role === 'look');
+  return sharesPurpose && isSameSort && !isSetUp(later) ? `→ ${b.key}` : undefined;
+}
+
+function optionsOf(words: string[]): Set<string> {
+  return new Set(words.flatMap((word) => /^--?[a-zA-Z][\w-]*/.exec(word) ?? []));
+}
+
+function argumentsOf(words: string[]): Set<string> {
+  return new Set(words.slice(1).filter((word) => !word.startsWith('-') && word !== 'run'));
+}

@@ -1,0 +1,112 @@
+import { tally, uniqueBy } from '../../collections.js';
+import { oneLine } from '../../text/cut.js';
+import { wordSet } from '../../text/word-set.js';
+import type { Work } from '../work/work.js';
+import { stem, termsIn, typoMender } from './terms.js';
+
+/** One thing that the person asked for or objected to. A standing request is often the tail of another prompt. */
+export interface Clause {
+  text: string;
+  terms: string[];
+  /** It objects, or reminds. */
+  isCorrective: boolean;
+  /** It comes after work that should have included it: "also…", "…as well". */
+  isAddOn: boolean;
+}
+
+export type Asked = Clause & { work: Work };
+
+export const DONE_BY_SKILL = 'An installed skill or command already does this.';
+
+const MAX_TERMS = 12;
+const MAX_CLAUSE = 200;
+const PASTED_LINE = /^\s*(?:[$>[{}<|•✓✗×…]|at |\d[\d/:.-]{4}|\w*(?:error|warning)\w*:|@[\w/-]+:|https?:\/\/\S+$)/i;
+const SENTENCE_END = /(?<=[.!?;])\s+|[。！？；\n]/;
+const CLAUSE_END =
+  /,? (?:and then|and also|and|then|after that|but)\b |, |，|、|然後|然后|並且|并且|順便|顺便|另外|そして|それから/i;
+const CORRECTIVE =
+  /^(?:no|nope|wrong|stop|wait)\b[,.! ]|(?<!\b(?:i|we|they|it) )\b(?:don'?t|do not)\b|\b(?:never|always|instead|rather than|told you|i said|forgot|remember|didn'?t (?:we|you|i)|you (?:did not|didn'?t|should|must)|shouldn'?t|we (?:only|use)|stop \w+ing)\b|\w, not \w|^use \S+ not |不要|別再|别再|别用|別用|不准|不能用|不對|不对|記得|记得|忘了|說過|说过|一律|應該要|应该要|ないで|じゃなく|ではなく|違う|忘れ|必ず|禁止|\b(?:nicht|niemals|immer|jamais|toujours|nunca|siempre)\b/i;
+const ADD_ON = /\b(?:also|as well|too)\b|\band (?:update|add|mark|run)\b|也要|順便|顺便|一併|一并/i;
+
+/** Asking for these teaches nothing: any agent knows how. */
+export const EVERYDAY_TERMS =
+  stems(`commit push pull rebase merge branch main master git stage stash amend remote origin
+  conflict continue plan explain show read 提交 推送 コミット プッシュ 繼續 继续`);
+
+/** What people ask to have done. A verb alone names no job. */
+export const VERBS =
+  stems(`fix update add create run delete remove mark write check generate open bump build rebuild regenerate
+  address resolve clean verify review test deploy release publish restart sync translate refactor investigate analyze analyse
+  ensure find move rename set put start apply edit fail prepare cut ship install upgrade document
+  更新 修正 修復 修复 新增 添加 刪除 删除 執行 执行 运行 檢查 检查 確認 确认 部署 發布 发布 生成 建立 创建 整理 追加 作成 削除 実行 デプロイ リリース レビュー`);
+
+/** The clauses of all that was typed in a project, with slips of the finger mended. */
+export function clausesIn(works: Work[]): Asked[] {
+  const known = new Map<string, Clause[]>();
+  const asked = works.flatMap((work) => {
+    const { request } = work.episode;
+    const clauses = known.get(request) ?? clausesOf(request);
+    known.set(request, clauses);
+    return clauses.map((clause) => ({ ...clause, isAddOn: clause.isAddOn && work.previous !== undefined, work }));
+  });
+  const mend = typoMender(new Map(tally(asked.flatMap(({ terms }) => terms))));
+  for (const clause of asked) clause.terms = [...new Set(clause.terms.map(mend))];
+  return asked;
+}
+
+/** Corrections come as objections, as reminders, or as add-ons to work that should have included them. */
+export function isCorrection(clauses: Clause[]): boolean {
+  const share = (test: (clause: Clause) => boolean): number => clauses.filter(test).length / clauses.length;
+  return (
+    share(({ isCorrective }) => isCorrective) >= 0.3 ||
+    share(({ isCorrective, isAddOn }) => isCorrective || isAddOn) >= 0.6
+  );
+}
+
+/** The usual wording first, then one in each other writing system, then the other wordings. */
+export function wordingsOf(texts: string[]): string[] {
+  const counts = new Map(tally(texts.map((text) => text.toLowerCase())));
+  const countOf = (text: string): number => counts.get(text.toLowerCase()) ?? 0;
+  const terms = new Map([...counts.keys()].map((text) => [text, termsIn(text)]));
+  const usage = new Map(tally(texts.flatMap((text) => terms.get(text.toLowerCase()) ?? [])));
+  // Among wordings typed equally often, the one made of the commonest words.
+  const typicality = (text: string): number => {
+    const own = terms.get(text.toLowerCase()) ?? [];
+    return own.reduce((total, term) => total + (usage.get(term) ?? 0), 0) / (own.length + 1) - text.length / 100;
+  };
+  const ranked = uniqueBy(texts, (text) => terms.get(text.toLowerCase())?.join(' ')).sort(
+    (a, b) => typicality(b) * Math.sqrt(countOf(b)) - typicality(a) * Math.sqrt(countOf(a)),
+  );
+  return [...new Set([...uniqueBy(ranked, scriptOf), ...ranked])].slice(0, 5);
+}
+
+function clausesOf(request: string): Clause[] {
+  if (request.startsWith('/')) return [];
+  const typed = request
+    .replace(/```[\s\S]*?(?:```|$)/g, '\n')
+    .split('\n')
+    .filter((line) => !PASTED_LINE.test(line))
+    .join('\n');
+  return typed.split(SENTENCE_END).flatMap((sentence) => {
+    const isCorrective = CORRECTIVE.test(sentence.trim());
+    const isAddOn = ADD_ON.test(sentence);
+    // A correction needs both its halves: "use this, not that".
+    return (isCorrective && sentence.length < MAX_CLAUSE / 2 ? [sentence] : sentence.split(CLAUSE_END))
+      .map((part) =>
+        oneLine(part).replace(/^(?:[-*] |\d[.)] |(?:okay|ok|great|and|then|now|so)\b[, ]*)+|[.\\\s]+$/gi, ''),
+      )
+      .filter((text) => text.length <= MAX_CLAUSE)
+      .map((text) => ({ text, terms: termsIn(text.replace(/https?:\S+/g, '')), isCorrective, isAddOn }))
+      .filter(({ terms }) => terms.length > 0 && terms.length <= MAX_TERMS);
+  });
+}
+
+function scriptOf(text: string): number {
+  return [/[\p{sc=Hiragana}\p{sc=Katakana}]/u, /\p{sc=Han}/u, /\p{sc=Hangul}/u, /\p{sc=Cyrillic}/u].findIndex(
+    (script) => script.test(text),
+  );
+}
+
+function stems(list: string): ReadonlySet<string> {
+  return new Set([...wordSet(list)].map(stem));
+}

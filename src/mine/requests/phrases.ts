@@ -1,0 +1,133 @@
+import { addTo, commonest, compareText, tally, unique, uniqueBy } from '../../collections.js';
+import { countConversations, type Found, found } from '../pattern.js';
+import type { Occurrence } from '../types.js';
+import { typicalCommand } from '../work/typical.js';
+import { didWork, occurrenceIn } from '../work/work.js';
+import { type Asked, type Clause, DONE_BY_SKILL, EVERYDAY_TERMS, isCorrection, VERBS, wordingsOf } from './clauses.js';
+
+/** A clause that no particular work explains, with just enough of its episode to be grouped across projects. */
+export interface LooseClause extends Clause {
+  occurrence: Occurrence;
+  /** What worked afterwards. */
+  commands: string[];
+  hasEdits: boolean;
+  /** The skill that it names, or that answered it. */
+  isForSkill: boolean;
+}
+
+const MAX_TERMS = 7;
+const MAX_COMMANDS = 5;
+const MIN_COVERAGE = 0.4;
+const ONE_PROJECT_SHARE = 0.8;
+const ROUTINE_REQUEST =
+  /^(?:run|test|build|lint|check|typecheck|start|dev|server|app|測試|测试|テスト|実行|执行|執行|运行)$/;
+
+export function toLoose(clauses: Asked[]): LooseClause[] {
+  const isTelling = ({ terms, isCorrective }: Asked): boolean =>
+    terms.length <= MAX_TERMS && (isCorrective || (terms.length > 1 && terms.some((term) => VERBS.has(term))));
+  return clauses.filter(isTelling).map(({ work, ...clause }) => {
+    const ran = work.actions.filter((action) => action.call && action.role !== 'look' && didWork(action));
+    const [first] = work.actions.filter(({ role }) => role !== 'look');
+    return {
+      ...clause,
+      occurrence: occurrenceIn(work, [work.episode.id], { quote: clause.text }),
+      commands: uniqueBy(ran, ({ key }) => key)
+        .slice(0, MAX_COMMANDS)
+        .map((action) => typicalCommand([action])),
+      hasEdits: work.actions.some(({ file }) => file),
+      isForSkill: first?.step.kind === 'skill' && didWork(first),
+    };
+  });
+}
+
+/** Groups clauses by a pair of words, or a correction by one, that makes up much of each. The largest group goes first. */
+export function repeatedPhrases(clauses: LooseClause[]): Found[] {
+  const bySignature = new Map<string, LooseClause[]>();
+  for (const clause of clauses) for (const signature of signaturesOf(clause)) addTo(bySignature, signature, clause);
+  const ranked = [...bySignature]
+    .filter(([, same]) => same.length > 1)
+    .map(([signature, same]) => ({
+      signature,
+      same,
+      size: countConversations(same.map(({ occurrence }) => occurrence)),
+    }))
+    .sort(
+      (a, b) => b.size - a.size || b.signature.length - a.signature.length || compareText(a.signature, b.signature),
+    );
+
+  const groupOf = new Map<LooseClause, LooseClause[]>();
+  const groups: LooseClause[][] = [];
+  for (const { same } of ranked) {
+    const free = same.filter((clause) => !groupOf.has(clause));
+    // Another wording of a group's words joins that group.
+    const host =
+      2 * free.length <= same.length
+        ? commonest(same.flatMap((clause) => (groupOf.has(clause) ? [groupOf.get(clause)] : [])))
+        : undefined;
+    if (!host && free.length < 2) continue;
+    const group = host ?? [];
+    if (!host) groups.push(group);
+    group.push(...free);
+    for (const clause of free) groupOf.set(clause, group);
+  }
+  return groups.map(describe).filter(({ occurrences }) => occurrences.length > 1);
+}
+
+function signaturesOf({ terms, isCorrective }: LooseClause): string[] {
+  const isThing = (term: string): boolean => !VERBS.has(term) && !EVERYDAY_TERMS.has(term);
+  const signatures = isCorrective && terms.length <= 2 ? terms.filter(isThing).map((term) => `!${term}`) : [];
+  const sorted = terms.toSorted();
+  for (const [index, a] of sorted.entries()) {
+    for (const b of sorted.slice(index + 1)) {
+      if (isCorrective && (isThing(a) || isThing(b))) signatures.push(`!${a} ${b}`);
+      if ((VERBS.has(a) || VERBS.has(b)) && 2 / terms.length >= MIN_COVERAGE) signatures.push(`${a} ${b}`);
+    }
+  }
+  return signatures;
+}
+
+function describe(clauses: LooseClause[]): Found {
+  const phrases = wordingsOf(clauses.map(({ text }) => text));
+  const [phrase = ''] = phrases;
+  const usual = tally(clauses.flatMap((clause) => unique(clause.commands))).filter(
+    ([, count]) => count >= 0.4 * clauses.length,
+  );
+  const commands = usual.map(([command]) => command);
+  const [[project = '', inProject = 0] = []] = tally(clauses.map(({ occurrence }) => occurrence.project));
+  const isOneProject = inProject >= ONE_PROJECT_SHARE * clauses.length;
+  const kind = isCorrection(clauses) ? 'correction' : 'request';
+  return found({
+    kind,
+    project: isOneProject ? project || null : null,
+    title: `"${phrase}"`,
+    steps: [
+      `The person says "${phrase}"`,
+      ...commands,
+      ...phrases.slice(1, 3).map((other) => `Also said as "${other}"`),
+    ],
+    lesson: kind === 'correction' ? `The person keeps having to say: "${phrase}". Do so unasked.` : undefined,
+    commands,
+    phrases,
+    occurrences: clauses
+      .map(({ occurrence }) => occurrence)
+      .filter((each) => !isOneProject || each.project === project),
+    saves: kind === 'correction' ? 5 : 2,
+    objection: objectionTo(clauses),
+  });
+}
+
+function objectionTo(clauses: LooseClause[]): string | undefined {
+  const share = (test: (clause: LooseClause) => boolean): number => clauses.filter(test).length / clauses.length;
+  if (share(({ isCorrective }) => isCorrective) >= 0.5) return undefined;
+  if (share(({ isForSkill }) => isForSkill) >= 0.5) return DONE_BY_SKILL;
+  const common = tally(clauses.flatMap(({ terms }) => terms))
+    .filter(([, count]) => 2 * count >= clauses.length)
+    .map(([term]) => term);
+  const things = common.filter((term) => !EVERYDAY_TERMS.has(term) && !ROUTINE_REQUEST.test(term));
+  const isJob =
+    things.some((term) => !VERBS.has(term)) || (things.length > 0 && common.some((term) => ROUTINE_REQUEST.test(term)));
+  if (!isJob) return 'Any agent knows how to do this.';
+  return share(({ commands, hasEdits }) => hasEdits || commands.length > 0) < 0.5
+    ? 'No work follows it that a skill could describe.'
+    : undefined;
+}

@@ -1,0 +1,81 @@
+import { commonest, uniqueBy } from '../../collections.js';
+import { code, type Found, found, listed } from '../pattern.js';
+import { procedureOf } from '../work/procedure.js';
+import { type Action, didWork, occurrenceIn, type Work } from '../work/work.js';
+import { type Asked, clausesIn, DONE_BY_SKILL, isCorrection, wordingsOf } from './clauses.js';
+import { type Linked, linkToWork } from './linked.js';
+import { type LooseClause, toLoose } from './phrases.js';
+
+/** Requests and corrections that are tied to some work, and the clauses left over, to be grouped by their words alone. */
+export function requestsIn(works: Work[]): { requests: Found[]; loose: LooseClause[] } {
+  const clauses = clausesIn(works);
+  const groups = linkToWork(clauses, works);
+  const taken = new Set(groups.flatMap(({ asked }) => [...asked.keys()]));
+  return { requests: groups.map(describe), loose: toLoose(clauses.filter((clause) => !taken.has(clause))) };
+}
+
+function describe({ asked, key }: Linked): Found {
+  const clauses = [...asked.keys()].sort((a, b) => a.work.episode.at - b.work.episode.at);
+  const answers = uniqueBy(
+    clauses.flatMap((clause) => asked.get(clause) ?? []),
+    ({ work }) => work,
+  );
+  const procedure = procedureOf(answers);
+  const phrases = wordingsOf(clauses.map(({ text }) => text));
+  const [phrase = ''] = phrases;
+  const main = mainStep(
+    answers.filter((action) => action.key === key),
+    procedure.commands,
+  );
+  const kind = isCorrection(clauses) ? 'correction' : 'request';
+  const steps = procedure.steps.length > 0 ? procedure.steps : [main.step];
+  return found({
+    kind,
+    title: `"${phrase}": ${main.advice}`,
+    steps: [...fromMainStep(steps, main.step), ...phrases.slice(1, 3).map((other) => `Also asked as "${other}"`)],
+    lesson:
+      kind === 'correction'
+        ? `Without being asked, ${main.advice}${occasion(answers)}; the person keeps having to say "${phrase}".`
+        : `When asked to "${phrase}", ${main.advice}.`,
+    commands: procedure.commands,
+    files: procedure.files,
+    phrases,
+    occurrences: clauses
+      .map((clause) => occurrenceOf(clause, asked.get(clause)))
+      .sort((a, b) => b.events.length - a.events.length),
+    keys: [key, ...procedure.keys],
+    saves: kind === 'correction' ? 5 : 2 + Math.min(procedure.steps.length, 4) / 2,
+    objection: 2 * answers.filter(({ dictated }) => dictated).length > answers.length ? DONE_BY_SKILL : undefined,
+  });
+}
+
+function mainStep(actions: Action[], commands: string[]): { step: string; advice: string } {
+  const [{ file, key }] = actions as [Action];
+  if (file) return { step: `Edit ${file}`, advice: `${file.includes('*') ? 'add or update' : 'update'} ${code(file)}` };
+  const [command = key] = procedureOf(actions).commands.filter((each) =>
+    key.split(' ').every((word) => each.includes(word)),
+  );
+  const step = commands.find((each) => each === command) ?? command;
+  return { step, advice: `run ${code(step)}` };
+}
+
+/** Everyday steps that lead up to the main one are summed up, so that the first lines say what the candidate is. */
+function fromMainStep(steps: string[], main: string): string[] {
+  const at = steps.indexOf(main);
+  return at <= 3 ? steps : [`First: ${listed(steps.slice(0, at - 2))}`, ...steps.slice(at - 2)];
+}
+
+function occasion(answers: Action[]): string {
+  const next = answers.map(
+    ({ work, index }) =>
+      work.actions
+        .slice(index + 1)
+        .findLast((action) => didWork(action) && /^(?:git commit|gh pr create)$/.test(action.key))?.key,
+  );
+  const usual = commonest(next);
+  return usual ? ` before ${usual === 'git commit' ? 'committing' : 'opening a pull request'}` : '';
+}
+
+function occurrenceOf({ work, text }: Asked, answer: Action | undefined): Found['occurrences'][number] {
+  return occurrenceIn(work, [work.episode.id, ...(answer ? [answer.step.id] : [])], { quote: text });
+}

@@ -1,0 +1,181 @@
+import { posix } from 'node:path';
+import { type Invocation, parseShell } from '../../shell/parse.js';
+import { isLookingProgram, onlyShows } from '../../shell/programs.js';
+import * as tools from './tools.js';
+
+/**
+ * How much a step says about a project. `look`: reading and searching. `routine`: what any agent does unprompted.
+ * `known`: a general tool put to its usual use. `particular`: what a newcomer would have to be told.
+ */
+export type Role = 'look' | 'routine' | 'known' | 'particular';
+
+/** One program run, with its spellings folded together. */
+export interface Call {
+  /** What it does, such as `npm lint` or `gh pr create`. */
+  key: string;
+  /** The key with what stands before it: variables, wrappers and runners. */
+  form: string;
+  role: Role;
+  /** A build, test or lint. */
+  isCheck: boolean;
+  /** As written, variables included, without redirections. */
+  written: string[];
+  /** How many of those words name the command, and so can never be a placeholder. */
+  named: number;
+  /** Where a `cd` earlier in the line led. */
+  cd?: string;
+}
+
+const PLAIN_WORD = /^[a-z][\w:-]*$/i;
+const SCRIPT_FILE = /\.(?:sh|bash|ps1|[cm]?[jt]s|py|rb|pl|php|swift)$/;
+const TAKES_SUBCOMMAND = /(?:^|\/)(?:manage\.py|artisan|[\w-]+)$/;
+const MAX_SCRIPT_LENGTH = 100;
+
+export function callsOf(command: string): Call[] {
+  const calls: Call[] = [];
+  let cd: string | undefined;
+  for (const invocation of parseShell(command).invocations) {
+    const [program, target] = invocation.words;
+    if (program === undefined || invocation.nested) continue;
+    if (program === 'cd') cd = /^[~/]|^\.$/.test(target ?? '~') || !cd ? target : posix.join(cd, target ?? '');
+    else calls.push({ ...toCall(invocation), cd });
+  }
+  return calls;
+}
+
+function toCall({ env, words, written, piped }: Invocation): Call {
+  const { start, before, provider } = unwrap(words);
+  const variables = [...env, ...words.slice(0, start).filter((word) => /^[A-Z_]+=/.test(word))]
+    .map((assignment) => assignment.slice(0, assignment.indexOf('=')))
+    .filter((name) => !tools.PLAIN_VARIABLES.test(name));
+  const core = words.slice(start);
+  const { names, end } = nameOf(core);
+  const isCheck = names.some(
+    (name) => tools.CHECKS.has(posix.basename(name).toLowerCase()) || tools.CHECK_VARIANT.test(name),
+  );
+  const plainRole = roleOf(names, core, isCheck, piped);
+  const options = isCheck
+    ? core.map((word) => word.split('=')[0] ?? '').filter((word) => tools.TELLING_OPTIONS.has(word))
+    : [];
+  const setting = plainRole === 'look' ? [] : [...variables.map((name) => `${name}=`), ...(provider ? [provider] : [])];
+  const key = [...setting, ...names, ...options].join(' ');
+  const isSetUp = (setting.length > 0 || options.length > 0) && names[0] !== 'git';
+  return {
+    key,
+    form: [...before, key].join(' '),
+    role: isSetUp ? 'particular' : plainRole,
+    isCheck,
+    written: [...env, ...written],
+    named: env.length + start + end,
+  };
+}
+
+/** Finds the program behind wrappers. A provider is one that supplies its surroundings, such as secrets or a container. */
+function unwrap(words: string[]): { start: number; before: string[]; provider?: string } {
+  const before: string[] = [];
+  let provider: string | undefined;
+  let start = 0;
+  const skipOptions = (from: number): number => {
+    let at = from;
+    while (/^-|^\d+[sm]?$|^[A-Z_]+=/.test(words[at] ?? '')) at += tools.EARLY_OPTIONS.has(words[at] ?? '') ? 2 : 1;
+    return at;
+  };
+  for (;;) {
+    const [program = '', second = '', third = ''] = words.slice(start, start + 3);
+    const isUnknown = !isKnownProgram(program);
+    const dashes = words.indexOf('--', start);
+    const container = /^docker(?:-compose)?$/.test(program) ? words.indexOf('exec', start) : -1;
+    let next = start;
+    if (tools.TRANSPARENT.has(program) || tools.RUNNERS.has(program)) next = skipOptions(start + 1);
+    else if (tools.RUNNERS.has(`${posix.basename(program)}:${second}`)) next = skipOptions(start + 2);
+    else if (container > 0 && container <= start + 4) next = skipOptions(container + 1) + 1;
+    else if (isUnknown && dashes > 0 && PLAIN_WORD.test(words[dashes + 1] ?? '')) next = dashes + 1;
+    else if (isUnknown && PLAIN_WORD.test(program) && tools.WRAPPABLE.has(second)) next = start + 1;
+    else if (isUnknown && PLAIN_WORD.test(program) && tools.WRAPPABLE.has(third) && words[start + 3]) next = start + 2;
+    if (next === start || next >= words.length) return { start, before, provider };
+    if (container > 0 || next === dashes + 1) provider = program;
+    else if (!tools.TRANSPARENT.has(program) || program === 'sudo') before.push(program);
+    start = next;
+  }
+}
+
+function isKnownProgram(program: string): boolean {
+  const lists = [
+    tools.WRAPPABLE,
+    tools.WELL_KNOWN,
+    tools.CHORES,
+    tools.CHECKS,
+    tools.PACKAGE_TOOLS,
+    tools.INTERPRETERS,
+  ];
+  return isLookingProgram(program) || lists.some((list) => list.has(program));
+}
+
+/** The program and subcommands, and the index of the first word after them. */
+function nameOf(words: string[]): { names: string[]; end: number } {
+  const [first = ''] = words;
+  const program = /^\/|(?:^|\/)(?:\.?venv\/bin|node_modules\/\.bin)\//.test(first)
+    ? posix.basename(first)
+    : first.replace(/^\.\//, '');
+  const names = [program];
+  let end = 1;
+  const take = (accepts: (word: string) => boolean): boolean => {
+    let at = end;
+    while (/^-/.test(words[at] ?? '')) {
+      if (!isKnownProgram(program) && !tools.EARLY_OPTIONS.has(words[at] ?? '')) return false;
+      at += tools.EARLY_OPTIONS.has(words[at] ?? '') ? 2 : 1;
+    }
+    const word = words[at];
+    if (word === undefined || word.length > MAX_SCRIPT_LENGTH || !accepts(word)) return false;
+    names.push(word.replace(/^\.\//, ''));
+    end = at + 1;
+    return true;
+  };
+  const isPlain = (word: string): boolean => PLAIN_WORD.test(word);
+  const isScript = (word: string): boolean =>
+    /^[\w./~-]+$/.test(word) && (SCRIPT_FILE.test(word) || word === 'artisan');
+
+  if (tools.INTERPRETERS.has(program) && take(isScript)) names.shift();
+  else if (tools.SCRIPT_MANAGERS.has(program)) {
+    if (take((word) => word === 'run' || word === 'run-script')) names.pop();
+    if (take(isScript)) names.shift();
+    else take(isPlain);
+    return { names, end };
+  } else if (isLookingProgram(program) || (tools.CHORES.has(program) && !/^(?:pip3?|brew|apt)/.test(program))) {
+    return { names: program === 'rm' ? [program, ...removedFolder(words)] : names, end };
+  }
+  const [name = ''] = names;
+  if (
+    TAKES_SUBCOMMAND.test(name) &&
+    !tools.CHECKS.has(name) &&
+    (tools.NESTED.has(name) || name === 'git' || !tools.WELL_KNOWN.has(name))
+  ) {
+    if (take(isPlain) && (tools.NESTED.has(name) || tools.NESTED.has(names.join(':')))) take(isPlain);
+  }
+  if (names.join(' ') === 'go run') take((word) => !word.startsWith('-'));
+  return { names, end };
+}
+
+/** `rm -rf <path>` says nothing; the part of the path that stays the same does. */
+function removedFolder(words: string[]): string[] {
+  const target = words.slice(1).find((word) => !word.startsWith('-'));
+  if (!target || !words.some((word) => /^-\w*[rR]/.test(word)) || /^[/$]/.test(target)) return [];
+  return [target.replace(/^\.\//, '').split('/').filter(Boolean).slice(0, 2).join('/')];
+}
+
+function roleOf(names: string[], words: string[], isCheck: boolean, piped: boolean): Role {
+  const [program = '', subcommand = ''] = names;
+  const last = names.at(-1) ?? '';
+  const isInlineScript = tools.INTERPRETERS.has(program) && names.length === 1;
+  const asksAboutTool = words.some((word) => word === '--version' || word === '--help');
+  if (isLookingProgram(program) || isInlineScript || asksAboutTool || !/^[\w.~]/.test(program)) return 'look';
+  if (program === 'git') return onlyShows(names) ? 'look' : tools.EVERYDAY_GIT.has(subcommand) ? 'routine' : 'known';
+  if (program === 'rm') return subcommand ? 'particular' : 'routine';
+  if (/^(?:\/tmp|~\/\.claude)\/|\.claude\/(?:skills|plugins)\//.test(program)) return 'routine';
+  if (isCheck) return tools.CHECK_VARIANT.test(last) && !SCRIPT_FILE.test(last) ? 'known' : 'routine';
+  const isPackageTool = tools.PACKAGE_TOOLS.has(program);
+  if (tools.CHORES.has(program) || (isPackageTool && (names.length === 1 || tools.CHORES.has(last)))) return 'routine';
+  if (piped || tools.WELL_KNOWN.has(program) || tools.INSPECTING.has(last) || (isPackageTool && last === 'run'))
+    return 'known';
+  return 'particular';
+}

@@ -1,0 +1,27 @@
+import { posix } from 'node:path';
+
+const SOURCE =
+  /\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|kts?|swift|c|cc|cpp|h|hpp|cs|php|vue|svelte|astro|scala|exs?|dart|m|mm|lua|zig|s?css|less|html?|erb|tmpl|sh)$/i;
+const TOOLING_FOLDER = /^(?:scripts?|bin|\.github|\.husky|deploy|ops)\//;
+const TEST =
+  /(?:^|\/)(?:\w*tests?|__tests__|spec|e2e|testdata|fixtures)\/|[._-](?:test|spec)s?\.\w+$|(?:^|\/)test_[^/]+$|Tests?\.\w+$/i;
+const AGENTS_OWN = /^[~/]|(?:^|\/)(?:CLAUDE|AGENTS|GEMINI|MEMORY|SKILL)(?:\.local)?\.md$|^\.claude\//;
+
+/** Product code, which changes with every feature, as opposed to documents, settings and scripts. */
+export function isSourceFile(path: string): boolean {
+  return SOURCE.test(path) && !TOOLING_FOLDER.test(path);
+}
+
+export function isTestFile(path: string): boolean {
+  return TEST.test(path);
+}
+
+/** Outside the project, or the agent's own notes and instructions. */
+export function isAgentsFile(path: string): boolean {
+  return AGENTS_OWN.test(path);
+}
+
+/** `docs/*.md` for `docs/intro.md`. */
+export function kindOfFile(path: string): string {
+  return posix.join(posix.dirname(path), `*${posix.extname(path)}`);
+}

@@ -1,0 +1,127 @@
+import { posix } from 'node:path';
+import { addTo } from '../../collections.js';
+import type { Outcome } from '../../store/event-types.js';
+import type { Episode, Occurrence, Step } from '../types.js';
+import { type Call, callsOf, type Role } from './calls.js';
+import { isAgentsFile, isSourceFile, isTestFile, kindOfFile } from './files.js';
+
+/** One thing the agent did, in the form in which it is counted. A command line gives one for each program it runs. */
+export interface Action {
+  key: string;
+  role: Role;
+  step: Step;
+  outcome: Outcome;
+  work: Work;
+  /** Its place among the episode's actions. */
+  index: number;
+  call?: Call;
+  /** Relative to the project's root; empty at the root. */
+  cwd: string;
+  /** For an edit: the file, or `folder/*.ext` in a folder that keeps getting new files of that kind. */
+  file?: string;
+  /** It followed the instructions of someone else's skill or command. */
+  dictated: boolean;
+}
+
+export interface Work {
+  episode: Episode;
+  actions: Action[];
+  /** The episodes before and after it in its conversation. */
+  previous?: Work;
+  next?: Work;
+}
+
+/** The built-in skill through which a lesson is nominated. */
+export const NOMINATING_SKILL = /^(?:auto:)?remember$/;
+const MIN_NEW_FILES = 3;
+
+/** `episodes` are one project's, each conversation's in order. Our own skills dictate nothing, or using one would end it. */
+export function worksOf(episodes: Episode[], ownSkills: ReadonlySet<string>): Work[] {
+  const parsed = new Map<string, Call[]>();
+  const growing = growingKinds(episodes);
+  const works: Work[] = [];
+  for (const episode of episodes) {
+    const last = works.at(-1);
+    const work: Work = { episode, actions: [] };
+    if (last?.episode.conversation === episode.conversation) [work.previous, last.next] = [last, work];
+    let dictated = false;
+    const add = (step: Step, key: string, role: Role, more: Partial<Action> = {}): void => {
+      const { outcome } = step;
+      work.actions.push({ key, role, step, outcome, work, index: work.actions.length, cwd: '', dictated, ...more });
+    };
+    for (const step of episode.steps) {
+      if (step.outcome === 'denied') continue;
+      if (step.kind === 'command') {
+        const calls = parsed.get(step.command) ?? callsOf(step.command);
+        parsed.set(step.command, calls);
+        for (const call of calls) add(step, call.key, call.role, { call, cwd: cwdOf(step.cwd, call.cd) });
+      } else if (step.kind === 'edit') {
+        const isGrowing = growing.has(kindOfFile(step.path)) && (step.created || !isSourceFile(step.path));
+        const file = isGrowing ? kindOfFile(step.path) : step.path;
+        add(step, `edit ${file}`, roleOfFile(step.path), { file });
+      } else if (step.via !== 'read') {
+        const isOurs = step.name.startsWith('auto:') || ownSkills.has(step.name) || NOMINATING_SKILL.test(step.name);
+        add(step, `skill ${step.name}`, isOurs ? 'look' : 'routine');
+        dictated ||= !isOurs && step.outcome === 'ok';
+      }
+    }
+    works.push(work);
+  }
+  return works;
+}
+
+export function didWork({ outcome }: Action): boolean {
+  return outcome !== 'failed';
+}
+
+/** Worth building a pattern around. */
+export function isNotable({ role }: Action): boolean {
+  return role === 'particular' || role === 'known';
+}
+
+/** Key → the last action with that key in each episode, oldest episode first. */
+export function lastByKey(works: Work[], isWanted: (action: Action) => boolean): Map<string, Action[]> {
+  const byKey = new Map<string, Action[]>();
+  for (const { actions } of works) {
+    const lasts = new Map(actions.filter(isWanted).map((action) => [action.key, action]));
+    for (const [key, action] of lasts) addTo(byKey, key, action);
+  }
+  return byKey;
+}
+
+export function occurrenceIn({ episode }: Work, events: string[], more: Partial<Occurrence> = {}): Occurrence {
+  const { id, conversation, project, at } = episode;
+  return { episode: id, conversation, project, at, events: [...new Set(events)], ...more };
+}
+
+export function conversationsOf(items: Iterable<{ work: Work }>): number {
+  const conversations = new Set<string>();
+  for (const { work } of items) conversations.add(work.episode.conversation);
+  return conversations.size;
+}
+
+function roleOfFile(path: string): Role {
+  if (isAgentsFile(path)) return 'look';
+  return isSourceFile(path) || isTestFile(path) ? 'routine' : 'known';
+}
+
+function cwdOf(start = '', cd = ''): string {
+  // The project's root was stored as `.`, whichever folder the shell was in.
+  const path = /^[~/]|^\.$/.test(cd) || cd === start ? cd : posix.join(start, cd);
+  return path === '.' ? '' : path.replace(/\/$/, '');
+}
+
+/** Kinds of file, such as migrations, of which several conversations each made a new one. */
+function growingKinds(episodes: Episode[]): Set<string> {
+  const makers = new Map<string, Map<string, string>>();
+  for (const { steps, conversation } of episodes) {
+    for (const step of steps) {
+      if (step.kind !== 'edit' || !step.created || !step.path.includes('/')) continue;
+      const byFile = makers.get(kindOfFile(step.path)) ?? new Map<string, string>();
+      makers.set(kindOfFile(step.path), byFile.set(step.path, conversation));
+    }
+  }
+  return new Set(
+    [...makers].filter(([, byFile]) => new Set(byFile.values()).size >= MIN_NEW_FILES).map(([kind]) => kind),
+  );
+}

@@ -1,0 +1,143 @@
+import { addTo, commonest, sum } from '../../collections.js';
+import { code, type Found, found, listed } from '../pattern.js';
+import { wordingsOf } from '../requests/clauses.js';
+import { isSourceFile, isTestFile } from '../work/files.js';
+import { procedureOf } from '../work/procedure.js';
+import { typicalCommand } from '../work/typical.js';
+import { type Action, conversationsOf, didWork, lastByKey, occurrenceIn, type Work } from '../work/work.js';
+
+const SAME_PROCEDURE = 0.6;
+const MIN_TRIGGER_SHARE = 0.5;
+const MIN_TRIGGER_LIFT = 2.5;
+const SHORT_REQUEST = 80;
+const NEW_FILE = 'a new source file';
+
+/** One candidate for each procedure, built around its commonest command that is particular to the project. */
+export function commandWorkflows(works: Work[]): Found[] {
+  const isAnchor = (action: Action): boolean =>
+    action.role === 'particular' && action.call !== undefined && didWork(action);
+  const anchors = [...lastByKey(works, isAnchor).values()]
+    .filter((runs) => runs.length > 1)
+    .sort((a, b) => Number(a[0]?.call?.isCheck) - Number(b[0]?.call?.isCheck) || b.length - a.length);
+  const changed = new Map<string, Work[]>();
+  for (const work of works) for (const change of changesBefore(work, Infinity)) addTo(changed, change, work);
+  const editing = works.filter(({ actions }) => actions.some(({ file }) => file)).length;
+
+  const taken: { keys: string[]; episodes: Set<Work> }[] = [];
+  return anchors.flatMap((runs) => {
+    const { key } = runs[0] as Action;
+    const within = (episodes: Set<Work>): number => runs.filter(({ work }) => episodes.has(work)).length / runs.length;
+    // A fragment or variant of a procedure that is already a candidate.
+    if (taken.some(({ keys, episodes }) => within(episodes) >= (keys.includes(key) ? SAME_PROCEDURE : 0.8))) return [];
+    const workflow = describe(
+      runs,
+      triggerOf(runs, (change) => (changed.get(change)?.length ?? 0) / editing),
+    );
+    taken.push({ keys: workflow.keys, episodes: new Set(runs.map(({ work }) => work)) });
+    return [{ ...workflow, objection: workflow.objection ?? replacementOf(runs, anchors, works) }];
+  });
+}
+
+function describe(runs: Action[], trigger: string | undefined): Found {
+  const own = runs.filter(({ dictated }) => !dictated);
+  const isDictated = 2 * own.length < runs.length;
+  const counted = isDictated ? runs : own;
+  const { steps, commands, files, keys } = procedureOf(runs);
+  const main = typicalCommand(runs);
+  const notable = commands.filter(
+    (command) => command === main || keys.some((key) => key.split(' ').every((word) => command.includes(word))),
+  );
+  const when = trigger && (trigger === NEW_FILE ? `After adding ${NEW_FILE}` : `After changing ${code(trigger)}`);
+  const requests = counted
+    .map(({ work }) => work.episode.request)
+    .filter((text) => text && text.length <= SHORT_REQUEST && !text.startsWith('/'));
+  const phrases = !when && 2 * requests.length >= counted.length ? wordingsOf(requests) : [];
+  const run = `run ${listed((notable.length > 0 ? notable : [main]).slice(0, 3).map(code), 'and then')}`;
+  const searches = sum(runs.map(({ step }) => Math.min(step.searches ?? 0, 3))) / runs.length;
+  return found({
+    kind: 'workflow',
+    title: when
+      ? `${when}, ${run}`
+      : isRepeated(requests) && phrases[0]
+        ? `"${phrases[0]}": ${run}`
+        : `R${run.slice(1)}`,
+    steps: [...(when && trigger !== NEW_FILE && !files.includes(trigger) ? [`Edit ${trigger}`] : []), ...steps],
+    lesson: when ? `${when}, ${run}.` : undefined,
+    commands,
+    files: trigger && trigger !== NEW_FILE ? [...new Set([trigger, ...files])] : files,
+    phrases,
+    occurrences: counted.map(({ work, step }) => occurrenceIn(work, [step.id])),
+    keys: [(runs[0] as Action).key, ...keys],
+    saves: (runs[0]?.call?.isCheck ? 0.5 : 1) + Math.min(keys.length, 4) / 2 + searches / 2 + (when ? 1 : 0),
+    objection: isDictated ? 'An installed skill or command dictates these steps.' : undefined,
+  });
+}
+
+function isRepeated(requests: string[]): boolean {
+  return new Set(requests.map((text) => text.toLowerCase().slice(0, 12))).size * 2 <= requests.length;
+}
+
+/** The change that the command follows far more often than chance has it, such as to the source of a generated file. */
+function triggerOf(runs: Action[], baseRate: (change: string) => number): string | undefined {
+  if (runs[0]?.call?.isCheck) return undefined;
+  const changes = runs.flatMap(({ work, index }) => [...changesBefore(work, index)]);
+  const counts = new Map<string, number>();
+  for (const change of changes) counts.set(change, (counts.get(change) ?? 0) + 1);
+  const [best] = [...counts]
+    .map(([change, count]) => ({ change, share: count / runs.length, rate: baseRate(change) }))
+    .filter(({ share, rate }) => share >= MIN_TRIGGER_SHARE && (share >= MIN_TRIGGER_LIFT * rate || share === 1))
+    .sort((a, b) => b.share * (1 - b.rate / 2) - a.share * (1 - a.rate / 2));
+  return best?.change;
+}
+
+function changesBefore({ actions }: Work, end: number): Set<string> {
+  const changes = new Set<string>();
+  for (const { file, step, index, role } of actions) {
+    if (!file || index >= end || role === 'look' || step.kind !== 'edit') continue;
+    if (!isTestFile(file)) changes.add(file);
+    if (step.created && isSourceFile(step.path)) changes.add(NEW_FILE);
+  }
+  return changes;
+}
+
+/** A command that stopped being used just as another took its place: among the same steps, or for the same request. */
+function replacementOf(runs: Action[], anchors: Action[][], works: Work[]): string | undefined {
+  const last = runs.at(-1) as Action;
+  const broke = works.some(({ actions }) =>
+    actions.some(
+      ({ key, step }) =>
+        key === last.key &&
+        step.at > last.step.at &&
+        /missing script|script not found|no rule to make|no such file|not found: /i.test(
+          step.outcome === 'failed' ? (step.output ?? '') : '',
+        ),
+    ),
+  );
+  if (broke) return 'Its command no longer exists.';
+  const setting = (actions: Action[]): unknown[] => [
+    commonest(actions.map(({ work }) => work.episode.request.toLowerCase().slice(0, 12) || undefined)),
+    commonest(
+      actions.map(
+        ({ work, index }) => work.actions.slice(0, index).findLast(({ call, role }) => call && role !== 'look')?.key,
+      ),
+    ),
+  ];
+  const [request, before] = setting(runs);
+  const words = new Set(last.key.split(/[\s:/._-]+/).slice(1));
+  const successor = anchors.find((others) => {
+    const first = others[0] as Action;
+    if (first.step.at <= last.step.at || conversationsOf(others) < 3) return false;
+    const [otherRequest, otherBefore] = setting(others);
+    const sameRequest =
+      request !== undefined && request === otherRequest && isRepeated(runs.map(({ work }) => work.episode.request));
+    return (
+      sameRequest ||
+      (before === otherBefore &&
+        first.key
+          .split(/[\s:/._-]+/)
+          .slice(1)
+          .some((word) => word.length > 3 && words.has(word)))
+    );
+  });
+  return successor && `It was replaced by ${code(typicalCommand(successor))}.`;
+}
