@@ -4,6 +4,7 @@ import type { ReadSummary } from '../../logs/ingest.js';
 import type { Candidate } from '../../mine/types.js';
 import { scanLogs } from '../../scan/scan.js';
 import { counted } from '../../text/cut.js';
+import { coveredBy } from '../../write/memory.js';
 import type { Input, Report } from '../action.js';
 import { table } from '../table.js';
 
@@ -17,7 +18,7 @@ const SKIPPED_BECAUSE = {
 export async function scan(context: Context, { options }: Input<{ all?: boolean }>): Promise<Report> {
   const { read, conversations, candidates, jobs } = await scanLogs(context);
   if (conversations === 0) context.reporter.say(nothingFound(read));
-  const covering = new Map<string, string>();
+  const covering = coveredBy(context, candidates);
   return {
     json: {
       read,
