@@ -20,7 +20,7 @@ export interface Reservation {
 }
 
 // Under a day, so that last night's calls are not held against tonight's run.
-const NIGHT_MS = 20 * HOUR_MS;
+export const NIGHT_MS = 20 * HOUR_MS;
 const WEEK_MS = 6 * DAY_MS + NIGHT_MS;
 // Bytes rather than characters, which keeps the estimate fair for Chinese and Japanese.
 const BYTES_PER_TOKEN = 3;

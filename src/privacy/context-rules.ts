@@ -2,16 +2,18 @@ import type { Rule, RuleSet } from './rule.js';
 import { isCode, isLiteral, isUnwordlike } from './values.js';
 
 // A value in quotes (which are escaped inside a JSON string) or a bare one. The quotes stay.
-const QUOTED = String.raw`\\"([^"\\\n]{1,2000})(?=\\")|"((?:[^"\\\n]|\\.){1,2000})(?=")|'([^'\n]{1,2000})(?=')`;
+const QUOTED = String.raw`\\"([^"\\\n]{1,2000})(?=\\")|"(?! )((?:[^"\\\n]|\\.){1,2000})(?=")|'(?! )([^'\n]{1,2000})(?=')`;
 const ARGUMENT = String.raw`(?:${QUOTED}|["']?([^\s"'\x60;|\\]+))`;
-const VALUE = String.raw`(?:${QUOTED}|["']?((?:[^\s"'\x60;|\\&,)}]|[&,)}](?=[\w!@#$%^*])(?![\w-]{1,40}[=:]))+))`;
+const VALUE = String.raw`(?:${QUOTED}|["']?((?:[^\s"'\x60;|\\&,)}]|[&,)}](?=[\w!@#$%^*])(?![\w-]{1,40}[=:])){1,20000}))`;
 const SAME_COMMAND = String.raw`\b[^\n|;&]{0,300}?\s`;
 
 const PASSWORD_NAME = 'passw(?:or)?d|passphrase|passcode|(?<![a-z])pass|(?<!old)pwd|[_-]pw';
-const SECRET_NAME = `${PASSWORD_NAME}|secret(?:_key_base)?|token|credentials?|key|[_-]auth|[_-]pat|[_-]salt`;
+const SECRET_NAME = `${PASSWORD_NAME}|secret(?:_key_base)?|token|credentials?|key|(?<![a-z])auth|[_-]pat|[_-]salt`;
+const NAME_SUFFIX = String.raw`(?:_?\d{1,2}|_(?:prod|production|staging|dev|test|live|local|old|new|value|b64|base64))?`;
+const SEPARATOR = String.raw`[ \t]{1,20}=(?!=)[ \t]{0,20}|=(?![=>])|[ \t]{0,20}(?::=|=>|:(?!:)|：)(?:\*\*)?[ \t]{0,20}`;
 const IS_PASSWORD = /pass|pw/i;
 const SECRET_KEY =
-  /(?:api|access|secret|private|auth|signing|encryption|license|master|account|app|client|service|role|admin|subscription)[_.-]?key$/i;
+  /(?:api|access|secret|private|auth|signing|encryption|license|master|account|app|client|service|role|admin|subscription)[ _.-]?key$/i;
 
 const NAMED_RULES: Rule[] = [
   {
@@ -21,7 +23,7 @@ const NAMED_RULES: Rule[] = [
     accept: (value, [whole]) =>
       isLiteral(value) && !isCode(value) && (isUnwordlike(value) || /(?:bearer|basic) +\S{8}/i.test(whole)),
   },
-  { kind: 'authorization', pattern: /\bbearer +([\w.~+/=-]{12,})/gi, accept: isUnwordlike },
+  { kind: 'authorization', pattern: /\bbearer +([\w.~+/=-]{12,20000})/gi, accept: isUnwordlike },
   {
     kind: 'cookie',
     pattern: /cookie(?:\\?["']?: ?| )\\?["']?([\w.-]{1,80}=[^\s"'`\\;]+(?:; ?[\w.-]{1,80}=[^\s"'`\\;]*){0,100})/gi,
@@ -30,7 +32,7 @@ const NAMED_RULES: Rule[] = [
   {
     kind: (match) => kindOf(match[1] ?? ''),
     pattern: new RegExp(
-      String.raw`(${SECRET_NAME})(?:\\?["'])?\]?([ \t]{0,20}(?::=|=>|=(?!=)|:(?!:)|：)[ \t]{0,20})${VALUE}`,
+      String.raw`(${SECRET_NAME})${NAME_SUFFIX}(?:\\?["']|\*\*)?(?:\](?<!REDACTED:[a-z-]{1,24}\]))?(${SEPARATOR})${VALUE}`,
       'gi',
     ),
     accept: isAssignedSecret,
@@ -46,9 +48,10 @@ const NAMED_RULES: Rule[] = [
   },
   {
     kind: 'password',
-    pattern: new RegExp(`(?:identified by |(?:with|encrypted|login) password )(?=["'])${ARGUMENT}`, 'gi'),
+    pattern: new RegExp(`(?:identified by|(?:with|encrypted|login) password|password is) (?=["'])${ARGUMENT}`, 'gi'),
     accept: isLiteral,
   },
+  { kind: 'password', pattern: new RegExp(`-pass(?:in|out|word)? pass:${ARGUMENT}`, 'g'), accept: isLiteral },
   { kind: 'password', pattern: /<(?:password|secret|token|apikey)>([^<\n]{1,200})(?=<\/)/gi, accept: isLiteral },
   { kind: 'password', pattern: /\blogin\s{1,9}\S{1,100}\s{1,9}password +(\S+)(?=\r?\n|$)/g, accept: isLiteral },
   {
@@ -60,7 +63,7 @@ const NAMED_RULES: Rule[] = [
   {
     kind: 'password',
     pattern:
-      /(?:密码|密碼|口令|密钥|令牌|パスワード|トークン|비밀번호)(?:就?是|[改设]?为|為|は|[는은])?[ :：=、]{0,3}[「“"'`]?([!#-&(-_a-~]{4,})/g,
+      /(?:密码|密碼|口令|密钥|令牌|パスワード|トークン|비밀번호)(?:就?是|[改设]?为|為|は|[는은])?[ :：=、]{0,3}[「“"'`]?([!#-&(-_a-~]{4,2000})/g,
     accept: (value) => isLiteral(value) && !isCode(value),
   },
 ];
@@ -73,21 +76,26 @@ const COMMAND_RULES: Rule[] = [
 ]
   .map((lead) => lead + ARGUMENT)
   .concat(String.raw`curl\b(?:[^\n|;&]|\\\n){0,300}?\s(?:-[a-zA-Z]{0,4}u ?|--user[ =])["']?[^\s:"'[]{0,100}:([^\s"']+)`)
+  .concat(
+    String.raw`echo (?:-n )?["']?([^\s"'|]{1,200})(?=["']? ?\| ?(?:sudo -S|[^\n|;&]{1,200} --(?:password-stdin|with-token)))`,
+  )
   .map((source) => ({ kind: 'password', pattern: new RegExp(source, 'g'), accept: isLiteral }));
 
 const URL_RULES: Rule[] = [
   { kind: 'url-password', pattern: /:\/\/[^\s/:"'[]{0,100}:([^\s/"']{1,300})(?=@[\w[$])/g, accept: isLiteral },
+  // A slash in the password, as against a port and a path that holds `@`.
+  { kind: 'url-password', pattern: /:\/\/[\w.-]{1,100}:(?!\d+\/|\[)([^\s"'@]{1,100})(?=@\w)/g, accept: isLiteral },
   { kind: 'url-token', pattern: /:\/\/([\w-]{20,300})(?=@\w)/g, accept: isUnwordlike },
-  { kind: 'url-signature', pattern: /[?&](?:sig|(?:x-amz-|x-goog-)?signature|key)=([\w%+/=-]{16,})/gi },
+  { kind: 'url-signature', pattern: /[?&](?:sig|(?:x-amz-|x-goog-)?signature|key)=([\w%+/=-]{16,2000})/gi },
 ];
 
 /** Secrets that have no shape of their own, and are known by what stands before them. */
 export const CONTEXT_RULES: RuleSet[] = [
   { trigger: /:\/\//, rules: URL_RULES },
-  { trigger: /mysql|mariadb|sshpass| login |mongo|redis-cli|sqlcmd|curl /, rules: COMMAND_RULES },
+  { trigger: /\s-(?:[a-zA-Z]{0,4}u|[pPaS]|-user|-password-stdin|-with-token)/, rules: COMMAND_RULES },
   {
     trigger:
-      /pass(?:w|ph|c|e\b|["']? ?[=:]| \S*\d)|pwd|secret|token|credential|key\\?["']?\]?[ \t]*[=:]|(?:api|access|auth).?key|[_-](?:pw|auth|pat|salt)\b|authorization|bearer|cookie|identified by|contraseña|密|口令|令牌|パスワード|トークン|비밀번호/i,
+      /pass(?:w|ph|c|e\b|[_\d]|["']? ?[=:]| \S*\d)|pwd|secret|token|credential|key(?:[_\d]|[\\"'*\] \t]{0,22}[=:：])|(?:api|access).?key|auth|[_-](?:pw|pat|salt)\b|bearer|cookie|identified by|contraseña|密|口令|令牌|パスワード|トークン|비밀번호/i,
     rules: NAMED_RULES,
   },
 ];
@@ -102,30 +110,32 @@ function kindOf(name: string): string {
 function isAssignedSecret(value: string, match: RegExpExecArray): boolean {
   const { 0: whole, 1: ending = '', 2: separator = '', input, index } = match;
   const before = input.slice(Math.max(0, index - 60), index);
-  const start = before.search(/[\w.-]*$/);
-  const name = before.slice(start) + ending;
+  const name = (/(?<![\w.-])[\w.-]*$/.exec(before)?.[0] ?? '') + ending;
   const isQuoted = /["']/.test(whole.at(-value.length - 1) ?? '');
-  if (!isLiteral(value) || (!isQuoted && isCode(value))) return false;
-  if (/key$/i.test(ending) && !SECRET_KEY.test(name)) {
+  const isVariable = separator === '=' && /^[A-Z0-9_]+$/.test(name);
+  if (!isLiteral(value) || (!isQuoted && /[a-z]/.test(name) && isCode(value))) return false;
+  if (/key$/i.test(ending) && !SECRET_KEY.test(before + ending)) {
     return /^[A-Z0-9_]+_KEY$/.test(name) && value.length >= 16 && isUnwordlike(value) && !/[\s:]/.test(value);
   }
+  if (/^auth$/i.test(name)) return value.length >= 16 && isUnwordlike(value) && !/\s/.test(value);
   // Test runners print `PASS: name` and `pass=12`.
   if (/^pass$/i.test(name) && (/^\d+$/.test(value) || (separator !== '=' && !isQuoted))) return false;
   if (!/pass|pw|secret/i.test(ending)) {
     if (/^\d{1,9}$/.test(value) || /\s/.test(value)) return false;
-    return isUnwordlike(value) || (value.length >= 8 && (isQuoted || separator === '=') && name !== 'token');
+    const isPlainlyData = separator === '=' || /^x-/i.test(name) || (isQuoted && name !== 'token');
+    return isVariable || isUnwordlike(value) || (value.length >= 8 && isPlainlyData);
   }
   if (isQuoted || separator === '=' || isUnwordlike(value)) return true;
-  const after = input.slice(index + whole.length, index + whole.length + 1);
-  const fillsLine = /(?:^|\n)[ \t-]*$/.test(before.slice(0, start)) && /^[\r\n]?$/.test(after);
-  return fillsLine && !isCommonWord(value);
+  const endsLine = /^(?:$|[\r\n]| #)/.test(input.slice(index + whole.length, index + whole.length + 2));
+  return endsLine && !isCommonWord(value);
 }
 
 /** "My password is x", but not "the password is wrong". */
 function isToldSecret(value: string, { 1: name = '', 2: verb, 3: quote, input, index }: RegExpExecArray): boolean {
   if (!isLiteral(value) || isCode(value) || /^[-(=]|^[\d.,]{1,7}$|:\/\/|\.[a-z]{2,4}(?::\d+)*$/.test(value))
     return false;
-  if (kindOf(name) !== 'password') return isUnwordlike(value) && value.length >= (verb ? 8 : 20);
+  if (kindOf(name) !== 'password')
+    return isUnwordlike(value) && !/^(?:[a-z]+[-_]){2}|^v?\d+\./.test(value) && value.length >= (verb ? 8 : 20);
   if (isUnwordlike(value)) return verb !== undefined || value.length >= 8;
   if (verb === undefined || verb === 'to') return false;
   return quote !== '' || (/\b(?:my|our) $/i.test(input.slice(Math.max(0, index - 5), index)) && !isCommonWord(value));

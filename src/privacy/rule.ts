@@ -3,6 +3,7 @@ export interface Rule {
   /**
    * Global. The secret is the last group that took part, or the whole match, and it must end the match.
    * To stay linear, a repeat is either bounded or cannot be entered again from inside the text that it ran over.
+   * `x{n,}` and repeated groups need a bound too: they overflow the engine's stack on a run of several megabytes.
    */
   pattern: RegExp;
   accept?: (secret: string, match: RegExpExecArray) => boolean;

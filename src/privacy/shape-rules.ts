@@ -4,7 +4,7 @@ import { looksRandom } from './values.js';
 const KEY_LABEL = '[A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----';
 // Keys inside JSON and .env files have their line breaks written as `\n`.
 const BREAKS = String.raw`(?:\s|\\{1,2}[rn]){1,12}`;
-const KEY_LINE = String.raw`(?:[A-Za-z0-9+/=]{16,}|(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]{0,100})`;
+const KEY_LINE = String.raw`(?:[A-Za-z0-9+/=]{16}[A-Za-z0-9+/=]*|(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]{0,100})`;
 
 export const KEY_BLOCK_RULES: RuleSet = {
   trigger: /PRIVATE KEY/,
@@ -13,7 +13,7 @@ export const KEY_BLOCK_RULES: RuleSet = {
     // Cut short, as by `head`.
     `-----BEGIN ${KEY_LABEL}(?:(?:${BREAKS})?${KEY_LINE}){1,400}(?:${BREAKS}[A-Za-z0-9+/=]{1,15}$)?`,
     // Without its start, as from `tail`.
-    `(?<![A-Za-z0-9+/=])(?:[A-Za-z0-9+/=]{16,80}${BREAKS}){1,60}(?:[A-Za-z0-9+/=]{1,15}${BREAKS})?-----END ${KEY_LABEL}`,
+    `(?<![A-Za-z0-9+/=])(?:[A-Za-z0-9+/=]{60,80}${BREAKS}){1,60}(?:[A-Za-z0-9+/=]{1,59}${BREAKS})?-----END ${KEY_LABEL}`,
   ].map((source) => ({ kind: 'private-key', pattern: new RegExp(source, 'g') })),
 };
 
@@ -61,25 +61,25 @@ const VENDOR_SHAPES: Record<string, RegExp> = {
   'age-key': /AGE-SECRET-KEY-1[A-Z0-9]{40,}/,
   'telegram-token': /(?:bot)?\d{8,12}:AA[\w-]{30,}/,
   'discord-token': /[MNO][\w-]{23,27}\.[\w-]{6}\.[\w-]{27,}/,
-  jwt: /(?<!-)eyJ[\w-]{8,}\.[\w-]{8,}(?:\.[\w-]+)*/,
+  jwt: /eyJ(?<![_-]eyJ)[\w-]{8,}\.[\w-]{8,}(?:\.[\w-]+){0,3}/,
   'webhook-url':
     /https:\/\/(?:hooks\.slack\.com|hooks\.zapier\.com|discord(?:app)?\.com\/api\/webhooks|[\w-]{1,60}\.webhook\.office\.com)\/[\w/@-]{16,}/,
 };
+// A token may also follow `_`, a written-out `\n` or a URL's `%3D`. The look ahead spares short words the long list.
+const TOKEN_START = String.raw`(?<![A-Za-z0-9](?<!\\[nt]|%3D))(?=${String.raw`[\w.:/-]`.repeat(15)})`;
+const LONGEST_TOKEN = 20_000;
 const VENDOR_KINDS = Object.keys(VENDOR_SHAPES);
 const ANY_VENDOR_SHAPE = Object.values(VENDOR_SHAPES)
-  .map(({ source }) => `(${source})`)
+  .map(({ source }) => `(${source.replaceAll(',}', `,${LONGEST_TOKEN}}`)})`)
   .join('|');
 
 export const VENDOR_RULES: RuleSet = {
-  trigger: /[\w-]{16}/,
+  // Written out, a repeat lets the engine skip ahead, which about halves the search.
+  trigger: new RegExp(String.raw`[\w-]`.repeat(16)),
   rules: [
     {
       kind: (match) => VENDOR_KINDS[match.findLastIndex(Boolean) - 1] ?? 'secret',
-      // A token may follow `_`, a written-out `\n` or a URL's `%3D`, none of which is a word boundary.
-      pattern: new RegExp(
-        String.raw`(?:(?<![A-Za-z0-9])(?<!\w{2}_(?=eyJ))|(?<=\\[nt]|%3D))(?:${ANY_VENDOR_SHAPE})`,
-        'g',
-      ),
+      pattern: new RegExp(`${TOKEN_START}(?:${ANY_VENDOR_SHAPE})`, 'g'),
     },
   ],
 };
@@ -88,11 +88,12 @@ const FILE_ENDING = /\.(?:png|jpe?g|gif|svg|webp|[cm]?[jt]sx?|json|css|patch|tgz
 const REMOTE_COMMAND = /\b(?:ssh|ssh-copy-id|scp|sftp|rsync|mosh) (?:-\w+ (?:[^\s-]\S* )?)*$/;
 
 export const EMAIL_RULES: RuleSet = {
-  trigger: /\w@\w/,
+  trigger: /@\w[\w-]{0,62}\./,
   rules: [
     {
       kind: 'email',
-      pattern: /(?<![\w%+]|\w[.-])\w[\w.%+-]{0,63}@(?:[A-Za-z0-9][\w-]{0,62}\.){1,8}[A-Za-z]{2,24}(?![\w-]|\.\w)/g,
+      pattern:
+        /(?<![\wÀ-ɏ%+]|[\wÀ-ɏ][.-])[\wÀ-ɏ][\wÀ-ɏ.%+-]{0,63}@(?:[A-Za-z0-9][\w-]{0,62}\.){1,8}[A-Za-z]{2,24}(?![\w-]|\.\w)/g,
       accept: (address, { input, index }) =>
         !/^git@|@v?\d+\.\d/.test(address) &&
         !FILE_ENDING.test(address) &&
@@ -105,10 +106,11 @@ export const EMAIL_RULES: RuleSet = {
 };
 
 export const RANDOM_RULES: RuleSet = {
-  trigger: /[\w+/-]{32}/,
+  // Jumps that random text is full of, and that are rare in words and paths.
+  trigger: /[A-Z](?:\d|[a-z][A-Z])|\d[A-Z]/,
   rules: [
-    { kind: 'high-entropy', pattern: /(?<![\w+/-])[\w+/-]{32,}={0,2}/g, accept: looksRandom },
+    { kind: 'high-entropy', pattern: /(?<![\w+/-])[\w+/-]{32}[\w+/-]*={0,2}/g, accept: looksRandom },
     // One random part of a path or URL.
-    { kind: 'high-entropy', pattern: /\/([\w-]{32,})/g, accept: looksRandom },
+    { kind: 'high-entropy', pattern: /\/([\w-]{32}[\w-]*)/g, accept: looksRandom },
   ],
 };

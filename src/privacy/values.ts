@@ -1,5 +1,5 @@
 const REFERENCE =
-  /^(?:\\?\$(?:[{(]|[A-Za-z_]+$|[A-Z_][A-Z0-9_]*\b|\d$|env:)|%\w+%$|%s$|\{|<|`|\[REDACTED|[~.]{0,2}\/[\w.-]+(?:\/|$)|op:\/\/|env\(|(?:process|os|import\.meta|env|secrets|var|self|this|config|settings)\.[A-Za-z_])/;
+  /^(?:\\?\$(?:[{(]|[A-Za-z_]+$|[A-Z_][A-Z0-9_]*\b|\d$|env:)|%\w+%$|%s$|\{|<|`|\[REDACTED|[~.]{1,2}\/|\/[A-Z]?[a-z]+(?:\/|$)|\.[*+]|op:\/\/|env\(|(?:process|os|import\.meta|env|secrets|var|self|this|config|settings)\.[A-Za-z_])/;
 const PLACEHOLDER =
   /^(?:[\W_]+|x+|true|false|null|nil|none|undefined|yes|no|on|off|string|str|number|boolean|bool|int|any|text|required|optional|redacted|bearer|basic|include|omit|same-origin|inherit|read|write|your[\w -]*)$/i;
 const CODE = /^\+?[A-Za-z_$][\w$]*(?:(?:\??\.[A-Za-z_$][A-Za-z_$]*)+!?$|(?:\??\.[\w$]+)*[([<])/;
@@ -12,12 +12,12 @@ export function isLiteral(value: string): boolean {
 
 /** An expression such as `user.token` or `readToken()`. */
 export function isCode(value: string): boolean {
-  return CODE.test(value);
+  return CODE.test(value.slice(0, 200));
 }
 
 /** Unlike a word of a sentence or a name in a program. */
 export function isUnwordlike(value: string): boolean {
-  return value.length >= 6 && (/\d|[A-Za-z][!@#$%^&*+][A-Za-z]/.test(value) || /^[a-z]{20,}$/i.test(value));
+  return value.length >= 6 && (/\d|[A-Za-z][!@#$%^&*+][A-Za-z]/.test(value) || /^[a-z]{20}[a-z]*$/i.test(value));
 }
 
 /** Random base 64 keeps jumping between capitals, small letters and digits, and spells next to nothing. */

@@ -33,6 +33,16 @@ describe('redaction', () => {
     ['machine host login me password swordfish', 'machine host login me password #'],
     ['the secret password is hunter22', 'the secret password is #'],
     ['key: "run PASSWORD=abc now"', 'key: "run PASSWORD=# now"'],
+    ['PASSWORD=correct.horse DB_PASSWORD_PROD=Tr0ub(3)x API_KEY_2=abc', 'PASSWORD=# DB_PASSWORD_PROD=# API_KEY_2=#'],
+    ['AWS_SECRET_ACCESS_KEY=/Jalr9XU/bPxRfi', 'AWS_SECRET_ACCESS_KEY=#'],
+    ['password: swordfish # staging', 'password: # # staging'],
+    ['**Password:** hunter22, API key: 0123abcd4567', '**Password:** #, API key: #'],
+    ['my password is "two words"', 'my password is "#"'],
+    ['{"auth": "dXNlcjpwYXNzd29yZDEy"}', '{"auth": "#"}'],
+    ['postgres://app:ab/cd1@db/app', 'postgres://app:#@db/app'],
+    ['echo swordfish | sudo -S ls', 'echo # | sudo -S ls'],
+    ['openssl enc -pass pass:swordfish', 'openssl enc -pass pass:#'],
+    ['josé.ruiz@example.com', '#'],
     ['My password is swordfish.', 'My password is #.'],
     ['the password for the staging db is hunter22, try it', 'the password for the staging db is #, try it'],
     ['パスワードは「hunter22」です', 'パスワードは「#」です'],
@@ -62,9 +72,17 @@ describe('redaction', () => {
     'docker run --name mysql -p 3306:3306 -u 1000:1000 mysql',
     'sort --key=2 && primary_key=id1234567 && PARTITION_KEY=tenant',
     `grep -r '${keyFence('BEGIN')}' .`,
+    `PASSWORD= make; grep "PASSWORD=" .env && echo "ok"; sed 's/TOKEN=.*//' a`,
+    'curl http://localhost:5173/node_modules/@scope/pkg; kubectl get secret db-credentials-production-01',
     '请重置密码，然后重新登录',
   ])('leaves %j alone', (text) => {
     expect(redact(text)).toBe(text);
+  });
+
+  it('finds a secret behind an unbroken run of megabytes', () => {
+    const [{ text, kind }] = plantedSecrets;
+    const run = `token=sk-${'aB3'.repeat(3_000_000)}`;
+    expect(findSecrets(`${run} ${text}`)).toContainEqual({ kind });
   });
 
   it('changes nothing the second time', () => {
