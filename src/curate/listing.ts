@@ -5,6 +5,7 @@ import { isPublished, type LibrarySkill } from '../library/library.js';
 import { linkedNames } from '../library/links.js';
 import { pluginName } from '../library/manifest.js';
 import { listProjects } from '../store/conversations.js';
+import { cut, oneLine } from '../text/cut.js';
 import type { Stock } from './stock.js';
 
 /** One line of the listing that Claude Code shows the model. */
@@ -27,13 +28,14 @@ export interface Listing {
 export const BUNDLED_CHARACTERS = 6450;
 
 const MAX_DESCRIPTION = 1536;
+const MAX_FIRST_LINE = 100;
 
 /** What the model is shown in each project. The library's hidden skills are in it too, for the caller to weigh. */
 export function listingsOf(context: Context, stock: Stock): Listing[] {
   const linked = linkedNames(context);
   const plugin = pluginName(context);
   const entry = (skill: Skill, listedAs: string, project: string | null): Entry => ({
-    ...lengthsOf(listedAs, [skill.description, skill.frontmatter.when_to_use].filter(Boolean).join(' - ')),
+    ...lengthsOf(listedAs, listedDescription(skill)),
     uses: stock.usesOf(skill).length,
     project,
   });
@@ -53,10 +55,17 @@ export function listingsOf(context: Context, stock: Stock): Listing[] {
   }));
 }
 
+/** Where a skill has no description, its first line stands in. */
+export function listedDescription({ description, body, frontmatter }: Skill): string {
+  const [firstLine = ''] = body.trimStart().split('\n', 1);
+  const summary = description || cut(firstLine.replace(/^#+\s+/, ''), MAX_FIRST_LINE);
+  return cut([summary, oneLine(String(frontmatter.when_to_use ?? ''))].filter(Boolean).join(' - '), MAX_DESCRIPTION);
+}
+
 export function lengthsOf(listedAs: string, description: string): Pick<Entry, 'nameLength' | 'descriptionLength'> {
   return {
     nameLength: `- ${listedAs}\n`.length,
-    descriptionLength: ': '.length + Math.min(description.length, MAX_DESCRIPTION),
+    descriptionLength: ': '.length + description.length,
   };
 }
 

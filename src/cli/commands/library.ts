@@ -37,6 +37,10 @@ export function addLibraryCommands(program: Command): void {
     .option('--reason <text>', 'why; it is kept with the rejection')
     .action(action(async () => (await import('../library/decide.js')).reject));
 
+  command('curate', 'the weekly run, at once: demote unused skills and propose merges', 'curate --dry-run', 'curate')
+    .option('--adopt', 'take over a library that was synced from another installation')
+    .action(action(async () => (await import('../library/curate.js')).curate));
+
   command('pin', 'keep a skill exactly as it is, used or not', 'pin ship-release')
     .argument('<name...>', "a skill's name")
     .action(action(async () => (await import('../library/overrule.js')).pin));

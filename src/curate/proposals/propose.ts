@@ -6,7 +6,7 @@ import { addProposal, type NewProposal } from '../../store/proposals.js';
 import { counted } from '../../text/cut.js';
 import { isoDate } from '../../time.js';
 
-interface Occurrence {
+export interface Occurrence {
   at: number;
   conversation: string;
 }

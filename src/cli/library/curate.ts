@@ -1,0 +1,52 @@
+import type { Context } from '../../context.js';
+import * as stage from '../../curate/curate.js';
+import type { Move } from '../../curate/lifecycle.js';
+import { describeRoom } from '../../curate/room.js';
+import { recordingRun } from '../../store/schedule.js';
+import { counted } from '../../text/cut.js';
+import type { Input, Report } from '../action.js';
+import { table } from '../table.js';
+import { closed } from './wording.js';
+
+const PROPOSALS_SHOWN = 10;
+
+export async function curate(context: Context, { options }: Input<{ adopt?: boolean }>): Promise<Report> {
+  const curation = await recordingRun(context, 'curate', () => stage.curate(context, stage.judgeFor(context), options));
+  const { read, moves, hidden, room, proposals, applied, problems, foreign } = curation;
+  const moved = (status: Move['to']): string[] =>
+    moves.filter(({ to }) => to === status).map(({ skill }) => skill.name);
+  if (foreign) {
+    context.reporter.say(
+      `${context.paths.library} belongs to another installation, which knows its uses, so it is not curated here. ` +
+        'To take it over: harvest curate --adopt',
+    );
+  }
+  return {
+    json: {
+      stale: moved('stale'),
+      archived: moved('archived'),
+      revived: moved('active'),
+      hidden,
+      proposals: proposals.map(({ id, kind, skills, title, reason }) => ({ id, kind, skills, title, reason })),
+      ...{ applied, room, problems, foreign, read },
+    },
+    text: () => closed(context, describe(context, curation)),
+  };
+}
+
+function describe({ paths }: Context, { moves, hidden, room, proposals }: stage.Curation): string[] {
+  const changes = [
+    ...moves.map(({ skill, to, reason }) => [skill.name, to, reason]),
+    ...hidden.map((name) => [name, 'hidden', 'to make room in the listing; typing its name still works']),
+  ];
+  const waiting = table(
+    ['Proposal', 'What'],
+    proposals.slice(0, PROPOSALS_SHOWN).map(({ id, title }) => [id, title]),
+  );
+  const how = `Waiting: ${counted(proposals.length, 'proposal')}. Run harvest review, or tick them in ${paths.proposals}`;
+  return [
+    changes.length > 0 ? `${table(['Skill', 'Now', 'Why'], changes)}\n` : "No skill's status has changed.",
+    ...(proposals.length > 0 ? [waiting, '', how] : ['Nothing waits for you.']),
+    describeRoom(room),
+  ];
+}

@@ -1,0 +1,114 @@
+import { existsSync } from 'node:fs';
+import type { Context } from '../context.js';
+import { codeOf, HarvestError, messageOf } from '../errors.js';
+import { archiving, markingStale, reviving } from '../library/changes.js';
+import type { Problem } from '../library/folder.js';
+import { claimLibrary, isForeign, requireLibrary } from '../library/installation.js';
+import { type Commit, withLibrary } from '../library/journal.js';
+import { isCurated } from '../library/library.js';
+import { type ReadSummary, readLogs } from '../logs/ingest.js';
+import { findClaude } from '../model/claude.js';
+import { createModel, type ModelOptions } from '../model/model.js';
+import type { Model } from '../model/types.js';
+import type { Change } from '../store/journal.js';
+import { withLock } from '../store/lock.js';
+import { dueMoves, type Move } from './lifecycle.js';
+import type { Outcome } from './proposals/decide.js';
+import { applyTickedProposals, rewriteProposals } from './proposals/inbox.js';
+import { proposeMerges } from './proposals/merges.js';
+import type { Proposal } from './proposals/pending.js';
+import { proposeRestoringWanted } from './recurrence.js';
+import { keepWithinShare, measureRoom, type Room } from './room.js';
+import { type Stock, takeStock } from './stock.js';
+
+export interface Curation {
+  read: ReadSummary;
+  /** Ticks in the proposals file that were carried out, or could not be. */
+  applied: Outcome[];
+  moves: Move[];
+  /** Stale skills that this run hid from the model. */
+  hidden: string[];
+  room: Room;
+  /** All that waits for the person, best first. */
+  proposals: Proposal[];
+  problems: Problem[];
+  /** Another installation looks after the library, so nothing was demoted or proposed. */
+  foreign: boolean;
+}
+
+/** The weekly run. Without a model, merges are proposed on their score alone. `adopt` takes a synced library over. */
+export function curate(context: Context, model: Model | undefined, { adopt = false } = {}): Promise<Curation> {
+  const run = async (): Promise<Curation> => {
+    const read = await readLogs(context);
+    await checkLibrary(context, adopt);
+    const foreign = !adopt && isForeign(context);
+    const applied = await applyTickedProposals(context);
+    const { stock, ...weeded } = await withLibrary(context, (commit) => weed(context, commit, foreign));
+    if (!foreign) {
+      proposeRestoringWanted(context, stock);
+      await proposeMerges(context, stock, model);
+    }
+    for (const { message } of weeded.problems) context.reporter.say(message);
+    return { read, applied, ...weeded, proposals: await rewriteProposals(context), foreign };
+  };
+  return context.dryRun ? run() : withLock(context.paths.stateDir, 'run', run, { onWait: context.reporter.say });
+}
+
+/** The model that compares look-alike skills: none when the person writes offline, or has no claude. */
+export function judgeFor(context: Context, options?: ModelOptions): Model | undefined {
+  return context.settings.writer === 'claude' && findClaude(context.env) ? createModel(context, options) : undefined;
+}
+
+async function checkLibrary(context: Context, adopt: boolean): Promise<void> {
+  const { library, isDefaultLibrary } = context.paths;
+  requireLibrary(context);
+  if (existsSync(library)) {
+    if (adopt) await withLibrary(context, () => claimLibrary(context, true));
+  } else if (!isDefaultLibrary) {
+    throw new HarvestError(`There is no library at ${library}. Check the path given to --library.`);
+  }
+}
+
+function weed(
+  context: Context,
+  commit: Commit,
+  foreign: boolean,
+): Pick<Curation, 'moves' | 'hidden' | 'room' | 'problems'> & { stock: Stock } {
+  const before = takeStock(context);
+  if (foreign)
+    return { stock: before, moves: [], hidden: [], room: measureRoom(context, before), problems: before.problems };
+  const problems = [...before.problems, ...undated(before)];
+  const moves = dueMoves(context, before).filter((move) => {
+    try {
+      commit(changeFor(context, move));
+      return true;
+    } catch (error) {
+      if (codeOf(error)?.startsWith('SQLITE')) throw error;
+      problems.push({ path: move.skill.path, message: `${move.skill.name} is left as it is: ${messageOf(error)}` });
+      return false;
+    }
+  });
+  const stock = context.dryRun ? asIfMoved(before, moves) : moves.length > 0 ? takeStock(context) : before;
+  return { stock, moves, problems, ...keepWithinShare(context, stock, commit) };
+}
+
+function changeFor(context: Context, { skill, to, reason }: Move): Change {
+  const change =
+    to === 'active' ? reviving(skill) : to === 'stale' ? markingStale(context, skill) : archiving(context, skill);
+  return { ...change, summary: `${change.summary} (${reason})` };
+}
+
+/** A dry run moves no file, yet must go on to the same conclusions as a real one. */
+function asIfMoved(stock: Stock, moves: Move[]): Stock {
+  const statuses = new Map(moves.map(({ skill, to }) => [skill, to]));
+  return { ...stock, skills: stock.skills.map((skill) => ({ ...skill, status: statuses.get(skill) ?? skill.status })) };
+}
+
+function undated({ skills }: Stock): Problem[] {
+  return skills
+    .filter((skill) => isCurated(skill) && skill.created === undefined && skill.record?.publishedAt === undefined)
+    .map(({ path }) => ({
+      path,
+      message: `${path} has no created date in the form 2026-03-01, so its idle clock starts when it was first curated.`,
+    }));
+}
