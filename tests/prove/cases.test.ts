@@ -94,6 +94,12 @@ describe('seedRouteCases', () => {
     expect(readCaseFolder(ownCasesFolder(context)).cases).toEqual(expect.arrayContaining(cases));
   });
 
+  it('makes cases of a one-word request and of the start of a long one', async () => {
+    const prompts = ['release', 'continue', 'ship the package '.repeat(100)];
+    const cases = seedRouteCases(await sandbox().context(), { ...origin, prompts, otherPrompts: [] });
+    expect(cases.map(({ turns }) => turns[0].content.length)).toEqual([7, 500]);
+  });
+
   it('never validates with a prompt that the writer saw', async () => {
     const context = await sandbox().context();
     const prompts = ['alpha', 'beta', 'gamma', 'delta', 'omega', 'sigma'].map((word) => `release the ${word} package`);

@@ -1,7 +1,7 @@
 import { sharedCount, sum, uniqueBy } from '../../collections.js';
 import type { Context } from '../../context.js';
 import { termsOf } from '../../similarity/terms.js';
-import { oneLine } from '../../text/cut.js';
+import { cut, oneLine } from '../../text/cut.js';
 import { digest } from '../../text/hash.js';
 import type { Case } from './case.js';
 import { writeCase } from './folder.js';
@@ -24,8 +24,6 @@ interface Prompt {
 
 const ROUTE_CASES = 6;
 const NEAR_MISSES = 4;
-// Shorter, a prompt is an answer such as "yes"; longer, it is pasted material.
-const MIN_TERMS = 2;
 const MAX_CHARACTERS = 500;
 const RECENT_PROMPTS = 300;
 // Another episode's prompt that holds this much of one of the skill's own may well ask for the same job.
@@ -34,14 +32,14 @@ const RECOGNISABLE_CHARACTERS = 40;
 
 /** Gives a new skill route cases: the most typical prompts that it came from, and near misses that must not load it. */
 export function seedRouteCases(context: Context, { skill, project, prompts, otherPrompts, seen = '' }: Origin): Case[] {
-  const own = usable(prompts.slice(-RECENT_PROMPTS));
+  const own = usable(prompts.slice(-RECENT_PROMPTS), skill);
   const byLikeness = (candidates: Prompt[]): (Prompt & { likeness: number })[] =>
     candidates
       .map((one) => ({ ...one, likeness: sum(own.map((other) => (other === one ? 0 : overlap(one, other)))) }))
       .sort((a, b) => b.likeness - a.likeness);
   const isSameRequest = (one: Prompt): boolean =>
     own.some(({ terms }) => sharedCount(terms, one.terms) >= SAME_REQUEST_SHARE * Math.min(terms.size, one.terms.size));
-  const nearMisses = byLikeness(usable(otherPrompts).filter((one) => !isSameRequest(one)));
+  const nearMisses = byLikeness(usable(otherPrompts, skill).filter((one) => !isSameRequest(one)));
 
   const evidence = oneLine(seen);
   const common = (label: string, prompt: string): Parameters<typeof writeCase>[1] => ({
@@ -63,12 +61,13 @@ export function seedRouteCases(context: Context, { skill, project, prompts, othe
   ].map((file) => writeCase(context, file));
 }
 
-function usable(texts: string[]): Prompt[] {
+/** A prompt of one word is an answer such as "yes", unless the word is in the skill's name. */
+function usable(texts: string[], skill: string): Prompt[] {
+  const named = new Set(termsOf(skill));
   const prompts = texts
-    .map(oneLine)
-    .filter((text) => text.length <= MAX_CHARACTERS)
+    .map((text) => cut(oneLine(text), MAX_CHARACTERS))
     .map((text) => ({ text, terms: new Set(termsOf(text)) }))
-    .filter(({ terms }) => terms.size >= MIN_TERMS);
+    .filter(({ terms }) => terms.size > 1 || sharedCount(terms, named) > 0);
   return uniqueBy(prompts, ({ terms }) => [...terms].sort().join(' '));
 }
 
