@@ -4,8 +4,22 @@ import { messageOf, UsageError } from '../errors.js';
 
 const MAX_CHARACTERS = 1_000_000;
 
-/** Parses a YAML file that a person wrote. Every mistake is reported at once, each with its line and key. */
-export function parseCheckedYaml<Value>(text: string, schema: z.ZodType<Value>, file: string): Value {
+export interface Mistake {
+  /** The keys and list positions that lead to it. */
+  path: PropertyKey[];
+  cause: string;
+}
+
+/**
+ * Parses a YAML file that a person wrote. Every mistake is reported at once, each with its line and key.
+ * `crossCheck` finds those that lie between keys. It is given the raw data, so that it runs when the schema fails too.
+ */
+export function parseCheckedYaml<Value>(
+  text: string,
+  schema: z.ZodType<Value>,
+  file: string,
+  crossCheck: (data: unknown) => Mistake[] = () => [],
+): Value {
   if (text.length > MAX_CHARACTERS) throw new UsageError(`${file} is over the limit of 1 MB. Shorten it.`);
   if (text.includes('\0')) throw new UsageError(`${file} is not UTF-8 text. Save it as UTF-8.`);
   const lineCounter = new LineCounter();
@@ -23,16 +37,22 @@ export function parseCheckedYaml<Value>(text: string, schema: z.ZodType<Value>, 
     throw failure([mistake(0, messageOf(error))]);
   }
   const result = schema.safeParse(data ?? {});
-  if (result.success) return result.data;
+  const mistakes = [...(result.error?.issues.flatMap(mistakesOf) ?? []), ...crossCheck(data ?? {})];
+  if (result.success && mistakes.length === 0) return result.data;
   throw failure(
-    result.error.issues
-      .flatMap((issue) =>
-        issue.code === 'unrecognized_keys'
-          ? issue.keys.map((key) => ({ path: [...issue.path, key], cause: 'unknown key; check its spelling and case' }))
-          : [{ path: issue.path, cause: issue.message }],
-      )
-      .map(({ path, cause }) => mistake(offsetOf(document, path), `${path.join('.') || 'top level'}: ${cause}`)),
+    mistakes
+      .map(({ path, cause }) => ({
+        offset: offsetOf(document, path),
+        cause: `${path.join('.') || 'top level'}: ${cause}`,
+      }))
+      .sort((a, b) => a.offset - b.offset)
+      .map(({ offset, cause }) => mistake(offset, cause)),
   );
+}
+
+function mistakesOf(issue: z.core.$ZodIssue): Mistake[] {
+  if (issue.code !== 'unrecognized_keys') return [{ path: issue.path, cause: issue.message }];
+  return issue.keys.map((key) => ({ path: [...issue.path, key], cause: 'unknown key; check its spelling and case' }));
 }
 
 /** Where a key stands, or its nearest parent when the key is missing. */

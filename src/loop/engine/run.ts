@@ -1,0 +1,137 @@
+import { formatDuration, type Plan } from '../plan/format.js';
+import type { Data, Outcome, Ports } from './ports.js';
+import {
+  isFinished,
+  type PhaseState,
+  type RunState,
+  STOP_REASONS,
+  type Step,
+  type Stop,
+  type StopReason,
+} from './state.js';
+
+/** A run in progress: its state, and the limits that every step answers to. */
+export class Run {
+  private readonly stops = new Map<StopReason, string>();
+  private readonly ending = new AbortController();
+  private readonly startedAt: number;
+  private readonly cancelTimer: () => void;
+  private readonly allowances = new Set<{ dollars: number }>();
+
+  constructor(
+    readonly plan: Plan,
+    readonly state: RunState,
+    readonly ports: Ports,
+  ) {
+    this.startedAt = ports.clock.now() - state.elapsedMs;
+    this.cancelTimer = ports.clock.after(plan.limits.timeout - state.elapsedMs, () => this.timeOut());
+    ports.interrupt.addEventListener('abort', () => this.ending.abort(), { once: true });
+  }
+
+  /** Ends the calls in flight, on timeout or interrupt. Any other stop lets them finish. */
+  get signal(): AbortSignal {
+    return this.ending.signal;
+  }
+
+  stop(by: StopReason, why: string): void {
+    if (!this.stops.has(by)) this.stops.set(by, why);
+  }
+
+  /** The foremost reason to stop that holds now. While there is one, no step begins. */
+  stopped(): Stop | undefined {
+    if (this.elapsedMs() >= this.plan.limits.timeout) this.timeOut();
+    if (this.ports.interrupt.aborted) this.stop('interrupt', 'The run was interrupted.');
+    const by = STOP_REASONS.find((reason) => this.stops.has(reason));
+    return by && { by, why: this.stops.get(by) ?? '' };
+  }
+
+  /**
+   * Makes a model call within the dollar limit. Calls that may run together each get a share of what is left,
+   * so that between them they cannot spend it twice.
+   */
+  async spend<Result extends Outcome>(call: (dollars: number) => Promise<Result>): Promise<Result | Outcome> {
+    const { limits } = this.plan;
+    const exhausted = `The limit of $${limits.dollars} is spent.`;
+    const promised = [...this.allowances].reduce((total, { dollars }) => total + dollars, 0);
+    const left = limits.dollars - this.state.spentUsd - promised;
+    if (left <= 0) {
+      this.stop('budget', exhausted);
+      return { status: 'cut', output: '', detail: exhausted, costUsd: 0 };
+    }
+    const allowance = { dollars: left / Math.max(1, this.possibleCallers() - this.allowances.size) };
+    this.allowances.add(allowance);
+    const outcome = await call(allowance.dollars);
+    this.allowances.delete(allowance);
+    this.state.spentUsd += Math.max(0, outcome.costUsd);
+    if (outcome.status === 'blocked') this.stop('pause', outcome.detail);
+    if (outcome.status === 'failed' && this.state.spentUsd >= limits.dollars) this.stop('budget', exhausted);
+    return outcome;
+  }
+
+  phase(id: string): PhaseState {
+    return this.state.phases.find((phase) => phase.id === id) as PhaseState;
+  }
+
+  /** The outputs of these phases, as they are handed on. */
+  inputs(ids: string[]): Data['inputs'] {
+    return ids
+      .map((id) => this.phase(id))
+      .filter(({ next }) => next !== 'skipped')
+      .map(({ id, kept, output }) => ({ from: id, text: joinOutputs([...kept, output]) }));
+  }
+
+  /** Announces a step, and gives the function that records its result. */
+  begin(step: Pick<Step, 'phase' | 'what'>): (result: string) => void {
+    const { clock, say } = this.ports;
+    const label = `[round ${this.state.round}] ${step.phase ?? 'goal'}: ${step.what}`;
+    const begunAt = clock.now();
+    say(`${label} …`);
+    return (result) => {
+      const ms = Math.round(clock.now() - begunAt);
+      this.state.steps.push({ ...step, result, ms });
+      say(`${label} ${result} (${formatDuration(ms)})`);
+    };
+  }
+
+  /** Writes a file in this round's folder of the trail. */
+  record(path: string, content: string | object): void {
+    this.ports.trail.write(`round-${this.state.round}/${path}`, content);
+  }
+
+  save(): void {
+    this.state.elapsedMs = this.elapsedMs();
+    this.ports.trail.save(this.state);
+  }
+
+  close(): void {
+    this.cancelTimer();
+    this.ending.abort();
+  }
+
+  private possibleCallers(): number {
+    const { mode, max_parallel, phases, loops } = this.plan;
+    if (mode === 'sequential') return 1;
+    const callers = phases.filter(
+      ({ id, command, gate }) =>
+        !isFinished(this.phase(id)) &&
+        (!command || gate?.criteria || loops.some((loop) => loop.from === id && loop.break?.criteria)),
+    );
+    return Math.min(max_parallel, callers.length);
+  }
+
+  private elapsedMs(): number {
+    return this.ports.clock.now() - this.startedAt;
+  }
+
+  private timeOut(): void {
+    this.stop('timeout', `The time limit of ${formatDuration(this.plan.limits.timeout)} was reached.`);
+    this.ending.abort();
+  }
+}
+
+/** One after another, each starting on a new line, and otherwise unchanged. */
+export function joinOutputs(outputs: string[]): string {
+  return outputs
+    .map((text, index) => (index < outputs.length - 1 && text && !text.endsWith('\n') ? `${text}\n` : text))
+    .join('');
+}
