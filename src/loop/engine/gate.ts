@@ -27,17 +27,15 @@ export async function runCheck(run: Run, check: Check): Promise<Omit<Verdict, 'e
   const { gate, what, phase, folder } = check;
   if (run.stopped()) return undefined;
   const finish = run.begin({ phase, what });
-  const verdicts = gate.command ? [await byCommand(run, check, gate.command)] : await byJudges(run, check);
-  const given = verdicts.filter((verdict) => verdict !== undefined);
-  if (given.length < verdicts.length) {
-    finish('stopped');
-    return undefined;
-  }
-  const passed = given.every((verdict) => verdict.passed);
-  const findings = given.flatMap((verdict) => (verdict.passed === passed ? [verdict.findings] : [])).join('\n');
-  run.record(`${folder}${what}.json`, { check: gate, passed, verdicts: given });
-  finish(what === 'trigger' ? (passed ? 'holds' : 'does not hold') : passed ? 'passed' : 'failed');
-  return { passed, findings };
+  const verdicts = gate.command ? await byCommand(run, check, gate.command) : await byJudges(run, check);
+  const isComplete = verdicts.length === (gate.judges ?? 1);
+  const passed = isComplete && verdicts.every((verdict) => verdict.passed);
+  run.record(`${folder}${what}.json`, { check: gate, passed, verdicts });
+  const [yes, no] = what === 'trigger' ? ['holds', 'does not hold'] : ['passed', 'failed'];
+  finish(passed ? yes : isComplete ? no : 'stopped');
+  if (!isComplete) return undefined;
+  const deciding = verdicts.filter((verdict) => verdict.passed === passed);
+  return { passed, findings: deciding.map(({ findings }) => findings).join('\n') };
 }
 
 /** What a failed call has to tell the next try. Tools sum up at the end, so that is the part kept. */
@@ -49,29 +47,24 @@ export function findingsOf({ output, detail }: Outcome): string {
   return `…${tail.includes('\n') ? tail.slice(tail.indexOf('\n')) : ''}`;
 }
 
-async function byCommand(
-  run: Run,
-  { inputs, attempt, timeoutMs }: Check,
-  command: string,
-): Promise<Verdict | undefined> {
+async function byCommand(run: Run, { inputs, attempt, timeoutMs }: Check, command: string): Promise<Verdict[]> {
   const data = { round: run.state.round, attempt, inputs, findings: '', previous: '' };
   const outcome = await run.ports.runner.command({ command, data, timeoutMs, signal: run.signal });
-  if (outcome.status === 'cut') return undefined;
+  if (outcome.status === 'cut') return [];
   const { status, output, detail } = outcome;
-  return { passed: status === 'ok', findings: findingsOf(outcome), evidence: [{ output, detail }] };
+  return [{ passed: status === 'ok', findings: findingsOf(outcome), evidence: [{ output, detail }] }];
 }
 
-async function byJudges(run: Run, { gate, inputs, timeoutMs }: Check): Promise<(Verdict | undefined)[]> {
+async function byJudges(run: Run, { gate, inputs, timeoutMs }: Check): Promise<Verdict[]> {
   const { criteria = '', judges = 1, model = run.plan.model } = gate;
   // Masked here, since quotes are looked up in exactly what the judge saw.
   const output = run.ports.mask(joinOutputs(inputs.map(({ text }) => text)));
   const verdicts: Verdict[] = [];
-  while (verdicts.length < judges) {
-    if (run.stopped()) return [undefined];
+  while (verdicts.length < judges && !run.stopped()) {
     const outcome = await run.spend((dollars) =>
       run.ports.runner.judge({ criteria, output, model, dollars, timeoutMs, signal: run.signal }),
     );
-    if (outcome.status === 'cut' || outcome.status === 'blocked') return [undefined];
+    if (outcome.status === 'cut' || outcome.status === 'blocked') break;
     verdicts.push(weigh(outcome, output));
   }
   return verdicts;

@@ -15,12 +15,16 @@ export interface Ports {
 }
 
 export interface Runner {
-  command(call: Call & { command: string; data: Data }): Promise<Outcome>;
-  work(call: ModelCall & { phase: Phase; data: Data }): Promise<Outcome>;
-  judge(call: ModelCall & { criteria: string; output: string }): Promise<Judged>;
+  command(call: CommandCall): Promise<Outcome>;
+  work(call: WorkCall): Promise<Outcome>;
+  judge(call: JudgeCall): Promise<Judged>;
 }
 
-export interface Call {
+export type CommandCall = Call & { command: string; data: Data };
+export type WorkCall = ModelCall & { phase: Phase; data: Data };
+export type JudgeCall = ModelCall & { criteria: string; output: string };
+
+interface Call {
   /** Ends the call, as `cut`. */
   signal: AbortSignal;
   /** Ends the call, as `failed`. */

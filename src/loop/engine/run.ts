@@ -1,3 +1,4 @@
+import { sum } from '../../collections.js';
 import { formatDuration, type Plan } from '../plan/format.js';
 import type { Data, Outcome, Ports } from './ports.js';
 import {
@@ -16,7 +17,7 @@ export class Run {
   private readonly ending = new AbortController();
   private readonly startedAt: number;
   private readonly cancelTimer: () => void;
-  private readonly allowances = new Set<{ dollars: number }>();
+  private readonly allowances = new Map<Promise<Outcome>, number>();
 
   constructor(
     readonly plan: Plan,
@@ -52,16 +53,14 @@ export class Run {
   async spend<Result extends Outcome>(call: (dollars: number) => Promise<Result>): Promise<Result | Outcome> {
     const { limits } = this.plan;
     const exhausted = `The limit of $${limits.dollars} is spent.`;
-    const promised = [...this.allowances].reduce((total, { dollars }) => total + dollars, 0);
-    const left = limits.dollars - this.state.spentUsd - promised;
-    if (left <= 0) {
-      this.stop('budget', exhausted);
-      return { status: 'cut', output: '', detail: exhausted, costUsd: 0 };
-    }
-    const allowance = { dollars: left / Math.max(1, this.possibleCallers() - this.allowances.size) };
-    this.allowances.add(allowance);
-    const outcome = await call(allowance.dollars);
-    this.allowances.delete(allowance);
+    while (this.unpromised() <= 0 && this.allowances.size > 0) await Promise.race(this.allowances.keys());
+    if (this.unpromised() <= 0) this.stop('budget', exhausted);
+    if (this.stopped()) return { status: 'cut', output: '', detail: 'The run stopped first.', costUsd: 0 };
+    const dollars = this.unpromised() / Math.max(1, this.possibleCallers() - this.allowances.size);
+    const pending = call(dollars);
+    this.allowances.set(pending, dollars);
+    const outcome = await pending;
+    this.allowances.delete(pending);
     this.state.spentUsd += Math.max(0, outcome.costUsd);
     if (outcome.status === 'blocked') this.stop('pause', outcome.detail);
     if (outcome.status === 'failed' && this.state.spentUsd >= limits.dollars) this.stop('budget', exhausted);
@@ -106,6 +105,10 @@ export class Run {
   close(): void {
     this.cancelTimer();
     this.ending.abort();
+  }
+
+  private unpromised(): number {
+    return this.plan.limits.dollars - this.state.spentUsd - sum(this.allowances.values());
   }
 
   private possibleCallers(): number {

@@ -1,4 +1,5 @@
 import { groupBy } from '../../collections.js';
+import { redact } from '../../privacy/redact.js';
 import { counted, cut, oneLine } from '../../text/cut.js';
 import { callsModel, formatDuration, type Gate, type Loop, type Phase, type Plan, retriesOf } from './format.js';
 import { waitsFor } from './order.js';
@@ -75,5 +76,6 @@ function check({ command, criteria = '', judges = 1 }: Gate): string {
 }
 
 function excerpt(text: string): string {
-  return cut(oneLine(text), EXCERPT);
+  // Masked first, since half a secret would not be recognised later.
+  return cut(oneLine(redact(text)), EXCERPT);
 }
