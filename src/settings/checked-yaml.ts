@@ -23,7 +23,7 @@ export function parseCheckedYaml<Value>(
   if (text.length > MAX_CHARACTERS) throw new UsageError(`${file} is over the limit of 1 MB. Shorten it.`);
   if (text.includes('\0')) throw new UsageError(`${file} is not UTF-8 text. Save it as UTF-8.`);
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, prettyErrors: false });
+  const document = parseDocument(text.replace(/\r\n?/g, '\n'), { lineCounter, prettyErrors: false });
   const mistake = (offset: number, cause: string): string => `${file}:${lineCounter.linePos(offset).line}: ${cause}`;
   const failure = (mistakes: string[]): UsageError =>
     new UsageError(`${mistakes.join('\n')}\nMend the file and retry.`);

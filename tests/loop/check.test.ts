@@ -79,10 +79,13 @@ it.each(['', 'words', '- a', 'phases: [~, 3]\ngoal: 1\nloops: x'])(
   },
 );
 
-it('reads a file with CRLF and a byte-order mark as it does a clean one', async () => {
+it('reads a file with CRLF, a capital and a byte-order mark as it does a clean one', async () => {
   const box = sandbox();
   const clean = join(checkout, 'examples/loops/commands-only.yaml');
-  const saved = box.write('saved.yaml', `\ufeff${box.read(clean).replaceAll('\n', '\r\n')}`);
+  const saved = box.write(
+    'saved.yaml',
+    `\ufeff${box.read(clean).replace('sequential', 'Sequential').replaceAll('\n', '\r\n')}`,
+  );
   expect((await load(box, saved)).plan).toEqual((await load(box, clean)).plan);
 });
 

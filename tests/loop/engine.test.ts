@@ -117,6 +117,11 @@ describe('going back', () => {
     expect(world.names).not.toContain('ship');
   });
 
+  it('does not count the wait for an answer against the time limit', async () => {
+    const world = await simulate(looping({ data: 'ask' }), passesInRound(2), { data: 'overwrite', thinkMs: 1e9 });
+    expect([world.stop.by, world.state.elapsedMs]).toEqual(['goal', 70]);
+  });
+
   it('repeats a fixed number of times, and goes on', async () => {
     const world = await simulate(looping({ trigger: 'always' }));
     expect([world.stop.by, world.state.round]).toEqual(['goal', 3]);

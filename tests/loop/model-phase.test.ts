@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { readLedger } from '../../src/curate/uses.js';
+import { readLibrary } from '../../src/library/library.js';
 import { readLogs } from '../../src/logs/ingest.js';
 import { mockApi } from '../support/mock-api.js';
 import { claudeEnv, hasClaude } from '../support/real-claude.js';
@@ -49,11 +51,11 @@ describe.skipIf(!hasClaude)('a model phase, with the real Claude Code', () => {
       return file_path ? { tool: 'Read', input: { file_path } } : { text: 'Done.' };
     });
     const box = sandbox(claudeEnv(api));
-    box.write('skills/job/SKILL.md', skill('job'));
-    box.write('skills/job/notes.md', 'A side note.');
+    box.write('skills/发布/SKILL.md', skill('发布'));
+    box.write('skills/发布/notes.md', 'A side note.');
     box.write('private/plan.txt', 'Private words.');
     box.write('.claude/settings.json', JSON.stringify({ permissions: { deny: ['Read(/private/**)'] } }));
-    await runLoop(box, { phases: [{ id: 'a', skill: 'job', tools: ['Read'] }] });
+    await runLoop(box, { phases: [{ id: 'a', skill: '发布', tools: ['Read'] }] });
     expect(api.requests).toHaveLength(3);
     expect(api.requests[2].raw).toContain('A side note.');
     expect(api.requests[2].raw).not.toContain('Private words.');
@@ -86,8 +88,8 @@ describe.skipIf(!hasClaude)('a model phase, with the real Claude Code', () => {
     const context = await box.context();
     await readLogs(context);
     expect(context.db.all('SELECT headless FROM conversations')).toEqual([{ headless: 1 }]);
-    const uses = context.db.all("SELECT data FROM events WHERE kind = 'skill'").map(({ data }) => JSON.parse(data));
-    expect(uses).toMatchObject([{ name: 'auto:release', via: 'typed', outcome: 'ok', expanded: true }]);
+    const { skills } = readLibrary(context);
+    expect(readLedger(context, skills, []).usesOf(skills[0])).toMatchObject([{ skill: 'release', via: 'typed' }]);
   });
 
   it('is stopped in the middle of a conversation by the dollar limit', async () => {

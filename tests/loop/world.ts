@@ -14,7 +14,7 @@ export function planOf({ goal, ...rest }) {
  * The engine's ports with a simulated clock. `answer(name, call)` scripts each call: a command is named by its text,
  * a model phase by its id, a judge by its criteria. It gives part of an outcome, and `ms`, the time it takes.
  */
-export function simulate(plan, answer = () => undefined, { interruptAt, data, saved } = {}) {
+export function simulate(plan, answer = () => undefined, { interruptAt, data, thinkMs, saved } = {}) {
   const world = { now: 0, calls: [], files: new Map(), saves: [], state: stateFor(plan, saved), busiest: 0 };
   const timers = new Set();
   const after = (ms, act) => {
@@ -56,7 +56,7 @@ export function simulate(plan, answer = () => undefined, { interruptAt, data, sa
     },
     clock: { now: () => world.now, after },
     interrupt: interrupt.signal,
-    askData: async () => data,
+    askData: () => (thinkMs ? new Promise((resolve) => after(thinkMs, () => resolve(data))) : Promise.resolve(data)),
     mask: (text) => text,
     say: () => {},
   };

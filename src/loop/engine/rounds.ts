@@ -82,7 +82,7 @@ async function beginNextRound(run: Run): Promise<void> {
   const ending = `Back ${returns.map(({ from, to }) => `from ${from ?? 'the goal'} to ${to ?? 'the beginning'}`).join(', and ')}.`;
   const question = `${ending} Should the next round overwrite the outputs and findings so far, or accumulate them?`;
   const asks = returns.some(({ data }) => data === 'ask');
-  const answer = asks ? await run.ports.askData(question) : undefined;
+  const answer = asks ? await run.ask(question) : undefined;
   if (asks && !answer)
     return run.stop('pause', `${question} Resume in a terminal, or with --data overwrite or --data accumulate.`);
   if (run.stopped()) return;

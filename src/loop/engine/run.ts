@@ -1,5 +1,5 @@
 import { sum } from '../../collections.js';
-import { formatDuration, type Plan } from '../plan/format.js';
+import { type DataChoice, formatDuration, type Plan } from '../plan/format.js';
 import type { Data, Outcome, Ports } from './ports.js';
 import {
   isFinished,
@@ -15,8 +15,8 @@ import {
 export class Run {
   private readonly stops = new Map<StopReason, string>();
   private readonly ending = new AbortController();
-  private readonly startedAt: number;
-  private readonly cancelTimer: () => void;
+  private startedAt = 0;
+  private cancelTimer = (): void => {};
   private readonly allowances = new Map<Promise<Outcome>, number>();
 
   constructor(
@@ -24,8 +24,7 @@ export class Run {
     readonly state: RunState,
     readonly ports: Ports,
   ) {
-    this.startedAt = ports.clock.now() - state.elapsedMs;
-    this.cancelTimer = ports.clock.after(plan.limits.timeout - state.elapsedMs, () => this.timeOut());
+    this.startClock(state.elapsedMs);
     ports.interrupt.addEventListener('abort', () => this.ending.abort(), { once: true });
   }
 
@@ -67,6 +66,15 @@ export class Run {
     return outcome;
   }
 
+  /** Waiting for the person's answer takes nothing from the time limit. */
+  async ask(question: string): Promise<DataChoice | undefined> {
+    const elapsedMs = this.elapsedMs();
+    this.cancelTimer();
+    const answer = await this.ports.askData(question);
+    this.startClock(elapsedMs);
+    return answer;
+  }
+
   phase(id: string): PhaseState {
     return this.state.phases.find((phase) => phase.id === id) as PhaseState;
   }
@@ -105,6 +113,12 @@ export class Run {
   close(): void {
     this.cancelTimer();
     this.ending.abort();
+  }
+
+  private startClock(elapsedMs: number): void {
+    const { clock } = this.ports;
+    this.startedAt = clock.now() - elapsedMs;
+    this.cancelTimer = clock.after(this.plan.limits.timeout - elapsedMs, () => this.timeOut());
   }
 
   private unpromised(): number {

@@ -3,6 +3,7 @@ import type { Mistake } from '../../settings/checked-yaml.js';
 import { downstream, finalPhases } from './order.js';
 
 const word = z.string().optional().catch(undefined);
+const choice = z.string().toLowerCase().optional().catch(undefined);
 const words = z.array(z.string()).catch([]);
 const mapping = z.record(z.string(), z.unknown()).optional().catch(undefined);
 const orEmpty = <Shape extends z.ZodObject>(shape: Shape): z.ZodCatch<Shape> => shape.catch(shape.parse({}));
@@ -10,11 +11,20 @@ const orEmpty = <Shape extends z.ZodObject>(shape: Shape): z.ZodCatch<Shape> => 
 // What can still be read of a file whose form is wrong, so that one mistake does not hide the others.
 const outlineSchema = orEmpty(
   z.object({
-    mode: word,
+    mode: choice,
     goal: orEmpty(z.object({ acceptance: mapping, needs: words, back_to: word })),
     phases: z
       .array(
-        orEmpty(z.looseObject({ id: z.string().catch(''), skill: word, needs: words, after: words, gate: mapping })),
+        orEmpty(
+          z.looseObject({
+            id: z.string().catch(''),
+            skill: word,
+            on_failure: choice,
+            needs: words,
+            after: words,
+            gate: mapping,
+          }),
+        ),
       )
       .max(1000)
       .catch([]),

@@ -6,9 +6,11 @@ const DURATION = /^(\d{1,6}(?:\.\d+)?) ?([smhSMH]?)$/;
 const DURATION_HELP = 'give a time above zero and up to a week, as 90s, 10m or 2h';
 
 const text = (help: string): z.ZodString => z.string(help).trim().min(1, help);
-const oneOf = <const Values extends readonly [string, ...string[]]>(
-  values: Values,
-): z.ZodEnum<{ [V in Values[number]]: V }> => z.enum(values, `give one of ${values.join(', ')}`);
+const oneOf = <const Value extends string>(values: Value[]): z.ZodType<Value> =>
+  z.preprocess(
+    (value) => (typeof value === 'string' ? value.toLowerCase() : value),
+    z.enum(values, `give one of ${values.join(', ')}`),
+  );
 
 const duration = z
   .union([z.string().regex(DURATION, DURATION_HELP), z.number()], DURATION_HELP)
@@ -27,7 +29,7 @@ const command = z.union([text('give a shell command'), z.boolean()], 'give a she
 const model = text('give a model, such as sonnet').describe('An alias or full name, as for `claude --model`.');
 const maxIterations = z.int('a limit is required: a whole number of rounds, from 1 to 1000').min(1).max(1000);
 const data = oneOf(['overwrite', 'accumulate', 'ask'])
-  .default('overwrite')
+  .prefault('overwrite')
   .describe("Whether a new round's outputs and findings replace the earlier ones, or are added to them.");
 
 const gate = z.strictObject(
@@ -58,7 +60,7 @@ const phase = z.strictObject({
   after: ids.default([]).describe('Earlier phases to wait for, without taking their output.'),
   gate: gate.optional().describe('The phase has failed unless this passes.'),
   retry: z.int().min(0).max(20).optional().describe('How many more times to try in place, before `on_failure`.'),
-  on_failure: oneOf(['retry', 'abort', 'skip', 'pause']).default('abort'),
+  on_failure: oneOf(['retry', 'abort', 'skip', 'pause']).prefault('abort'),
   timeout: duration.optional().describe('For each try, and for each of its checks.'),
 });
 
@@ -66,8 +68,8 @@ const loop = z.strictObject({
   from: id.describe('The phase after which the run may go back.'),
   back_to: id.describe('Where the new round starts: `from` itself, or a phase that it waits for.'),
   trigger: z
-    .union([z.enum(['failure', 'always']), z.strictObject({ command })], 'give failure, always or `command: …`')
-    .default('failure')
+    .union([oneOf(['failure', 'always']), z.strictObject({ command })], 'give failure, always or `command: …`')
+    .prefault('failure')
     .describe('When to go back: `from` or its gate failed, always, or a command exits with 0.'),
   break: gate.optional().describe('When this passes, the run does not go back.'),
   max_iterations: maxIterations.describe('Rounds of this loop in the whole run, counting the first.'),
