@@ -1,5 +1,6 @@
 import { redact } from '../privacy/redact.js';
 import { remoteIn } from '../projects/git.js';
+import { errorShape, markOf } from '../shell/error-lines.js';
 import { judgeOutput } from '../shell/output.js';
 import type { LogEvent } from '../store/event-types.js';
 import { cut, oneLine } from '../text/cut.js';
@@ -57,7 +58,10 @@ export function sanitise(raw: RawEvent, place: Place): LogEvent | undefined {
         outcome: judged.outcome,
         masked: judged.masked || undefined,
         output: lines(judged.lines),
-        chatter: lines(judged.chatter)?.split('\n'),
+        chatter:
+          judged.chatter.length > 0
+            ? judged.chatter.map((line) => markOf(errorShape(cut(clean(line), LINE))))
+            : undefined,
         remote: short(remoteIn(command, raw.output ?? ''), NAME),
       };
     }

@@ -69,8 +69,8 @@ function foldInto(workflow: Found, others: Found[]): boolean {
     return other.keys[0] === anchor ? share >= SAME_THING / 2 : share >= SAME_THING;
   });
   if (!host) return false;
-  host.occurrences = inOrder([...host.occurrences, ...workflow.occurrences]);
-  if (host.kind === 'request') host.objection = workflow.objection;
+  if (workflow.commands.length > 0) host.occurrences = inOrder([...host.occurrences, ...workflow.occurrences]);
+  if (host.kind === 'request' && workflow.commands.length > 0) host.objection = workflow.objection;
   return true;
 }
 

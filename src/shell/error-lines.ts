@@ -1,4 +1,5 @@
 import { unique, uniqueBy } from '../collections.js';
+import { digest } from '../text/hash.js';
 
 /** Trouble with the surroundings or with how a tool was called, as opposed to a mistake in the code being written. */
 const CAUSE = new RegExp(
@@ -79,12 +80,24 @@ export function errorLines(output: string, orLastLine: boolean): string[] {
   return summary ? unique([...found, summary]) : found;
 }
 
-/** The same for every run of one error: no numbers, paths or ids. */
+/** The same for every run of one error: no numbers, paths or ids, and nothing after the thing that a cause names. */
 export function errorShape(line: string): string {
-  return line
+  return gistOf(line)
     .replace(/(?<![\w@/.~-])(?:~|\.{1,2})?\/?[\w.-]+(?:\/[\w.@*-]*)+/g, '<path>')
     .replace(/\b[0-9a-f]{7,}\b|\d+(?:\.\d+)*/g, '<n>')
     .toLowerCase();
+}
+
+/** `Cannot find module 'x'`, whichever tool said so and wherever; any other line as it is. */
+export function gistOf(line: string): string {
+  CAUSE.lastIndex = 0;
+  const cause = CAUSE.exec(line);
+  return (cause && /^[\w ]{0,40}? ['"`][^'"`]{1,80}['"`]/.exec(line.slice(cause.index))?.[0]) || line;
+}
+
+/** Enough of a shape to know it again. */
+export function markOf(shape: string): string {
+  return digest(shape, 6);
 }
 
 function distinct(lines: string[]): string[] {

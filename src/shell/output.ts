@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { Outcome } from '../store/event-types.js';
-import { causeLines, errorLines } from './error-lines.js';
+import { causeLines, errorLines, isSummary } from './error-lines.js';
 import { parseShell } from './parse.js';
 import { onlyShows } from './programs.js';
 
@@ -47,14 +47,18 @@ export function judgeOutput(command: string, status: Outcome, rawOutput: string)
   const output = readable(rawOutput);
   const hidesStatus = status === 'unknown' || MAY_HIDE_STATUS.test(command);
   const passed = lastLineMatching(output.slice(-CLOSING_CHARACTERS), PASSED);
-  const causes = causeLines(output);
+
   const looksFailed =
     ranNoTests(output) ||
-    (hidesStatus && (FAILED.test(output) || (!passed && causes.length > 0 && /error/i.test(output))));
-  if (!looksFailed) return { ...judged, lines: passed ? [passed] : [], chatter: passed ? causes : [] };
+    (hidesStatus && (FAILED.test(output) || (!passed && /error/i.test(output) && causeLines(output).length > 0)));
+  if (!looksFailed) return { ...judged, lines: passed ? [passed] : [], chatter: passed ? chatterIn(output) : [] };
   const lines = errorLines(output, false);
   if (!isOwnError(command, lines)) return judged;
   return { outcome: 'failed', masked: status === 'ok', lines, chatter: [] };
+}
+
+function chatterIn(output: string): string[] {
+  return /error/i.test(output) ? errorLines(output, false).filter((line) => !isSummary(line)) : [];
 }
 
 /** A filter that matches no test ends in success. */

@@ -35,7 +35,7 @@ export interface CommandEvent extends BaseEvent {
   masked?: boolean;
   /** Of a failure, the lines that give its cause, likeliest first. Otherwise the closing line, if it says anything. */
   output?: string;
-  /** Error lines that it printed although it passed. */
+  /** Marks of the error lines that it printed although it passed. */
   chatter?: string[];
   /** The repository that it pushed to, as `host/owner/name`. */
   remote?: string;

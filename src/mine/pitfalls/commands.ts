@@ -1,4 +1,5 @@
 import { addTo, commonest, groupBy, sum, unique } from '../../collections.js';
+import { gistOf } from '../../shell/error-lines.js';
 import { cut } from '../../text/cut.js';
 import { code, type Found, found } from '../pattern.js';
 import type { Failure } from '../types.js';
@@ -95,7 +96,9 @@ function describe({ failures: unordered, cure }: Group, runs: Map<string, Action
   const telling = failures.filter(({ line }) => !saysNothing(line));
   const shape = commonest((telling.length > 0 ? telling : failures).map((failure) => failure.shape));
   const typical = failures.filter((failure) => failure.shape === shape);
-  const { error, needle } = errorAndNeedle(typical.map(({ line }) => line));
+  const { error, needle } = errorAndNeedle(
+    (typical.length > 2 ? typical : telling.length > 0 ? telling : failures).map(({ line }) => line),
+  );
   const command = typicalOf(typical.map(({ action }) => action));
   const fix = cures.length > 0 ? typicalOf(cures.map(({ action }) => action)) : undefined;
   const failure: Failure = { tool: 'command', error, needle, command };
@@ -106,7 +109,13 @@ function describe({ failures: unordered, cure }: Group, runs: Map<string, Action
       conversations: conversationsOf(cures.map(({ action }) => action)),
     };
 
-  const shown = cut(error.replace(/^(?:\S+: )?(?:error|fatal):? /i, ''), SHOWN_ERROR);
+  const shown = cut(
+    (gistOf(error).includes(needle) && typical.length <= 2 ? needle : gistOf(error)).replace(
+      /^(?:\S+: )?(?:error|fatal):? /i,
+      '',
+    ),
+    SHOWN_ERROR,
+  );
   const advice =
     failure.cure &&
     (cure?.how === 'first' ? `run ${code(fix ?? '')}, then try again` : `run ${code(fix ?? '')} instead`);

@@ -1,5 +1,5 @@
 import { sharedCount } from '../../collections.js';
-import { type Action, didWork } from '../work/work.js';
+import { type Action, didWork, skipsCheck } from '../work/work.js';
 
 /** What followed one failure. */
 export interface Recovery {
@@ -22,9 +22,6 @@ export interface Cure {
 
 const MAX_STEPS = 16;
 const MAX_STEPS_TO_REPLACEMENT = 5;
-// Getting past a check is not mending what it found.
-const SKIPS_CHECK =
-  /^(?:--no-verify|--admin|--force|--force-with-lease|--no-gpg-sign|--passWithNoTests|HUSKY=0|SKIP=.*)$/;
 
 export function recoveryFrom(failure: Action): Recovery {
   const cures: Cure[] = [];
@@ -37,7 +34,7 @@ export function recoveryFrom(failure: Action): Recovery {
     if (action.step !== last) [steps, last] = [steps + 1, action.step];
     if (steps > MAX_STEPS) break;
     if (action.step.kind === 'edit') hasEdited ||= didWork(action);
-    if (!action.call || action.call.written.some((word) => SKIPS_CHECK.test(word))) continue;
+    if (!action.call || skipsCheck(action) || (failure.role === 'look' && isOnlyFilter(action, failure))) continue;
     const change = changeFrom(failure, action);
     if (change === '' && didWork(action)) {
       // An edit may be what mended it, so then only a command that is no everyday step gets the credit.
@@ -57,6 +54,11 @@ export function recoveryFrom(failure: Action): Recovery {
 function actionsAfter({ work, index }: Action): Action[] {
   const limit = 3 * MAX_STEPS;
   return [...work.actions.slice(index + 1, index + limit), ...(work.next?.actions.slice(0, limit) ?? [])];
+}
+
+/** The rest of a pipeline, which selects what the failing program was to show. */
+function isOnlyFilter({ key }: Action, failure: Action): boolean {
+  return key !== failure.key && /^(?:head|tail|sed|grep|echo|python3?)$/.test(key);
 }
 
 function mayCure(action: Action): boolean {
@@ -82,7 +84,7 @@ function changeFrom(failed: Action, later: Action): string | undefined {
       .concat([...before].filter((option) => !after.has(option)).map((option) => `no ${option}`));
     return changed.length > 0 ? `${a.key} ${changed.join(' ')}` : '';
   }
-  const [wordsA, wordsB] = [argumentsOf(a.written), argumentsOf(b.written)];
+  const [wordsA, wordsB] = [argumentsOf(failed), argumentsOf(later)];
   const sharesPurpose =
     sharedCount(wordsA, wordsB) >= Math.max(1, 0.6 * wordsA.size) || (a.isCheck && later.role === 'particular');
   const isSameSort = (failed.role === 'look') === (later.role === 'look');
@@ -93,6 +95,11 @@ function optionsOf(words: string[]): Set<string> {
   return new Set(words.flatMap((word) => /^--?[a-zA-Z][\w-]*/.exec(word) ?? []));
 }
 
-function argumentsOf(words: string[]): Set<string> {
-  return new Set(words.slice(1).filter((word) => !word.startsWith('-') && word !== 'run'));
+/** A program in a pipeline works on the files that the others name. */
+function argumentsOf(action: Action): Set<string> {
+  const line = action.role === 'look' ? action.work.actions.filter(({ step }) => step === action.step) : [action];
+  const words = line.flatMap(({ call }) => call?.written.slice(1) ?? []);
+  return new Set(
+    words.filter((word) => (action.role === 'look' ? /\w[./]\w/.test(word) : !word.startsWith('-') && word !== 'run')),
+  );
 }

@@ -1,5 +1,5 @@
 import { addTo, groupBy } from '../../collections.js';
-import { errorShape, isSummary, namesCause } from '../../shell/error-lines.js';
+import { errorShape, isSummary, markOf, namesCause } from '../../shell/error-lines.js';
 import type { Step } from '../types.js';
 import { type Action, conversationsOf, type Work } from '../work/work.js';
 import { type Recovery, recoveryFrom } from './cures.js';
@@ -32,17 +32,13 @@ export function failuresIn(works: Work[]): Failed[] {
   const printedWhenFailing = new Map<string, Action[]>();
   for (const [step, [first]] of bySteps) {
     if (step.kind !== 'command' || !first) continue;
-    for (const line of step.chatter ?? []) addTo(printedWhenPassing, shapeOf(line), first);
+    for (const mark of step.chatter ?? []) addTo(printedWhenPassing, mark, first);
     for (const line of linesOf(step)) addTo(printedWhenFailing, shapeOf(line), first);
   }
   const spread = new Map([...printedWhenFailing].map(([shape, where]) => [shape, conversationsOf(where)]));
-  const chatter = new Set(
-    [...printedWhenPassing]
-      .filter(
-        ([shape, where]) => conversationsOf(where) >= Math.max(CHATTER_CONVERSATIONS, (spread.get(shape) ?? 0) / 3),
-      )
-      .map(([shape]) => shape),
-  );
+  const isChatter = ([shape, failing]: [string, number]): boolean =>
+    conversationsOf(printedWhenPassing.get(markOf(shape)) ?? []) >= Math.max(CHATTER_CONVERSATIONS, failing / 3);
+  const chatter = new Set([...spread].filter(isChatter).map(([shape]) => shape));
 
   return [...bySteps].flatMap(([step, stepActions]) => {
     if (step.outcome !== 'failed') return [];

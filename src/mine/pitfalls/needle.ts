@@ -15,7 +15,7 @@ export function errorAndNeedle(lines: string[]): { error: string; needle: string
       // Shortened paths and redactions are not what a tool prints.
       if (
         /\/.*\/|~|…|\[REDACTED|\(\d+,\d+\)|:\d+:/.test(words[end - 1] ?? '') ||
-        !others.every((line) => line.includes(run))
+        others.filter((line) => line.includes(run)).length < 0.75 * others.length
       )
         break;
       if (run.length > needle.length) needle = run;

@@ -20,7 +20,10 @@ export const DONE_BY_SKILL = 'An installed skill or command already does this.';
 
 const MAX_TERMS = 12;
 const MAX_CLAUSE = 200;
-const PASTED_LINE = /^\s*(?:[$>[{}<|•✓✗×…]|at |\d[\d/:.-]{4}|\w*(?:error|warning)\w*:|@[\w/-]+:|https?:\/\/\S+$)/i;
+// Output that was pasted starts with a line like these, and runs to the next blank line.
+const PASTED =
+  /^[ \t]*(?:[$>[{}<|•✓✗×\p{Extended_Pictographic}]|at \S+ \(|\d[\d/:.-]{4}|\w*(?:error|warning)\w*:|@[\w/-]+:).*(?:\n.*\S.*)*/gimu;
+const CUT_SENTENCE = /[^.!?。！？\n]*…\n…[^.!?。！？\n]*/;
 const SENTENCE_END = /(?<=[.!?;])\s+|[。！？；\n]/;
 const CLAUSE_END =
   /,? (?:and then|and also|and|then|after that|but)\b |, |，|、|然後|然后|並且|并且|順便|顺便|另外|そして|それから/i;
@@ -37,7 +40,7 @@ export const EVERYDAY_TERMS =
 export const VERBS =
   stems(`fix update add create run delete remove mark write check generate open bump build rebuild regenerate
   address resolve clean verify review test deploy release publish restart sync translate refactor investigate analyze analyse
-  ensure find move rename set put start apply edit fail prepare cut ship install upgrade document
+  ensure find move rename set put start apply edit fail prepare cut ship install upgrade
   更新 修正 修復 修复 新增 添加 刪除 删除 執行 执行 运行 檢查 检查 確認 确认 部署 發布 发布 生成 建立 创建 整理 追加 作成 削除 実行 デプロイ リリース レビュー`);
 
 /** The clauses of all that was typed in a project, with slips of the finger mended. */
@@ -59,7 +62,7 @@ export function isCorrection(clauses: Clause[]): boolean {
   const share = (test: (clause: Clause) => boolean): number => clauses.filter(test).length / clauses.length;
   return (
     share(({ isCorrective }) => isCorrective) >= 0.3 ||
-    share(({ isCorrective, isAddOn }) => isCorrective || isAddOn) >= 0.6
+    share(({ isCorrective, isAddOn }) => isCorrective || isAddOn) >= 0.5
   );
 }
 
@@ -72,7 +75,11 @@ export function wordingsOf(texts: string[]): string[] {
   // Among wordings typed equally often, the one made of the commonest words.
   const typicality = (text: string): number => {
     const own = terms.get(text.toLowerCase()) ?? [];
-    return own.reduce((total, term) => total + (usage.get(term) ?? 0), 0) / (own.length + 1) - text.length / 100;
+    return (
+      (own.reduce((total, term) => total + (usage.get(term) ?? 0), 0) / (own.length + 1)) *
+        (own.some((term) => VERBS.has(term)) ? 1.5 : 1) -
+      text.length / 100
+    );
   };
   const ranked = uniqueBy(texts, (text) => terms.get(text.toLowerCase())?.join(' ')).sort(
     (a, b) => typicality(b) * Math.sqrt(countOf(b)) - typicality(a) * Math.sqrt(countOf(a)),
@@ -84,9 +91,9 @@ function clausesOf(request: string): Clause[] {
   if (request.startsWith('/')) return [];
   const typed = request
     .replace(/```[\s\S]*?(?:```|$)/g, '\n')
-    .split('\n')
-    .filter((line) => !PASTED_LINE.test(line))
-    .join('\n');
+    .replace(/\\$/gm, '')
+    .replace(PASTED, (pasted, at) => (at === 0 && !pasted.includes('\n') ? pasted : ''))
+    .replace(CUT_SENTENCE, '');
   return typed.split(SENTENCE_END).flatMap((sentence) => {
     const isCorrective = CORRECTIVE.test(sentence.trim());
     const isAddOn = ADD_ON.test(sentence);

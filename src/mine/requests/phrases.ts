@@ -1,22 +1,22 @@
-import { addTo, commonest, compareText, tally, unique, uniqueBy } from '../../collections.js';
+import { addTo, commonest, compareText, groupBy, sum, tally, uniqueBy } from '../../collections.js';
 import { countConversations, type Found, found } from '../pattern.js';
 import type { Occurrence } from '../types.js';
 import { typicalCommand } from '../work/typical.js';
-import { didWork, occurrenceIn } from '../work/work.js';
+import { didWork, isNotable, occurrenceIn } from '../work/work.js';
 import { type Asked, type Clause, DONE_BY_SKILL, EVERYDAY_TERMS, isCorrection, VERBS, wordingsOf } from './clauses.js';
 
 /** A clause that no particular work explains, with just enough of its episode to be grouped across projects. */
 export interface LooseClause extends Clause {
   occurrence: Occurrence;
   /** What worked afterwards. */
-  commands: string[];
+  commands: { key: string; text: string; isNotable: boolean }[];
   hasEdits: boolean;
   /** The skill that it names, or that answered it. */
   isForSkill: boolean;
 }
 
 const MAX_TERMS = 7;
-const MAX_COMMANDS = 5;
+const MAX_COMMANDS = 8;
 const MIN_COVERAGE = 0.4;
 const ONE_PROJECT_SHARE = 0.8;
 const ROUTINE_REQUEST =
@@ -33,7 +33,7 @@ export function toLoose(clauses: Asked[]): LooseClause[] {
       occurrence: occurrenceIn(work, [work.episode.id], { quote: clause.text }),
       commands: uniqueBy(ran, ({ key }) => key)
         .slice(0, MAX_COMMANDS)
-        .map((action) => typicalCommand([action])),
+        .map((action) => ({ key: action.key, text: typicalCommand([action]), isNotable: isNotable(action) })),
       hasEdits: work.actions.some(({ file }) => file),
       isForSkill: first?.step.kind === 'skill' && didWork(first),
     };
@@ -89,10 +89,7 @@ function signaturesOf({ terms, isCorrective }: LooseClause): string[] {
 function describe(clauses: LooseClause[]): Found {
   const phrases = wordingsOf(clauses.map(({ text }) => text));
   const [phrase = ''] = phrases;
-  const usual = tally(clauses.flatMap((clause) => unique(clause.commands))).filter(
-    ([, count]) => count >= 0.4 * clauses.length,
-  );
-  const commands = usual.map(([command]) => command);
+  const commands = usualCommands(clauses);
   const [[project = '', inProject = 0] = []] = tally(clauses.map(({ occurrence }) => occurrence.project));
   const isOneProject = inProject >= ONE_PROJECT_SHARE * clauses.length;
   const kind = isCorrection(clauses) ? 'correction' : 'request';
@@ -114,6 +111,18 @@ function describe(clauses: LooseClause[]): Found {
     saves: kind === 'correction' ? 5 : 2,
     objection: objectionTo(clauses),
   });
+}
+
+function usualCommands(clauses: LooseClause[]): string[] {
+  const runs = clauses.flatMap(({ commands }) => commands.map((command, place) => ({ ...command, place })));
+  return [...groupBy(runs, ({ key }) => key).values()]
+    .filter((same) => same.length >= Math.max(2, (same[0]?.isNotable ? 0.25 : 0.4) * clauses.length))
+    .map((same) => ({
+      text: commonest(same.map(({ text }) => text).reverse()) ?? '',
+      place: sum(same.map(({ place }) => place)) / same.length,
+    }))
+    .sort((a, b) => a.place - b.place)
+    .map(({ text }) => text);
 }
 
 function objectionTo(clauses: LooseClause[]): string | undefined {

@@ -1,63 +1,69 @@
-import { commonest, groupBy } from '../../collections.js';
-import type { Action } from './work.js';
+import { groupBy, sum } from '../../collections.js';
+import { type Action, skipsCheck } from './work.js';
+
+interface Run extends Pick<Action, 'key' | 'cwd'> {
+  words: string[];
+  named: number;
+  spelling: string;
+}
 
 const RECENT = 12;
-const MAX_LITERAL = 70;
-const PLACEHOLDER_AFTER: Record<string, string> = { '-m': 'message', '-b': 'branch', origin: 'branch', '-o': 'file' };
+const LITERAL = /^(?!.*\[REDACTED).{0,70}$/;
+// With a single run to go by, these are taken to vary: ids, sentences, and the files of that day's work.
+const ONE_OFF = /\d{2}|\s|\/.*\.\w+$/;
+const NAME_BY_COMMAND: Record<string, string> = {
+  'git push': 'branch',
+  'git checkout': 'branch',
+  'git tag': 'tag',
+  'git add': 'path',
+};
 
 /**
  * One real run that stands for many of the same command: the usual spelling among the latest, with a placeholder for
  * each argument that varies. Nothing is put together from several runs, so the result still matches one that happened.
  */
 export function typicalCommand(actions: Action[]): string {
-  const recent = actions.slice(-RECENT).reverse();
-  const runs = recent.map(({ call }) => withoutRoot(call?.written ?? []));
-  const bySpelling = groupBy(recent.keys(), (index) => `${recent[index]?.call?.form} ${optionsOf(runs[index] ?? [])}`);
-  const usual = [...bySpelling.values()].reduce((best, indexes) => (indexes.length > best.length ? indexes : best), []);
-  const spelling = commonest(usual.map((index) => runs[index]?.length));
-  const chosen = usual.find((index) => runs[index]?.length === spelling) ?? 0;
-  const run = runs[chosen] ?? [];
-  const named = (recent[chosen]?.call?.named ?? 1) - ((recent[chosen]?.call?.written.length ?? 0) - run.length);
-
+  const honest = actions.filter((action) => !skipsCheck(action));
+  const runs = (honest.length > 0 ? honest : actions).slice(-RECENT).reverse().map(toRun);
   const isSteady = (has: (word: string) => boolean): boolean =>
-    runs.filter((other) => other.some(has)).length * 2 > runs.length;
-  const words = run.map((word, index) => {
-    const isShort = word.length <= MAX_LITERAL && !word.includes('\n') && !word.includes('[REDACTED');
-    const isFixed = (index < named && !word.includes('=')) || /^-[^=]*$/.test(word);
-    if (isFixed || (isShort && isSteady((other) => other === word))) return word;
-    const assigned = /^(-*\w[\w-]*[=:])(?!\/\/)/.exec(word)?.[1];
+    2 * runs.filter(({ words }) => words.some(has)).length > runs.length;
+  const isKept = (word: string): boolean =>
+    /^-[^=]*$/.test(word) ||
+    (LITERAL.test(word) && isSteady((other) => other === word) && (runs.length > 1 || !ONE_OFF.test(word)));
+  const usual = [...groupBy(runs, ({ spelling }) => spelling).values()].reduce((a, b) => (b.length > a.length ? b : a));
+  const likeness = ({ words }: Run): number => sum(words.map((word) => (isKept(word) ? 2 : -1)));
+  const { words, named, cwd, key } = usual.reduce((a, b) => (likeness(b) > likeness(a) ? b : a));
+
+  const shown = words.map((word, index) => {
+    if ((index < named && !word.includes('=')) || isKept(word)) return word;
+    const assigned = /^(-*\w[\w-]*=|-[\w-]+:)/.exec(word)?.[1];
     if (assigned) return `${assigned}<value>`;
     const folder = /^[\w.-]+(?:\/[\w.-]+)*\/(?=[^/]+\/?$)/.exec(word)?.[0];
-    if (folder && run[0] === 'rm' && isSteady((other) => other.startsWith(folder))) return `${folder}<name>`;
-    return placeholder(word, run[index - 1] ?? '');
+    if (folder && key.startsWith('rm ') && isSteady((other) => other.startsWith(folder))) return `${folder}<name>`;
+    const name = `<${NAME_BY_COMMAND[key] ?? nameOf(word, words[index - 1] ?? '')}>`;
+    return /^['"]/.test(word) ? `"${name}"` : name;
   });
-  const cwd = commonest(recent.map((action) => action.cwd));
-  const isPlaced = cwd && !/^[~/.]|\s/.test(cwd) && cwd === recent[chosen]?.cwd && isSteadyFolder(recent, cwd);
-  return `${isPlaced ? `cd ${cwd} && ` : ''}${words.join(' ')}`;
+  const isPlaced = /^\w\S*$/.test(cwd) && runs.filter((run) => run.cwd === cwd).length >= 0.7 * runs.length;
+  return `${isPlaced ? `cd ${cwd} && ` : ''}${shown.join(' ')}`;
 }
 
-function isSteadyFolder(actions: Action[], cwd: string): boolean {
-  return actions.filter((action) => action.cwd === cwd).length >= 0.7 * actions.length;
+function toRun({ call, cwd, key }: Action): Run {
+  const written = call?.written ?? [];
+  const at = written.indexOf('-C');
+  const words = at > 0 && written[at + 1] === '.' ? written.toSpliced(at, 2) : written;
+  const options = words.flatMap((word) => /^-[\w-]+/.exec(word) ?? []).join(' ');
+  return {
+    words,
+    named: (call?.named ?? 1) - (written.length - words.length),
+    spelling: `${call?.form} ${options}`,
+    cwd,
+    key,
+  };
 }
 
-function withoutRoot(words: string[]): string[] {
-  const at = words.indexOf('-C');
-  return at > 0 && words[at + 1] === '.' ? words.toSpliced(at, 2) : words;
-}
-
-function optionsOf(words: string[]): string {
-  return words.flatMap((word) => /^-[\w-]+/.exec(word) ?? []).join(' ');
-}
-
-function placeholder(word: string, before: string): string {
-  const option = /^--([a-z][a-z-]+)$/.exec(before)?.[1];
-  const kind = /^\d+$/.test(word)
-    ? 'number'
-    : /^['"]?https?:/.test(word)
-      ? 'url'
-      : /^\S*[/.]\S*$/.test(word)
-        ? 'path'
-        : 'value';
-  const name = `<${PLACEHOLDER_AFTER[before] ?? (kind === 'value' || kind === 'number' ? option : undefined) ?? kind}>`;
-  return /^['"]/.test(word) ? `"${name}"` : name;
+function nameOf(word: string, before: string): string {
+  if (/^['"]?https?:/.test(word)) return 'url';
+  if (/^\S*(?:\/|\.[a-z]{1,5}$)\S*$/.test(word)) return 'path';
+  if (/^\d+$/.test(word) && !before.startsWith('--')) return 'number';
+  return before === '-m' ? 'message' : (/^--([a-z][a-z-]+)$/.exec(before)?.[1] ?? 'value');
 }

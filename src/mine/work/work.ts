@@ -33,6 +33,7 @@ export interface Work {
 
 /** The built-in skill through which a lesson is nominated. */
 export const NOMINATING_SKILL = /^(?:auto:)?remember$/;
+const SKIPS_CHECK = /^(?:--no-verify|--admin|--force|--no-gpg-sign|--passWithNoTests|HUSKY=0|SKIP=.*)$/;
 const MIN_NEW_FILES = 3;
 
 /** `episodes` are one project's, each conversation's in order. Our own skills dictate nothing, or using one would end it. */
@@ -72,6 +73,11 @@ export function worksOf(episodes: Episode[], ownSkills: ReadonlySet<string>): Wo
 
 export function didWork({ outcome }: Action): boolean {
   return outcome !== 'failed';
+}
+
+/** Getting past a check is not mending what it found, so it is never taught. */
+export function skipsCheck({ call }: Action): boolean {
+  return call?.written.some((word) => SKIPS_CHECK.test(word)) ?? false;
 }
 
 /** Worth building a pattern around. */
