@@ -28,7 +28,7 @@ function write({ path, before, after }: Extract<FileStep, { do: 'write' }>, resu
   if (resuming) removeHalfWritten(path, after ?? '');
   if (!holds(path, before) && !(resuming && holds(path, after))) throw changed(path);
   if (after !== undefined) writeWhole(path, after);
-  else remove(path);
+  else remove(path, 1);
 }
 
 function move({ from, to }: { from: string; to: string }, resuming: boolean): void {
@@ -53,12 +53,12 @@ function copy({ from, to }: { from: string; to: string }, resuming: boolean): vo
 
 function removeCopy({ from, to }: { from: string; to: string }): void {
   if (existsSync(to) && !holds(to, readIfPresent(from))) throw changed(to);
-  remove(to);
+  remove(to, Number.POSITIVE_INFINITY);
 }
 
-function remove(path: string): void {
+function remove(path: string, emptyFolders: number): void {
   rmSync(path, { force: true });
-  removeEmptyFolders(dirname(path), 1);
+  removeEmptyFolders(dirname(path), emptyFolders);
 }
 
 /** An atomic write that was killed leaves `<name>.<number>` behind. */

@@ -33,32 +33,36 @@ const INTRO = [
   'Whatever you type in this file is kept, and a note under a rejected proposal is taken as your reason.',
 ];
 
-/** Ticks and notes by proposal. Only the file's own boxes count, never a line of a diff that looks like one. */
+/** Ticks and notes by proposal. */
 export function parseProposalsFile(text: string, own: OwnLines): Map<string, Marks> {
   const written = new Map(Object.entries(own).map(([id, lines]) => [id, new Set(lines)]));
-  const notes = new Map<string, string[]>();
-  const ticks = new Set<string>();
+  const parts = new Map<string, string[]>();
   let id = GENERAL;
-  let fence: string | undefined;
+  let isPastProposals = false;
   for (const line of text.split(/\r\n?|\n/).map((raw) => raw.trimEnd())) {
     const heading = /^#+\s+([^\s:]+):/.exec(line)?.[1];
-    const isHeading = heading !== undefined && written.has(heading) && !fence;
-    if (isHeading) id = heading;
-    if (line === NOTES_HEADING) id = GENERAL;
-    const isOwn =
-      line === NOTES_HEADING || line === BOTH_TICKED || isAmong(line, written.get(id), written.get(GENERAL));
-    if (line === fence) fence = undefined;
-    else if (isOwn && !fence) fence = /^`{4,}(?=diff$)/.exec(line)?.[0];
-    const [, mark, box, remark] = (id !== GENERAL && !fence && BOX.exec(line)) || [];
-    if (box && mark) ticks.add(`${id} ${box.toLowerCase()}`);
-    if (box ? remark : !isOwn) addTo(notes, id, remark ?? line);
+    isPastProposals ||= line === NOTES_HEADING;
+    if (isPastProposals) id = GENERAL;
+    else if (heading && written.has(heading)) id = heading;
+    if (line !== NOTES_HEADING && line !== BOTH_TICKED) addTo(parts, id, line);
   }
-  return new Map(
-    [GENERAL, ...written.keys()].map((key) => [
-      key,
-      { accept: ticks.has(`${key} accept`), reject: ticks.has(`${key} reject`), notes: tidied(notes.get(key) ?? []) },
-    ]),
-  );
+  return new Map([...parts].map(([key, lines]) => [key, marksIn(lines, written.get(key), key !== GENERAL)]));
+}
+
+/** Only a proposal's own two boxes count: never a line of its diff that looks like one, nor a box further down. */
+function marksIn(lines: string[], own: Set<string> | undefined, hasBoxes: boolean): Marks {
+  const boxes = new Map<string, boolean>();
+  const notes: string[] = [];
+  let isAboveDiff = hasBoxes;
+  for (const line of lines) {
+    isAboveDiff &&= !/^`{3,}diff$/.test(line);
+    const [, mark, name = '', remark] = (isAboveDiff && BOX.exec(line)) || [];
+    if (name && !boxes.has(name.toLowerCase())) {
+      boxes.set(name.toLowerCase(), Boolean(mark));
+      if (remark) notes.push(remark);
+    } else if (line === '' || !own?.has(digest(line, 8))) notes.push(line);
+  }
+  return { accept: boxes.get('accept') ?? false, reject: boxes.get('reject') ?? false, notes: tidied(notes) };
 }
 
 export function renderProposalsFile(
@@ -86,11 +90,6 @@ export function renderProposalsFile(
 
 function digestsOf(lines: string[]): string[] {
   return lines.map((line) => digest(line.trimEnd(), 8));
-}
-
-function isAmong(line: string, ...sets: (Set<string> | undefined)[]): boolean {
-  const key = digest(line, 8);
-  return line !== '' && sets.some((set) => set?.has(key));
 }
 
 /** Without the blank lines that stood around our own. */
