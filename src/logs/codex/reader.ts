@@ -1,12 +1,11 @@
 import { existsSync } from 'node:fs';
-import { readRecords } from '../common/json-lines.js';
+import { type Extent, extentOf, ifStillValid, readRecords } from '../common/json-lines.js';
 import type { EventSink, LogFile, LogReader, Reading } from '../reader.js';
 import { type Checkpoint, Rollout } from './rollout.js';
 
-interface Cursor {
+interface Cursor extends Extent {
   /** Where the turn that was still open began. Its calls may yet get their results, so it is read again. */
   checkpoint: Checkpoint;
-  end: number;
 }
 
 const ZSTD_MAGIC = '28b52ffd';
@@ -21,7 +20,7 @@ export const codexReader: LogReader<Cursor> = {
     const text = head.toString().trimStart();
     return (
       head.toString('hex', 0, 4) === ZSTD_MAGIC ||
-      (text[0] === '{' && SESSION_META.test(text)) ||
+      (text[0] === '{' && SESSION_META.test(text) && !text.includes('"parentUuid":')) ||
       BARE_HEADER.test(text)
     );
   },
@@ -30,7 +29,7 @@ export const codexReader: LogReader<Cursor> = {
 };
 
 function readPlain(file: LogFile, cursor: Cursor | undefined, sink: EventSink): Reading<Cursor> {
-  const usable = cursor && cursor.end <= file.size ? cursor : undefined;
+  const usable = ifStillValid(cursor, file);
   const counted = usable?.end ?? 0;
   const readFrom = (checkpoint: Checkpoint | undefined): Reading<Cursor> => {
     const rollout = new Rollout(file, sink, checkpoint);
@@ -39,7 +38,9 @@ function readPlain(file: LogFile, cursor: Cursor | undefined, sink: EventSink): 
       rollout.add(record, offset),
     );
     const next = rollout.finish(end);
-    return next ? { cursor: { checkpoint: next, end }, bytes: end - start, skippedLines } : readFrom(undefined);
+    return next
+      ? { cursor: { checkpoint: next, ...extentOf(file.path, end) }, bytes: end - start, skippedLines }
+      : readFrom(undefined);
   };
   return readFrom(usable?.checkpoint);
 }

@@ -157,7 +157,7 @@ export class Rollout {
   }
 
   #place(key: string, position: number): Place {
-    const { thread, at, cwd } = this.#state;
+    const { thread, at, cwd = thread?.conversation.folder || undefined } = this.#state;
     return {
       id: `${thread?.origin}:${key || position}`,
       at,

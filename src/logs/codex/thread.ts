@@ -22,7 +22,7 @@ export function threadOf(meta: Fields): Thread {
   const isScripted =
     meta.source === 'exec' || meta.source === 'mcp' || /^codex_(?:exec|sdk)/.test(stringOf(meta.originator));
   // Reviews and Codex's own housekeeping are subagents that name no parent.
-  const headless = parent ? undefined : isScripted || Boolean(subagent ?? internal);
+  const headless = isScripted || (!parent && Boolean(subagent ?? internal));
   return {
     id,
     conversation: { id: parent || id, agent: 'codex', folder: stringOf(meta.cwd), headless },

@@ -1,7 +1,7 @@
 import type { Outcome } from '../../store/event-types.js';
 
 const STATUS_LINE =
-  /^[ \t<([*_]{0,8}(?:error: )?(?:(?:process |command )?(?:exited|failed|completed) with (?:exit )?(?:code|status)|exit(?:[ _]code| status)?|退出码|終了コード)[*_:：=` ]{1,6}(-?\d{1,10})[>)\]*_`. ]{0,4}$/im;
+  /^[ \t<([*_]{0,8}(?:error: )?(?:(?:process |command |shellId: \w{1,40} )?(?:exited|failed|completed) with (?:exit )?(?:code|status)|exit(?:[ _]code| status)?|退出码|終了コード)[*_:：=` ]{1,6}(-?\d{1,10})[>)\]*_`. ]{0,4}$/im;
 const REFUSAL =
   /^(?:error: )?(?:the user doesn't want to (?:proceed|take this action)|the user (?:has )?rejected|user rejected|(?:\w+ command |patch )?rejected by (?:the )?user|permission to use \S+ .{0,2000}has been denied)/i;
 

@@ -1,4 +1,6 @@
-import { readLines } from '../lines.js';
+import { digest } from '../../text/hash.js';
+import { readBytes, readLines } from '../lines.js';
+import type { LogFile } from '../reader.js';
 import { type Fields, isFields, parseJson } from './json.js';
 
 export interface RecordsRead {
@@ -8,6 +10,26 @@ export interface RecordsRead {
 }
 
 export type RecordHandler = (record: Fields, offset: number) => void;
+
+/** How far a file has been read, and enough to tell later whether it is still that file. */
+export interface Extent {
+  end: number;
+  check: string;
+}
+
+const CHECKED_BYTES = 2048;
+
+export function extentOf(path: string, end: number): Extent {
+  const length = Math.min(end, CHECKED_BYTES);
+  return { end, check: digest(Buffer.concat([readBytes(path, 0, length), readBytes(path, end - length, length)]), 12) };
+}
+
+/** The cursor, unless the file has been cut short or replaced since. */
+export function ifStillValid<Cursor extends Extent>(cursor: Cursor | undefined, file: LogFile): Cursor | undefined {
+  return cursor && cursor.end <= file.size && cursor.check === extentOf(file.path, cursor.end).check
+    ? cursor
+    : undefined;
+}
 
 /** Gives each JSON object from byte `start` on. Broken lines before `counted` were counted by an earlier read. */
 export function readRecords(path: string, start: number, counted: number, onRecord: RecordHandler): RecordsRead {

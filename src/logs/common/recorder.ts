@@ -20,7 +20,7 @@ export interface TurnState {
   searches: number;
 }
 
-const SLASH_COMMAND = /^\/([\w:.-]+)(?:\s+|$)/;
+const SLASH_COMMAND = /^\/(?!(?:tmp|etc|usr|var|opt|home|bin)\s)([\w:-]+)(?:\s+|$)/;
 
 /** Turns entries, given in order, into events. */
 export class Recorder {
@@ -52,6 +52,8 @@ export class Recorder {
   #prompt(place: Place, text: string): void {
     this.#giveReply();
     this.#turn.promptId = place.id;
+    // Searches that led to no command or edit are no part of the next request.
+    this.#turn.searches = 0;
     this.#add(place, { kind: 'prompt', text });
   }
 

@@ -24,8 +24,8 @@ export interface Rendering {
 }
 
 const DOCUMENT_NAME = /^(?:README|CLAUDE|AGENTS|GEMINI|SKILL|MEMORY|CONTRIBUTING|CHANGELOG)\./;
-/** Beside their logs, agents keep plans, notes and tool output, which may quote a conversation but are not one. */
-const SIDE_FOLDER = /\/\.gemini\/tmp\/|\/tool-results\/|\/projects\/-[^/]*\/memory\//;
+/** Beside their logs, agents keep plans, notes and saved output, which may quote a conversation but are not one. */
+const SIDE_FOLDER = /\/\.gemini\/tmp\/|\/projects\/-[^/]*\/memory\//;
 /** A file's name, with the folders above it if they are a date. */
 const DATED_NAME = /(?:20\d\d[-/]\d\d[-/]\d\d)?\/[^/]*$/;
 
@@ -35,7 +35,8 @@ export function mayBeRendering(path: string): boolean {
 
 /** Gives a rendering's entries ids and times. It waits until the agent has answered, as the ids hang on the opening. */
 export function recordRendering(rendering: Rendering, file: LogFile, sink: EventSink): void {
-  const { agent, folder, entries } = rendering;
+  const { agent, folder } = rendering;
+  const entries = rendering.entries.filter((entry, index, all) => !isExpansion(entry, all[index - 1]));
   const opening = entries.find(({ kind }) => kind === 'prompt' || kind === 'call');
   if (!opening || !entries.some(({ kind }) => kind === 'say' || kind === 'call')) return;
 
@@ -61,6 +62,12 @@ export function recordRendering(rendering: Rendering, file: LogFile, sink: Event
   }
   new Recorder(sink, conversation).record(happened);
   if (withdrawn.length > 0) sink.retract(conversation, eventIdsOf(withdrawn, conversation));
+}
+
+/** Claude Code puts a slash command's own text in the user's name, at the same moment and unmarked. */
+function isExpansion(entry: RenderedEntry, before: RenderedEntry | undefined): boolean {
+  if (entry.kind !== 'prompt' || before?.kind !== 'prompt' || entry.at === undefined) return false;
+  return entry.at === before.at && /^<command-(?:name|message)>/.test(before.text) && !entry.text.startsWith('<');
 }
 
 function contentOf(entry: Entry): string {

@@ -57,6 +57,8 @@ export class Chat {
 
   #put(id: string, record: Fields, offset: number, standsAlone: boolean): void {
     const at = timeOf(record.timestamp) ?? this.session.startedAt;
+    const [earliest] = this.#messages.values();
+    this.needsWholeFile ||= this.#isPartial && at < (earliest?.at ?? at);
     const first = this.#messages.get(id) ?? { offset, at, standsAlone };
     this.#messages.set(id, { ...first, entries: entriesOf(record) });
     this.#dropped.delete(id);

@@ -2,28 +2,28 @@ import { basename, dirname, join } from 'node:path';
 import { readTextIfPresent } from '../../files.js';
 import { digest } from '../../text/hash.js';
 import { type Fields, fieldsOf, parseJson, stringOf } from '../common/json.js';
-import { readRecords } from '../common/json-lines.js';
+import { type Extent, extentOf, ifStillValid, readRecords } from '../common/json-lines.js';
 import { readWholeJson, wholeReading } from '../common/whole-file.js';
 import type { EventSink, LogFile, LogReader, Reading } from '../reader.js';
 import { Chat, type Session } from './chat.js';
 
-interface Cursor {
+interface Cursor extends Extent {
   session: Session;
   /** The line of the last prompt. Messages after it are written again as they change, so they are read again. */
   offset: number;
-  end: number;
 }
+
+const HEADER = /"projectHash"\s*:|^\{\s*"sessionId"\s*:[^{}]*"startTime"\s*:/;
 
 export const geminiReader: LogReader<Cursor> = {
   format: 'gemini',
   mayHold: (path) => /\.jsonl?$/i.test(path),
   recognises(head) {
     const text = head.toString('utf8', 0, 2000).trimStart();
-    return text[0] === '{' && /"sessionId"\s*:/.test(text) && /"(?:projectHash|startTime)"\s*:/.test(text);
+    return text[0] === '{' && HEADER.test(text);
   },
   read(file, cursor, sink) {
-    if (!/\.json$/i.test(file.path))
-      return readAppended(file, cursor && cursor.end <= file.size ? cursor : undefined, sink);
+    if (!/\.json$/i.test(file.path)) return readAppended(file, ifStillValid(cursor, file), sink);
     const whole = readWholeJson(file);
     if (!whole) return wholeReading(file, 1);
     const chat = new Chat(sessionOf(whole, file), false);
@@ -47,7 +47,9 @@ function readAppended(
   });
   if (chat?.needsWholeFile) return readAppended(file, undefined, sink, counted);
   chat?.record(sink);
-  const next = chat ? { session: chat.session, offset: chat.lastPromptOffset ?? start, end } : null;
+  const next = chat
+    ? { session: chat.session, offset: chat.lastPromptOffset ?? start, ...extentOf(file.path, end) }
+    : null;
   return { cursor: next, bytes: end - start, skippedLines };
 }
 

@@ -20,8 +20,15 @@ const MAX_SPAN_LINES = 400;
 export function blocksOf(lines: string[]): Block[] {
   const blocks: Block[] = [];
   let closersAhead = true;
+  let isWrapped = false;
   for (let index = 0; index < lines.length; index++) {
     const raw = lines[index] ?? '';
+    // OpenCode's early exports wrap a whole call, its own fences included, in one more fence.
+    const opensWrapper: boolean = raw === '```' && /^Tool: \w+$/.test(lines[index + 1] ?? '');
+    if (opensWrapper || (isWrapped && raw === '```' && !lines[index - 1]?.endsWith(':**'))) {
+      isWrapped = opensWrapper;
+      continue;
+    }
     const opening = FENCE.exec(raw);
     if (opening) {
       const { end, closed, searchedAll } = fenceEnd(lines, index, closersAhead);

@@ -1,17 +1,19 @@
 import { outcomeShownIn } from '../common/exit-status.js';
 import { contentText, type Fields, fieldsOf, isFields, listOf, parseJson, stringOf } from '../common/json.js';
+import { slashCommandIn } from '../common/recorder.js';
 import type { RenderedEntry } from '../common/rendering.js';
 import { inputFor, kindOfTool, type ToolCall } from '../common/tools.js';
 import { dayIn, timeIn } from '../common/written-time.js';
 import type { Block, Fence } from './blocks.js';
-import { commandsIn, sessionCommands } from './shell-fence.js';
+import { commandsIn } from './shell-fence.js';
 import type { ToolLabel } from './tool-labels.js';
 import type { Turn } from './turns.js';
 
+const BARE = /^(?:text|txt|)$/;
 const OUTPUT_LANGUAGE = /^(?:text|txt|plain|plaintext|output|log|stdout|stderr|console|terminal|json|diff|)$/;
 /** Lines that may stand between a call and its input or output. */
 const FILLER =
-  /^[\s*_#>-]*(?:(?:input|output|result|error|stdout|stderr|command|tools used|输出|结果|出力|結果)[\s*_:：]*|<\/?(?:details|summary|sub)\b.*)?$/i;
+  /^[\s*_#>-]*(?:(?:input|(?:tool )?(?:output|result)|error|stdout|stderr|command|tools used|输出|结果|出力|結果)[\s*_:：]*|<\/?(?:details|summary|sub)\b.*)?$/i;
 const ADVICE =
   /\byou(?: can| could| may| might| should|(?:'ll| will)? (?:need|want) to)\b|\byourself\b|你可以|您可以|してください/i;
 const API_BLOCK = /^(?:text|thinking|tool_use|tool_result|image)$/;
@@ -26,9 +28,9 @@ export function entriesOf(turns: Turn[], day: string | undefined): RenderedEntry
   return collector.finish();
 }
 
-export function textOf(blocks: Block[]): string {
+function textOf(blocks: Block[]): string {
   const lines = blocks.map(({ raw }) => raw);
-  const last = lines.findLastIndex((line) => !/^(?:-{3,}|\*{3}|<!--.*-->|)$/.test(line.trim()));
+  const last = lines.findLastIndex((line) => !/^(?:-{3,}|\*{3}|<!--.*-->|<sub>.*<\/sub>|)$/.test(line.trim()));
   return lines.slice(0, last + 1).join('\n');
 }
 
@@ -38,6 +40,7 @@ class Collector {
   /** Commands that only a shell fence shows. */
   readonly #fenced: Extract<RenderedEntry, { kind: 'call' }>[] = [];
   #labelsItsCommands = false;
+  #afterBareCommand = false;
   #at: number | undefined;
   #words: Block[] = [];
   /** A labelled call whose input is still to come. */
@@ -45,7 +48,11 @@ class Collector {
   /** The call that an output here would belong to. */
   #latest: ToolCall | undefined;
 
+  /** Copilot CLI gives each call a card, from its ticked heading to the next rule. No line in it is the agent's words. */
+  #inCard = false;
+
   add({ role, blocks }: Turn, at: number | undefined): void {
+    this.#inCard = false;
     this.#at = at;
     const text = textOf(blocks);
     const parts = text.startsWith('[') ? listOf(parseJson(text)) : [];
@@ -69,7 +76,8 @@ class Collector {
     this.#announced = this.#latest = undefined;
     const lines = text.split('\n');
     const isQuoted = lines.every((line) => line === '' || line.startsWith('>'));
-    this.#entries.push({ kind: 'prompt', at: this.#at, text: isQuoted ? text.replace(/^> ?/gm, '') : text });
+    const typed = isQuoted ? text.replace(/^> ?/gm, '') : text;
+    this.#entries.push({ ...(slashCommandIn(typed) ?? { kind: 'prompt', text: typed }), at: this.#at });
   }
 
   /** Some hooks write a message's content as the API has it, with tool results under the user's name. */
@@ -89,17 +97,29 @@ class Collector {
   }
 
   #addBlock(block: Block): void {
-    if (block.kind === 'tool') this.#addLabel(block.label);
+    if (block.kind === 'tool') this.#addLabel(block.label, block.raw.startsWith('#'));
     else if (block.kind === 'fence') this.#addFence(block);
+    else if (this.#inCard && this.#latest) this.#addCardLine(block.raw, this.#latest);
     else this.#addLine(block);
   }
 
-  #addLabel({ name, argument, failed }: ToolLabel): void {
+  #addLabel({ name, argument, failed }: ToolLabel, isHeading: boolean): void {
     const call = this.#addLabelled(name, argument ? inputFor(name, argument) : {});
     // A tick says that the tool worked, which for a shell is not that the command did.
     if (failed) call.outcome = 'failed';
     else if (failed === false && kindOfTool(name) !== 'shell') call.outcome = 'ok';
     this.#announced = argument ? undefined : call;
+    this.#inCard = isHeading && failed !== undefined;
+  }
+
+  #addCardLine(line: string, call: ToolCall): void {
+    const { command } = call.input;
+    if (line === '---') this.#inCard = false;
+    else if (call.output !== undefined || /^<\/?(?:details|summary)/.test(line)) return;
+    else if (typeof command === 'string') call.input = { command: `${command}\n${line}` };
+    else if (line.startsWith('$ ')) this.#giveInput({ command: line.slice(2) });
+    else if (kindOfTool(call.name) !== 'shell' && /^\*\*\S+\*\*$/.test(line))
+      this.#giveInput(inputFor(call.name, line.slice(2, -2)));
   }
 
   #addLine(block: Block): void {
@@ -110,15 +130,18 @@ class Collector {
     }
     const status = this.#latest && line.length < 80 ? outcomeShownIn(line) : 'unknown';
     if (this.#latest && status !== 'unknown') this.#latest.outcome = status;
-    else if (this.#announced && line.startsWith('$ '))
-      this.#giveInput({ command: sessionCommands([line])[0]?.command });
+    else if (this.#announced && line.startsWith('$ ')) this.#giveInput({ command: line.slice(2) });
     // A line in bold or italics next to a call describes it.
     else if (!this.#latest || !/^(?:\*\*.*\*\*|_.*_)$/.test(line)) this.#addWords(block);
   }
 
   #addFence(fence: Fence): void {
     const body = fence.body.join('\n');
-    const commands = commandsIn(fence);
+    // Output may well start with `$ `, as a package manager echoes its script.
+    const awaitsOutput = this.#latest !== undefined && this.#latest.output === undefined;
+    const isOutput = awaitsOutput && !this.#announced && BARE.test(fence.language) && !this.#afterBareCommand;
+    const commands = isOutput ? [] : commandsIn(fence);
+    this.#afterBareCommand = commands.length > 0 && BARE.test(fence.language);
     if (this.#announced && fence.closed) {
       const json = parseJson(body);
       const isShell = kindOfTool(this.#announced.name) === 'shell';
@@ -131,9 +154,9 @@ class Collector {
         this.#fenced.push(Object.assign(entry, { neverRan: isAdvice }));
         if (output) this.#addOutput(output);
       }
-    } else if (this.#latest && this.#latest.output === undefined && OUTPUT_LANGUAGE.test(fence.language)) {
+    } else if (awaitsOutput && OUTPUT_LANGUAGE.test(fence.language)) {
       this.#addOutput(body);
-    } else this.#addWords(fence);
+    } else if (fence.closed) this.#addWords(fence);
   }
 
   #giveInput(input: Fields): void {

@@ -5,7 +5,7 @@ import { dayIn, timeIn } from '../common/written-time.js';
 export interface Header {
   /** An id that is long enough to be an agent's own. */
   id?: string;
-  /** Whatever stands for an id, however short. */
+  /** Whatever stands for an id, however short, such as `7`. */
   session?: string;
   agent: string;
   folder: string;
@@ -31,7 +31,7 @@ export function headerOf(lines: string[], path: string): Header {
     return key ? [{ key: key.toLowerCase().replace(/[ _-]/g, ''), value: unquote(value) }] : [];
   });
   const values = (keys: RegExp): string[] => fields.filter(({ key }) => keys.test(key)).map(({ value }) => value);
-  const session = values(SESSION).find(Boolean);
+  const session = values(SESSION).find((value) => /\d|^ses_/.test(value));
   const folders = values(FOLDER);
   const title = lines.find((line) => line.startsWith('#'))?.slice(0, 200) ?? '';
   const when = [values(START).join(' '), title].find(dayIn);
@@ -39,7 +39,7 @@ export function headerOf(lines: string[], path: string): Header {
   return {
     id: (UUID.exec(session ?? basename(path)) ?? /^ses_\w{20,}$/.exec(session ?? ''))?.[0],
     session,
-    agent: AGENT.exec(title)?.[0].toLowerCase() ?? 'unknown',
+    agent: AGENT.exec(title)?.[0].toLowerCase() ?? (session?.startsWith('ses_') ? 'opencode' : 'unknown'),
     folder: folders.find((folder) => /^(?:[/~]|[a-z]:[\\/])/i.test(folder)) ?? folders.find(Boolean) ?? '',
     day: dayIn(when ?? saved ?? ''),
     startedAt: timeIn(when ?? saved ?? ''),

@@ -7,7 +7,7 @@ export interface ShownCommand {
 
 const SCRIPT_LANGUAGE = /^(?:bash|sh|shell|zsh|fish|ksh|shellscript|shell-script|powershell|pwsh|ps1|cmd|bat)$/;
 const SESSION_LANGUAGE = /^(?:console|terminal|(?:shell|sh|bash)-?session)$/;
-const PROMPT = /^(?:\([\w.-]+\) )?(?:[\w.-]+@[\w.-]+[: ][^\s$%]{0,200} ?)?[$%❯] +(?=\S)/;
+const PROMPT = /^(?:\([\w.-]+\) )?(?:[\w.-]{1,64}@[\w.-]{1,64}[: ][^\s$%]{0,200} ?[$%]|\$) +(?=\S)/;
 const HEREDOC = /(?<!<)<<-? ?['"]?([A-Za-z_]\w*)/;
 
 /** A script is one command. In a terminal session each line after a `$ ` is one, and what follows is its output. */
@@ -20,7 +20,7 @@ export function commandsIn({ language, body, closed }: Fence): ShownCommand[] {
   return isScript && first >= 0 ? [{ command: body.slice(first).join('\n').trim() }] : [];
 }
 
-export function sessionCommands(lines: string[]): ShownCommand[] {
+function sessionCommands(lines: string[]): ShownCommand[] {
   const commands: { typed: string[]; printed: string[] }[] = [];
   let heredoc: string | undefined;
   let continues = false;

@@ -18,7 +18,7 @@ export interface Dialogue {
 }
 
 const TIME_LINE =
-  /^(?:<sub>|[*_>([ ]{0,4})(?:(?:time|timestamp|date)[*_: ]{1,6})?(?:⏱\ufe0f? ?[\dhms ]+|(?=.*\d:\d\d)[\d:/.,TZ+ -]{5,35}(?:[ap]m|utc)?)(?:<\/sub>|[*_)\] ]{0,4})$/iu;
+  /^(?:<sub>|[*_>([ ]{0,4})(?:(?:time|timestamp|date)[*_: ]{1,6})?(?=.*\d:\d\d)[\d:/.,TZ+ -]{5,35}(?:[ap]m|utc)?(?:<\/sub>|[*_)\] ]{0,4})$/iu;
 
 export function dialogueOf(blocks: Block[]): Dialogue {
   const speakers = speakersAmong(blocks.flatMap((block) => (block.kind === 'marker' ? [block.marker] : [])));

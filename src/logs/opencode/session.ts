@@ -13,35 +13,34 @@ export type Message = Fields;
  * Records one session. `info` is its row or its JSON, which spell their fields differently.
  * `root` is the session that the person had, when this one is a subagent's.
  */
-export function recordSession(info: Fields, messages: Iterable<Message>, sink: EventSink, root?: Fields): void {
+export function recordSession(info: Fields, messages: Message[], sink: EventSink, root?: Fields): void {
   const parent = stringOf(root?.id, info.parent_id, info.parentID);
   const folder = stringOf(info.directory, fieldsOf(info.location).directory);
   const conversation = {
     id: parent || stringOf(info.id),
     agent: 'opencode',
     folder: stringOf(root?.directory, folder),
-    headless: parent ? undefined : isScripted(info),
+    headless: isScripted(root ?? info),
   };
   const createdAt = timeOf(info.time_created ?? fieldsOf(info.time).created) ?? 0;
   const isFork = Boolean(info.fork_session_id) || /\(fork #\d+\)$/.test(stringOf(info.title));
-  const recorder = new Recorder(sink, conversation);
+
   const steps: Step[] = [];
-  let position = 0;
+
   for (const message of messages) {
     const at = timeOf(fieldsOf(message.time).created ?? message.time_created) ?? createdAt;
     // A fork copies its parent's messages under new ids, but with their old times.
     if (isFork && at < createdAt) continue;
     const counts = new Map<string, number>();
     for (const entry of entriesOf(message)) {
-      if (entry.kind === 'prompt') recorder.record(steps.splice(0));
       const index = counts.get(entry.kind) ?? 0;
       counts.set(entry.kind, index + 1);
       const cwd = folderWithin(folder || undefined, entry.kind === 'call' ? stringOf(entry.call.input.workdir) : '');
       const id = `${stringOf(info.id)}:${stringOf(message.id)}:${entry.kind}${index}`;
-      steps.push({ entry, place: { id, at, position: position++, cwd, bySubagent: parent ? true : undefined } });
+      steps.push({ entry, place: { id, at, position: steps.length, cwd, bySubagent: parent ? true : undefined } });
     }
   }
-  recorder.record(steps);
+  new Recorder(sink, conversation).record(steps);
 }
 
 /** `opencode run` has nobody to ask, and says so in the session's permissions. */

@@ -7,7 +7,7 @@ import { blocksOf } from '../markdown/blocks.js';
 import { commandsIn } from '../markdown/shell-fence.js';
 import type { Section } from './sections.js';
 
-const TOOL_NAME = /^<tool-use [^>]*data-tool-name="([^"]+)"|^Tool use: \*\*([^*]+)\*\*/;
+const TOOL_NAME = /^<tool-use [^>]*data-tool-name="([^"]+)"|^(?:<details>\s*<summary>)?Tool use: \*\*([^*]+)\*\*/;
 const PATCHED_FILE = /^\*\*(Add|Modify|Update|Delete): `(.+)`\*\*$/gm;
 const PATH_FORMS = [
   /(?:Edit|Read) file: ([^<\n]+)/,
@@ -19,9 +19,10 @@ const PATH_FORMS = [
 /** The calls that a section shows, or nothing if it is the agent's own words. */
 export function callsIn({ lines }: Section, agent: string, isLast: boolean): ToolCall[] | undefined {
   const first = lines[0] ?? '';
-  const named = TOOL_NAME.exec(first);
+
   // Until late 2025, a Cursor call was only a block that opens with its command or its summary.
   const summary = first.startsWith('<details>') ? lines.slice(0, 3).join(' ') : first;
+  const named = TOOL_NAME.exec(summary);
   const unnamed =
     first === '```bash' && agent === 'cursor'
       ? 'shell'
@@ -69,6 +70,7 @@ function commandIn(lines: string[]): { command: string; after: number } {
     // A description may start with a code span too. Only a bullet's backticks close on a later line.
     const closes = (text: string): boolean => /`(?:<\/summary>)?$/.test(text.trimEnd());
     const end = line.startsWith('- ') ? lines.findIndex((text, at) => at >= index && closes(text)) : index;
+    if (end < 0) break;
     if (!closes(lines[end] ?? '')) continue;
     const span = lines.slice(index, end + 1).join('\n');
     return { command: unwrapped(span.slice(opening.length, span.lastIndexOf('`'))), after: end + 1 };
@@ -95,6 +97,6 @@ function claudeOutcome(output: string | undefined, isLast: boolean): Outcome {
   const first = output.split('\n', 1)[0] ?? '';
   const shown = outcomeShownIn(first);
   if (shown !== 'unknown') return shown;
-  if (/^(?:<tool_use_error>|Error\b|Command timed out)/.test(first)) return 'failed';
-  return /^(?:\[Request interrupted|Command running in background)/.test(first) ? 'unknown' : 'ok';
+  if (/^(?:Error\b|Command timed out)/.test(first)) return 'failed';
+  return /^(?:<tool_use_error>|\[Request interrupted|Command running in background)/.test(first) ? 'unknown' : 'ok';
 }

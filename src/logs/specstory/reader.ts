@@ -1,5 +1,5 @@
 import { codexUserEntry } from '../codex/user-text.js';
-import type { Entry } from '../common/recorder.js';
+import { type Entry, slashCommandIn } from '../common/recorder.js';
 import { mayBeRendering, type RenderedEntry, recordRendering } from '../common/rendering.js';
 import { kindOfTool } from '../common/tools.js';
 import { decode, linesOf, readWhole, wholeReading } from '../common/whole-file.js';
@@ -51,24 +51,16 @@ function entriesOf(sections: Section[], agent: string): RenderedEntry[] {
   const entries: RenderedEntry[] = [];
   for (const [index, section] of sections.entries()) {
     const where = { at: timeIn(section.note), bySubagent: section.note.includes('sidechain') || undefined };
-    const isInjected = agent === 'claude' && isExpansion(entries.at(-1), sections[index - 1], section);
-    const found = section.byUser
-      ? isInjected
-        ? []
-        : userEntries(section)
-      : agentEntries(section, agent, index === sections.length - 1);
+    if (section.byUser && agent === 'claude' && isSkillCall(entries.at(-1)) && !sections[index - 1]?.byUser) continue;
+    const found = section.byUser ? userEntries(section) : agentEntries(section, agent, index === sections.length - 1);
     for (const entry of found) entries.push({ ...entry, ...where });
   }
   return entries;
 }
 
-/** Claude Code puts the text of a skill or slash command in the user's name, straight after the call and unmarked. */
-function isExpansion(last: Entry | undefined, before: Section | undefined, section: Section): boolean {
-  const text = textOf(section);
-  if (text.startsWith('Base directory for this skill:')) return true;
-  if (!before || /^(?:<|\[Request)/.test(text)) return false;
-  if (before.byUser) return before.note === section.note && /^<command-(?:name|message)>/.test(textOf(before));
-  return last?.kind === 'call' && kindOfTool(last.call.name) === 'skill' && last.call.outcome === 'ok';
+/** After one, Claude Code puts the skill's text in the user's name, unmarked. */
+function isSkillCall(entry: Entry | undefined): boolean {
+  return entry?.kind === 'call' && kindOfTool(entry.call.name) === 'skill' && entry.call.outcome === 'ok';
 }
 
 function userEntries(section: Section): Entry[] {
@@ -78,7 +70,7 @@ function userEntries(section: Section): Entry[] {
   const entry = codexUserEntry(
     start < 0 ? text : (text.slice(start + '<user_query>'.length).split('</user_query>')[0] ?? ''),
   );
-  return entry ? [entry] : [];
+  return entry ? [slashCommandIn(text) ?? entry] : [];
 }
 
 function agentEntries(section: Section, agent: string, isLast: boolean): Entry[] {

@@ -10,6 +10,7 @@ export interface Section {
 export const TURN = /^_\*\*(User|Agent|Assistant|)((?: [-(].{0,200})?)\*\*_\s*$/;
 
 const ENVELOPE = '<tool-use ';
+const CURSOR_BLOCK = /^(?:```bash|<details>|<think>|Read file: )/;
 const CALL_LINE = /^(?:Tool use: \*\*|Read file: )/;
 
 export function sectionsOf(lines: string[]): Section[] {
@@ -25,16 +26,16 @@ export function sectionsOf(lines: string[]): Section[] {
       const end = envelopeEnd(lines, index);
       sections.push({ ...current, lines: lines.slice(index, end) }, { ...current, lines: [] });
       index = end - 1;
-    } else if (CALL_LINE.test(line) || followsRule(lines, index)) sections.push({ ...current, lines: [line] });
+    } else if (CALL_LINE.test(line) || startsBlock(lines, index, current)) sections.push({ ...current, lines: [line] });
     else current.lines.push(line);
   }
   return sections.filter((section) => section.lines.length > 0);
 }
 
-/** Cursor's files set each call off with a rule. */
-function followsRule(lines: string[], index: number): boolean {
+/** Cursor's files set each call off with rules. A rule between two pieces of text is part of the answer. */
+function startsBlock(lines: string[], index: number, current: Section): boolean {
   const isSetOff = lines[index - 1] === '' && lines[index - 2] === '---' && lines[index - 3] === '';
-  return isSetOff && /^(?:```bash|<details>|<think>)/.test(lines[index] ?? '');
+  return isSetOff && [lines[index], current.lines[0]].some((line) => CURSOR_BLOCK.test(line ?? ''));
 }
 
 /** A call's output may quote turns, so only an envelope that is never closed ends at one. */

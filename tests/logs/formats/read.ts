@@ -9,7 +9,7 @@ export function logStore() {
   const cursors = new Map();
   const sink = {
     add(conversation, event) {
-      conversations.set(conversation.id, { ...conversation });
+      if (!conversations.has(conversation.id)) conversations.set(conversation.id, { ...conversation });
       stored.set(`${conversation.id} ${event.id}`, JSON.parse(JSON.stringify(event)));
     },
     retract(conversation, ids) {
@@ -28,7 +28,7 @@ export function logStore() {
     outcomes: () => ofKind('command').map(({ command, outcome }) => [command, outcome]),
     async read(path) {
       const head = readBytes(path, 0, 65536);
-      const reader = readers.find((reader) => reader.mayHold(path) && reader.recognises(head, path));
+      const reader = readers.find((reader) => reader.recognises(head, path));
       if (!reader) return undefined;
       const { size, mtimeMs } = statSync(path);
       const reading = await reader.read({ path, size, modifiedAt: mtimeMs }, cursors.get(path), sink);
@@ -38,10 +38,17 @@ export function logStore() {
   };
 }
 
-export async function readLogs(...paths) {
+export async function eventsIn(...paths) {
   const store = logStore();
   for (const path of paths) await store.read(path);
   return store;
 }
 
 export const jsonl = (records) => records.map((record) => `${JSON.stringify(record)}\n`).join('');
+
+/** The events of a file that is written a line at a time and read after each. */
+export async function eventsOfGrowing(box, name, text) {
+  const store = logStore();
+  for (const { index } of text.matchAll(/\n|$/g)) await store.read(box.write(name, text.slice(0, index + 1)));
+  return store;
+}
