@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { type Extent, extentOf, ifStillValid, readRecords } from '../common/json-lines.js';
+import { type Extent, extentOf, ifStillValid, looksLikeJson, readRecords } from '../common/json-lines.js';
 import type { EventSink, LogFile, LogReader, Reading } from '../reader.js';
 import { type Checkpoint, Rollout } from './rollout.js';
 
@@ -16,11 +16,11 @@ const BARE_HEADER = /^\ufeff?\{"id": ?"[^"]+", ?"timestamp": ?"[^"]+", ?"instruc
 export const codexReader: LogReader<Cursor> = {
   format: 'codex',
   mayHold: (path) => /\.jsonl(?:\.zst)?$/i.test(path),
-  recognises(head) {
+  recognises(head, path) {
     const text = head.toString().trimStart();
     return (
       head.toString('hex', 0, 4) === ZSTD_MAGIC ||
-      (text[0] === '{' && SESSION_META.test(text) && !text.includes('"parentUuid":')) ||
+      (looksLikeJson(text, path) && SESSION_META.test(text) && !text.includes('"parentUuid":')) ||
       BARE_HEADER.test(text)
     );
   },

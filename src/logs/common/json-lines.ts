@@ -31,6 +31,11 @@ export function ifStillValid<Cursor extends Extent>(cursor: Cursor | undefined, 
     : undefined;
 }
 
+/** Markdown may quote a log's records, so a file that opens with anything else must be named as JSONL. */
+export function looksLikeJson(head: string, path: string): boolean {
+  return head.trimStart().startsWith('{') || /\.jsonl$/i.test(path);
+}
+
 /** Gives each JSON object from byte `start` on. Broken lines before `counted` were counted by an earlier read. */
 export function readRecords(path: string, start: number, counted: number, onRecord: RecordHandler): RecordsRead {
   let broken = 0;

@@ -2,7 +2,7 @@ import { basename, dirname, join } from 'node:path';
 import { readTextIfPresent } from '../../files.js';
 import { digest } from '../../text/hash.js';
 import { type Fields, fieldsOf, parseJson, stringOf } from '../common/json.js';
-import { type Extent, extentOf, ifStillValid, readRecords } from '../common/json-lines.js';
+import { type Extent, extentOf, ifStillValid, looksLikeJson, readRecords } from '../common/json-lines.js';
 import { readWholeJson, wholeReading } from '../common/whole-file.js';
 import type { EventSink, LogFile, LogReader, Reading } from '../reader.js';
 import { Chat, type Session } from './chat.js';
@@ -18,9 +18,9 @@ const HEADER = /"projectHash"\s*:|^\{\s*"sessionId"\s*:[^{}]*"startTime"\s*:/;
 export const geminiReader: LogReader<Cursor> = {
   format: 'gemini',
   mayHold: (path) => /\.jsonl?$/i.test(path),
-  recognises(head) {
+  recognises(head, path) {
     const text = head.toString('utf8', 0, 2000).trimStart();
-    return text[0] === '{' && HEADER.test(text);
+    return looksLikeJson(text, path) && HEADER.test(text);
   },
   read(file, cursor, sink) {
     if (!/\.json$/i.test(file.path)) return readAppended(file, ifStillValid(cursor, file), sink);

@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import type { Outcome } from '../../store/event-types.js';
 import { outcomeShownIn } from '../common/exit-status.js';
 import { type Entry, slashCommandIn } from '../common/recorder.js';
@@ -22,7 +23,7 @@ export const terminalReader: LogReader = {
   format: 'terminal',
   mayHold: mayBeRendering,
   recognises(head) {
-    const lines = linesOf(decode(head));
+    const lines = screenLines(decode(head));
     const first = lines.findIndex((line) => BULLET.test(line) || BANNER.test(line));
     const above = lines.slice(0, first);
     // A Markdown log or a manual may quote a piece of the screen.
@@ -34,7 +35,7 @@ export const terminalReader: LogReader = {
     return has(BULLET) && (has(RESULT) || has(/^⏺/) || (has(PROMPT) && (has(BANNER) || has(/^❯/))));
   },
   read(file, _cursor, sink) {
-    const lines = linesOf(readWhole(file));
+    const lines = screenLines(readWhole(file));
     recordRendering(
       { agent: 'claude', folder: folderIn(lines), entries: paragraphsOf(lines).flatMap(entriesOf) },
       file,
@@ -43,6 +44,11 @@ export const terminalReader: LogReader = {
     return wholeReading(file);
   },
 };
+
+/** A capture made with `script` or `tmux` still has its colour codes. */
+function screenLines(text: string): string[] {
+  return linesOf(stripVTControlCharacters(text));
+}
 
 /** The folder in the first banner, unless it was shortened to fit. */
 function folderIn(lines: string[]): string {

@@ -164,6 +164,13 @@ describe('Codex', () => {
     expect(log.events()).toMatchObject([{ command: 'ls', bySubagent: true }]);
   });
 
+  it('reads past a broken first line', async () => {
+    const log = logStore();
+    const path = sandbox().write('rollout.jsonl', `// saved\n${jsonl(LEGACY)}`);
+    expect(await log.read(path)).toMatchObject({ format: 'codex', skippedLines: 1 });
+    expect(log.prompts()).toHaveLength(2);
+  });
+
   it('marks `codex exec` as headless', async () => {
     expect((await read([meta('t1', { source: 'exec' }), ...turn('u1', 'hi')])).conversations()[0].headless).toBe(true);
   });

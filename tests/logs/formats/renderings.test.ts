@@ -119,6 +119,11 @@ describe('text from the terminal', () => {
     ]);
   });
 
+  it('is the same with colour codes', async () => {
+    const read = async (text) => (await eventsIn(sandbox().write('2026-03-02.txt', text))).events();
+    expect(await read(SCREEN.replace(/^.+$/gm, '\x1b[1m$&\x1b[0m'))).toEqual(await read(SCREEN));
+  });
+
   it('is only a quotation when it is pasted into a Markdown prompt', async () => {
     const text = `## User\n\nwhy?\n\n${F}${SCREEN}${F}\n\n## Assistant\n\n${F}bash\nmake\n${F}\n`;
     expect((await eventsIn(sandbox().write('a.md', text))).commands()).toEqual(['make']);
