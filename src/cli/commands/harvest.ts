@@ -1,3 +1,68 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import { action } from '../action.js';
 
-export function addHarvestCommands(_program: Command): void {}
+const GROUP = 'Harvest:';
+
+const SCAN_EXAMPLES = `
+Examples:
+  harvest scan                     what repeats in your logs
+  harvest scan --all               every candidate, however rare or ordinary
+  harvest scan --logs ./exports    these logs only`;
+
+const WHY_EXAMPLES = `
+Examples:
+  harvest why open-pr        a skill: its evidence, gates, history and uses
+  harvest why ID             a candidate from harvest scan, and why it is not ready`;
+
+const DRAFT_EXAMPLES = `
+Examples:
+  harvest draft ID                      write a candidate from harvest scan, ready or not
+  harvest draft ID --writer offline     the same with no model
+  harvest draft ID --dry-run            exactly what would be sent`;
+
+export function addHarvestCommands(program: Command): void {
+  const now = action(async () => (await import('../harvest/now.js')).now);
+  program
+    .option('--now', 'do the nightly run at once: read, mine, write and publish')
+    .addOption(new Option('--writer <writer>', 'who writes, for --now and draft').choices(['claude', 'offline']))
+    .usage('--now [options] | <command> [options]')
+    .helpCommand(true)
+    // With an action of its own, the program would take an unknown command for an argument.
+    .argument('[words...]')
+    .hook('preSubcommand', () => {
+      if (program.opts().now) program.error('error: --now is a command of its own; give it without another');
+    })
+    .action(function (this: Command): Promise<void> {
+      if (this.args.length > 0) unknownCommand(this);
+      if (this.opts().now) return now.call(this);
+      if (Object.keys(this.opts()).length > 0) this.error('error: give a command, or --now for the nightly run');
+      return this.help();
+    });
+
+  program
+    .command('scan')
+    .helpGroup(GROUP)
+    .description('read what is new and rank what repeats; no model, no change to the library')
+    .option('--all', 'list every candidate')
+    .addHelpText('after', SCAN_EXAMPLES)
+    .action(action(async () => (await import('../harvest/scan.js')).scan));
+
+  program
+    .command('why <name|id>')
+    .helpGroup(GROUP)
+    .description("a skill's or candidate's evidence, gates and history")
+    .addHelpText('after', WHY_EXAMPLES)
+    .action(action(async () => (await import('../harvest/why.js')).why));
+
+  program
+    .command('draft <id>')
+    .helpGroup(GROUP)
+    .description('write a skill for a candidate, even one that is not ready')
+    .addHelpText('after', DRAFT_EXAMPLES)
+    .action(action(async () => (await import('../harvest/draft.js')).draft));
+}
+
+/** Commander's own message, with its suggestion of a similar name. It is missing from the typings. */
+function unknownCommand(program: Command): never {
+  return (program as Command & { unknownCommand(): never }).unknownCommand();
+}

@@ -1,8 +1,9 @@
 import { unique, uniqueBy } from '../../collections.js';
+import { listed } from '../../mine/pattern.js';
 import type { Job } from '../../mine/types.js';
 import { termsOf, termsOfWord, wordsOf, writingSystemOf } from '../../similarity/terms.js';
 import { cut } from '../../text/cut.js';
-import { listed, plain, quotation, sentence } from './markdown.js';
+import { plain, quotation, sentence } from './markdown.js';
 
 type IsSafe = (text: string) => boolean;
 

@@ -1,8 +1,9 @@
 import { commonest, unique } from '../../collections.js';
+import { code, listed } from '../../mine/pattern.js';
 import type { Candidate, Episode, Job } from '../../mine/types.js';
 import { cut } from '../../text/cut.js';
 import type { SECTIONS } from '../gates/form.js';
-import { code, listed, quotation, sentence } from './markdown.js';
+import { quotation, sentence } from './markdown.js';
 import { closingLine, runsFinder } from './runs.js';
 
 export type Section = (typeof SECTIONS)[number];

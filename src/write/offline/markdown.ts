@@ -3,14 +3,6 @@ import { cut, oneLine } from '../../text/cut.js';
 /** Stands in a section that has nothing yet. */
 export const NONE = 'None seen.';
 
-/** A code span that holds any text, backticks included. */
-export function code(text: string): string {
-  const content = oneLine(text);
-  const longest = (content.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
-  const fence = '`'.repeat(longest + 1);
-  return longest > 0 ? `${fence} ${content} ${fence}` : `${fence}${content}${fence}`;
-}
-
 /** Someone's words in quotation marks, with nothing in them that Markdown or a description would act on. */
 export function quotation(text: string, limit: number): string {
   return `"${cut(plain(text).replaceAll('"', "'"), limit)}"`;
@@ -23,10 +15,6 @@ export function plain(text: string): string {
 export function sentence(text: string): string {
   const line = oneLine(text).replace(/^[a-z]+(?= )/, (word) => word.charAt(0).toUpperCase() + word.slice(1));
   return /[.!?。！？]["”]?$/.test(line) ? line : `${line}.`;
-}
-
-export function listed(items: string[], conjunction: 'and' | 'or'): string {
-  return items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} ${conjunction} ${items.at(-1)}`;
 }
 
 /** Adds list items to the end of a section, and leaves every other line as it is. */

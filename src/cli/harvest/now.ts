@@ -1,0 +1,24 @@
+import type { Context } from '../../context.js';
+import { type Night, runNight } from '../../night/night.js';
+import type { WriterName } from '../../store/attempts.js';
+import { recordingRun } from '../../store/schedule.js';
+import { counted } from '../../text/cut.js';
+import type { Input, Report } from '../action.js';
+import { reportOf } from './results.js';
+import { describeRead, nothingFound } from './scan.js';
+
+export async function now(context: Context, { options }: Input<{ writer?: WriterName }>): Promise<Report> {
+  const night = await recordingRun(context, 'harvest', () => runNight(context, { writer: options.writer }));
+  if (night.counted.conversations === 0) context.reporter.say(nothingFound(night.read));
+  return reportOf(context, night, opening(context, night));
+}
+
+function opening({ settings }: Context, { read, counted: { conversations, candidates, ready } }: Night): string {
+  const news = describeRead(read);
+  if (conversations === 0) return news;
+  if (ready > 0) return `${news}\nReady: ${ready} of ${counted(candidates, 'candidate')}.`;
+  const { mining } = settings;
+  const rule = `more than ${counted(mining.occurrences, 'time')}, in ${counted(mining.conversations, 'conversation')}`;
+  const next = candidates > 0 ? ' harvest scan shows what comes close, and harvest draft ID writes one.' : '';
+  return `${news}\nNothing worth a skill has repeated ${rule}.${next}`;
+}

@@ -1,0 +1,148 @@
+import type { Context } from '../../context.js';
+import { takeStock } from '../../curate/stock.js';
+import type { Candidate } from '../../mine/types.js';
+import { type Attempt, attemptsBehind } from '../../store/attempts.js';
+import { listJournal } from '../../store/journal.js';
+import { counted, cut, oneLine } from '../../text/cut.js';
+import { isoDate, isoTime } from '../../time.js';
+import { proofsOf, type Subject } from '../../write/explain.js';
+import { table } from '../table.js';
+
+/** One part of `harvest why`: its fields for `--json`, and its text, which is empty when it has nothing to say. */
+export type WhySection = (context: Context, subject: Subject) => { json: object; text: string };
+
+const LATEST_SHOWN = 3;
+const LATEST_OF_ONE = 10;
+
+export const standing: WhySection = (_context, { name, skill, candidate, settled, verdicts }) => {
+  if (candidate) {
+    const { id, kind, title, project, ready, whyNot, steps, conversations, occurrences } = candidate;
+    const next = ready ? 'The next run writes it.' : `harvest draft ${id} writes it anyway.`;
+    const verdict = `${ready ? 'Ready.' : `Not ready: ${whyNot?.replace(/\.$/, '')}.`} ${settled?.reason ?? next}`;
+    const counts = { occurrences: occurrences.length, conversations };
+    return {
+      json: {
+        id,
+        kind,
+        title,
+        project,
+        steps,
+        ...counts,
+        ready,
+        whyNot,
+        coveredBy: settled?.left === 'covered' ? settled.skill : undefined,
+      },
+      text: [`${id}: ${title}`, `A ${kind} in ${project ?? 'every project'}. ${verdict}`, ...indent(steps)].join('\n'),
+    };
+  }
+  const isWritten = verdicts.some(({ outcome, skill: written }) => outcome === 'written' && written === name);
+  const status = skill?.status ?? (isWritten ? 'removed' : 'refused');
+  const waits = skill?.record?.waits ?? [];
+  return {
+    json: { name, status, path: skill?.path, project: skill?.project, waits },
+    text: [
+      `${name}: ${status}${skill ? `, for ${skill.project ?? 'every project'}` : ''}`,
+      skill?.description,
+      skill?.path,
+      ...waits.map(({ detail }) => `Waits: ${detail}`),
+      verdicts.length === 0 && 'It was not written from these logs, so there is no evidence to show.',
+    ]
+      .filter(Boolean)
+      .join('\n'),
+  };
+};
+
+export const evidence: WhySection = ({ asOf = Infinity }, { candidates }) => {
+  const seen = ({ occurrences }: Candidate): Candidate['occurrences'] => occurrences.filter(({ at }) => at <= asOf);
+  const shown = candidates.length === 1 ? LATEST_OF_ONE : LATEST_SHOWN;
+  const lines = candidates.flatMap((candidate) => {
+    const { id, kind, title, conversations } = candidate;
+    const all = seen(candidate);
+    const latest = all
+      .slice(-shown)
+      .map(({ at, conversation, quote }) =>
+        [isoDate(at), conversation, ...(quote ? [`"${cut(oneLine(quote), 80)}"`] : [])].join('  '),
+      );
+    const more = all.length > shown ? [`and ${all.length - shown} earlier; --json lists all`] : [];
+    const count = `${counted(all.length, 'time')} in ${counted(conversations, 'conversation')}`;
+    return [`${id}  ${kind}, ${count}: ${title}`, ...indent([...latest.reverse(), ...more])];
+  });
+  const occurrences = candidates.flatMap((candidate) =>
+    seen(candidate).map(({ conversation, at, project, quote }) => ({
+      conversation,
+      at: isoTime(at),
+      project,
+      candidate: candidate.id,
+      quote,
+    })),
+  );
+  return { json: { evidence: occurrences }, text: headed('Evidence', lines) };
+};
+
+export const commands: WhySection = (context, subject) => {
+  const proofs = proofsOf(context, subject);
+  const rows = proofs.map(({ outcome, at, conversation, command }) => [outcome, isoDate(at), conversation, command]);
+  return {
+    json: { commands: proofs.map((proof) => ({ ...proof, at: isoTime(proof.at) })) },
+    text: headed(
+      'Commands',
+      rows.length > 0 ? table(['OUTCOME', 'LAST', 'CONVERSATION', 'COMMAND'], rows).split('\n') : [],
+    ),
+  };
+};
+
+export const attempts: WhySection = ({ db }, { verdicts }) => {
+  const decided = verdicts.map(({ id, at, writer, outcome, skill, reason }) => ({
+    at: isoTime(at),
+    writer,
+    outcome,
+    skill,
+    reason,
+    attempts: attemptsBehind(db, id).map(({ text, gates }) => ({ text, gates })),
+  }));
+  const lines = decided.flatMap(({ at, writer, outcome, skill, reason, attempts: tries }) => [
+    `${at.slice(0, 10)}  ${writer} writer: ${outcome}${skill ? ` (${skill})` : ''}${tries.length === 0 ? `: ${reason}` : ''}`,
+    ...indent(tries.flatMap(({ gates }, index) => gateLines(gates, index + 1))),
+  ]);
+  return { json: { verdicts: decided }, text: headed('Gates', lines) };
+};
+
+export const history: WhySection = ({ db, paths }, { name }) => {
+  const entries = listJournal(db, paths.library).filter(({ skills }) => name && skills.includes(name));
+  return {
+    json: { history: entries.map(({ at, kind, summary, undone }) => ({ at: isoTime(at), kind, summary, undone })) },
+    text: headed(
+      'History',
+      entries.map(({ at, summary, undone }) => `${isoDate(at)}  ${summary}${undone ? ' (undone)' : ''}`),
+    ),
+  };
+};
+
+export const uses: WhySection = (context, { skill }) => {
+  if (!skill) return { json: {}, text: '' };
+  const stock = takeStock(context);
+  const all = stock.usesOf(stock.skills.find(({ path }) => path === skill.path) ?? skill);
+  const latest = all.toSorted((a, b) => b.at - a.at).slice(0, LATEST_SHOWN);
+  return {
+    json: { uses: all.map(({ conversation, at, via }) => ({ conversation, at: isoTime(at), via })) },
+    text: [
+      `Uses: ${all.length}`,
+      ...indent(latest.map(({ at, conversation, via }) => `${isoDate(at)}  ${conversation}  ${via}`)),
+    ].join('\n'),
+  };
+};
+
+function gateLines(gates: Attempt['gates'], number: number): string[] {
+  const passed = gates.filter(({ problems }) => problems.length === 0).map(({ gate }) => gate);
+  const failed = gates.find(({ problems }) => problems.length > 0);
+  const outcome = [passed.length > 0 && `passed ${passed.join(', ')}`, failed && `failed ${failed.gate}`];
+  return [`Attempt ${number} ${outcome.filter(Boolean).join('; ')}`, ...indent(failed?.problems ?? [])];
+}
+
+function headed(heading: string, lines: string[]): string {
+  return lines.length > 0 ? [`${heading}:`, ...indent(lines)].join('\n') : '';
+}
+
+function indent(lines: string[]): string[] {
+  return lines.map((line) => `  ${line}`);
+}

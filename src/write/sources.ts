@@ -1,0 +1,39 @@
+import { unique } from '../collections.js';
+import type { Context } from '../context.js';
+import { isInside } from '../files.js';
+import type { Candidate, Episode } from '../mine/types.js';
+import { loadEpisodes } from '../scan/episodes.js';
+import { sendableTest } from '../scan/scope.js';
+import { listProjects } from '../store/conversations.js';
+import { withoutPrivateText } from './gates.js';
+
+/** The episodes that candidates cite, by id. */
+export function citedEpisodes(context: Context, candidates: Candidate[]): Map<string, Episode> {
+  const occurrences = candidates.flatMap((candidate) => candidate.occurrences);
+  const cited = new Set(occurrences.map(({ episode }) => episode));
+  const episodes = loadEpisodes(context, unique(occurrences.map(({ conversation }) => conversation)));
+  return new Map(episodes.filter(({ id }) => cited.has(id)).map((episode) => [episode.id, episode]));
+}
+
+/** Those of them that a model may be shown. Other agents' logs need the person's consent. */
+export function sendableEpisodes(context: Context, episodes: Map<string, Episode>): Map<string, Episode> {
+  const maySend = sendableTest(context);
+  return new Map([...episodes].filter(([, { conversation }]) => maySend(conversation)));
+}
+
+/** Stored text is relative to its own project, but may still name another checkout or a log. This takes those out. */
+export function scrubber(context: Context): (text: string) => string {
+  const { home } = context.paths;
+  const roots = listProjects(context.db)
+    .flatMap(({ folders }) => folders)
+    .flatMap((folder) => [
+      folder,
+      isInside(folder, home) ? `~${folder.slice(home.length)}` : withoutPrivateText(folder),
+    ])
+    .filter((root) => /^~?\/.|^[a-z]:/i.test(root) && root !== '/tmp');
+  const longestFirst = unique(roots).sort((a, b) => b.length - a.length);
+  const escaped = longestFirst.map((root) => root.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+  const root = new RegExp(`(?<![\\w.~/-])(?:${escaped.join('|') || '(?!)'})(?![\\w.-])`, 'g');
+  return (text) =>
+    withoutPrivateText(text.replace(root, '.').replace(/[^\s"'`]{0,200}\/\.claude\/projects\/[^\s"'`\\]*/g, '<log>'));
+}
