@@ -83,10 +83,13 @@ function acrossProjects(findings: Found[]): Found[] {
 
 /** Another sentence of the same prompts, or the words that ask for a workflow. */
 function isWordingOf(phrase: Found, other: Found): boolean {
-  if (other.kind === 'pitfall' || other.objection || (phrase.kind === 'correction' && other.kind !== 'correction'))
-    return false;
+  if (other.kind === 'pitfall' || other.objection) return false;
+  // A correction stands alone, unless it comes in nearly all of the other's prompts.
+  const needed = phrase.kind === 'correction' && other.kind !== 'correction' ? 0.6 : 0.4;
+  const isSaidWith = phrase.kind !== 'correction' || other.kind !== 'workflow';
   return (
+    isSaidWith &&
     episodeShare(phrase.occurrences, other.occurrences) >= 0.7 &&
-    episodeShare(other.occurrences, phrase.occurrences) >= 0.4
+    episodeShare(other.occurrences, phrase.occurrences) >= needed
   );
 }

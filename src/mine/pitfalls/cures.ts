@@ -1,4 +1,5 @@
 import { sharedCount } from '../../collections.js';
+import { FINISHING } from '../work/tools.js';
 import { type Action, didWork, skipsCheck } from '../work/work.js';
 
 /** What followed one failure. */
@@ -86,7 +87,8 @@ function changeFrom(failed: Action, later: Action): string | undefined {
   }
   const [wordsA, wordsB] = [argumentsOf(failed), argumentsOf(later)];
   const sharesPurpose =
-    sharedCount(wordsA, wordsB) >= Math.max(1, 0.6 * wordsA.size) || (a.isCheck && later.role === 'particular');
+    sharedCount(wordsA, wordsB) >= Math.max(1, 0.6 * wordsA.size) ||
+    (a.isCheck && later.role === 'particular' && !FINISHING.test(b.key));
   const isSameSort = (failed.role === 'look') === (later.role === 'look');
   return sharesPurpose && isSameSort && !isSetUp(later) ? `→ ${b.key}` : undefined;
 }

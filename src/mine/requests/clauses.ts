@@ -12,6 +12,8 @@ export interface Clause {
   isCorrective: boolean;
   /** It comes after work that should have included it: "also…", "…as well". */
   isAddOn: boolean;
+  /** It closes a longer prompt, as a standing instruction does. */
+  isRider: boolean;
 }
 
 export type Asked = Clause & { work: Work };
@@ -94,7 +96,9 @@ function clausesOf(request: string): Clause[] {
     .replace(/\\$/gm, '')
     .replace(PASTED, (pasted, at) => (at === 0 && !pasted.includes('\n') ? pasted : ''))
     .replace(CUT_SENTENCE, '');
-  return typed.split(SENTENCE_END).flatMap((sentence) => {
+  const sentences = typed.split(SENTENCE_END).filter((sentence) => sentence.trim());
+  return sentences.flatMap((sentence, index) => {
+    const isRider = index > 0 && index >= sentences.length - 2;
     const isCorrective = CORRECTIVE.test(sentence.trim());
     const isAddOn = ADD_ON.test(sentence);
     // A correction needs both its halves: "use this, not that".
@@ -103,7 +107,7 @@ function clausesOf(request: string): Clause[] {
         oneLine(part).replace(/^(?:[-*] |\d[.)] |(?:okay|ok|great|and|then|now|so)\b[, ]*)+|[.\\\s]+$/gi, ''),
       )
       .filter((text) => text.length <= MAX_CLAUSE)
-      .map((text) => ({ text, terms: termsIn(text.replace(/https?:\S+/g, '')), isCorrective, isAddOn }))
+      .map((text) => ({ text, terms: termsIn(text.replace(/https?:\S+/g, '')), isCorrective, isAddOn, isRider }))
       .filter(({ terms }) => terms.length > 0 && terms.length <= MAX_TERMS);
   });
 }

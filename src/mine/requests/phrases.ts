@@ -19,12 +19,14 @@ const MAX_TERMS = 7;
 const MAX_COMMANDS = 8;
 const MIN_COVERAGE = 0.4;
 const ONE_PROJECT_SHARE = 0.8;
+const STANDING_SHARE = 0.75;
 const ROUTINE_REQUEST =
   /^(?:run|test|build|lint|check|typecheck|start|dev|server|app|測試|测试|テスト|実行|执行|執行|运行)$/;
 
 export function toLoose(clauses: Asked[]): LooseClause[] {
-  const isTelling = ({ terms, isCorrective }: Asked): boolean =>
-    terms.length <= MAX_TERMS && (isCorrective || (terms.length > 1 && terms.some((term) => VERBS.has(term))));
+  const isTelling = ({ terms, isCorrective, isRider }: Asked): boolean =>
+    terms.length <= MAX_TERMS &&
+    (isCorrective || (terms.length > 1 && (isRider || terms.some((term) => VERBS.has(term)))));
   return clauses.filter(isTelling).map(({ work, ...clause }) => {
     const ran = work.actions.filter((action) => action.call && action.role !== 'look' && didWork(action));
     const [first] = work.actions.filter(({ role }) => role !== 'look');
@@ -73,14 +75,14 @@ export function repeatedPhrases(clauses: LooseClause[]): Found[] {
   return groups.map(describe).filter(({ occurrences }) => occurrences.length > 1);
 }
 
-function signaturesOf({ terms, isCorrective }: LooseClause): string[] {
+function signaturesOf({ terms, isCorrective, isRider }: LooseClause): string[] {
   const isThing = (term: string): boolean => !VERBS.has(term) && !EVERYDAY_TERMS.has(term);
   const signatures = isCorrective && terms.length <= 2 ? terms.filter(isThing).map((term) => `!${term}`) : [];
   const sorted = terms.toSorted();
   for (const [index, a] of sorted.entries()) {
     for (const b of sorted.slice(index + 1)) {
       if (isCorrective && (isThing(a) || isThing(b))) signatures.push(`!${a} ${b}`);
-      if ((VERBS.has(a) || VERBS.has(b)) && 2 / terms.length >= MIN_COVERAGE) signatures.push(`${a} ${b}`);
+      if ((isRider || VERBS.has(a) || VERBS.has(b)) && 2 / terms.length >= MIN_COVERAGE) signatures.push(`${a} ${b}`);
     }
   }
   return signatures;
@@ -89,10 +91,12 @@ function signaturesOf({ terms, isCorrective }: LooseClause): string[] {
 function describe(clauses: LooseClause[]): Found {
   const phrases = wordingsOf(clauses.map(({ text }) => text));
   const [phrase = ''] = phrases;
-  const commands = usualCommands(clauses);
+
   const [[project = '', inProject = 0] = []] = tally(clauses.map(({ occurrence }) => occurrence.project));
   const isOneProject = inProject >= ONE_PROJECT_SHARE * clauses.length;
-  const kind = isCorrection(clauses) ? 'correction' : 'request';
+  const isStanding = clauses.filter(({ isRider }) => isRider).length >= STANDING_SHARE * clauses.length;
+  const kind = isStanding || isCorrection(clauses) ? 'correction' : 'request';
+  const commands = isStanding ? [] : usualCommands(clauses);
   return found({
     kind,
     project: isOneProject ? project || null : null,
@@ -136,7 +140,7 @@ function objectionTo(clauses: LooseClause[]): string | undefined {
   const isJob =
     things.some((term) => !VERBS.has(term)) || (things.length > 0 && common.some((term) => ROUTINE_REQUEST.test(term)));
   if (!isJob) return 'Any agent knows how to do this.';
-  return share(({ commands, hasEdits }) => hasEdits || commands.length > 0) < 0.5
+  return share(({ commands, hasEdits, isRider }) => isRider || hasEdits || commands.length > 0) < 0.5
     ? 'No work follows it that a skill could describe.'
     : undefined;
 }

@@ -1,10 +1,13 @@
-import { commonest, uniqueBy } from '../../collections.js';
+import { commonest, tally, unique, uniqueBy } from '../../collections.js';
 import { code, type Found, found, listed } from '../pattern.js';
+import { isDeclaration, isSourceFile } from '../work/files.js';
 import { procedureOf } from '../work/procedure.js';
-import { type Action, didWork, occurrenceIn, type Work } from '../work/work.js';
+import { type Action, areDictated, didWork, occurrenceIn, type Work } from '../work/work.js';
 import { type Asked, clausesIn, DONE_BY_SKILL, isCorrection, wordingsOf } from './clauses.js';
 import { type Linked, linkToWork } from './linked.js';
 import { type LooseClause, toLoose } from './phrases.js';
+
+const CAUSE_SHARE = 0.6;
 
 /** Requests and corrections that are tied to some work, and the clauses left over, to be grouped by their words alone. */
 export function requestsIn(works: Work[]): { requests: Found[]; loose: LooseClause[] } {
@@ -28,14 +31,16 @@ function describe({ asked, key }: Linked): Found {
     procedure.commands,
   );
   const kind = isCorrection(clauses) ? 'correction' : 'request';
+  const causes = answers[0]?.file ? changedEarlier(answers, key) : [];
+  const after = causes.length > 0 ? ` after changing ${listed(causes.map(code), 'or')}` : '';
   const steps = procedure.steps.length > 0 ? procedure.steps : [main.step];
   return found({
     kind,
-    title: `"${phrase}": ${main.advice}`,
+    title: `"${phrase}": ${main.advice}${after}`,
     steps: [...fromMainStep(steps, main.step), ...phrases.slice(1, 3).map((other) => `Also asked as "${other}"`)],
     lesson:
       kind === 'correction'
-        ? `Without being asked, ${main.advice}${occasion(answers)}; the person keeps having to say "${phrase}".`
+        ? `Without being asked, ${main.advice}${after || occasion(answers)}; the person keeps having to say "${phrase}".`
         : `When asked to "${phrase}", ${main.advice}.`,
     commands: procedure.commands,
     files: procedure.files,
@@ -45,8 +50,29 @@ function describe({ asked, key }: Linked): Found {
       .sort((a, b) => b.events.length - a.events.length),
     keys: [key, ...procedure.keys],
     saves: kind === 'correction' ? 5 : 2 + Math.min(procedure.steps.length, 4) / 2,
-    objection: 2 * answers.filter(({ dictated }) => dictated).length > answers.length ? DONE_BY_SKILL : undefined,
+    objection: areDictated(answers)
+      ? DONE_BY_SKILL
+      : /(?:^|[ /])readme\.md$/i.test(key) && !after
+        ? 'Any agent knows how to edit a README.'
+        : undefined,
   });
+}
+
+/** The declarations that had been changed, in the same conversation, in many of the times that this was asked for. */
+function changedEarlier(answers: Action[], key: string): string[] {
+  const earlier = uniqueBy(answers.toReversed(), ({ work }) => work.episode.conversation).map((answer) => {
+    const files: string[] = [];
+    for (let work: Work | undefined = answer.work; work; work = work.previous) {
+      for (const { file, key: other } of work.actions)
+        if (file && other !== key && isSourceFile(file) && isDeclaration(file)) files.push(file);
+    }
+    return unique(files);
+  });
+  if (earlier.filter((files) => files.length > 0).length < CAUSE_SHARE * earlier.length) return [];
+  return tally(earlier.flat())
+    .filter(([, count]) => count >= Math.max(2, (CAUSE_SHARE / 2) * earlier.length))
+    .slice(0, 3)
+    .map(([file]) => file);
 }
 
 function mainStep(actions: Action[], commands: string[]): { step: string; advice: string } {

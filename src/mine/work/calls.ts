@@ -145,6 +145,14 @@ function nameOf(words: string[]): { names: string[]; end: number } {
     return { names: program === 'rm' ? [program, ...removedFolder(words)] : names, end };
   }
   const [name = ''] = names;
+  const target =
+    Object.hasOwn(tools.TARGETS, name) && words.slice(1).flatMap((word) => tools.TARGETS[name]?.exec(word) ?? [])[0];
+  // Some build tools take their action after the options.
+  const action =
+    tools.CHECKS.has(name) &&
+    words.some((word) => tools.TELLING_OPTIONS.has(word)) &&
+    words.find((word) => word === 'test' || word === 'archive');
+  if (target || action) return { names: [name, target || action || ''], end };
   if (
     TAKES_SUBCOMMAND.test(name) &&
     !tools.CHECKS.has(name) &&
@@ -170,7 +178,9 @@ function roleOf(names: string[], words: string[], isCheck: boolean, piped: boole
   const asksAboutTool = words.some((word) => word === '--version' || word === '--help');
   if (isLookingProgram(program) || isInlineScript || asksAboutTool || !/^[\w.~]/.test(program)) return 'look';
   if (program === 'git') return onlyShows(names) ? 'look' : tools.EVERYDAY_GIT.has(subcommand) ? 'routine' : 'known';
-  if (program === 'rm') return subcommand ? 'particular' : 'routine';
+  if (program === 'rm') return !subcommand ? 'routine' : tools.BUILD_OUTPUT.test(subcommand) ? 'known' : 'particular';
+  if (tools.FINISHING.test(names.join(' ')) || (Object.hasOwn(tools.TARGETS, program) && subcommand))
+    return 'particular';
   if (/^(?:\/tmp|~\/\.claude)\/|\.claude\/(?:skills|plugins)\//.test(program)) return 'routine';
   if (isCheck) return tools.CHECK_VARIANT.test(last) && !SCRIPT_FILE.test(last) ? 'known' : 'routine';
   const isPackageTool = tools.PACKAGE_TOOLS.has(program);

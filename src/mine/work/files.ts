@@ -5,6 +5,7 @@ const SOURCE =
 const TOOLING_FOLDER = /^(?:scripts?|bin|\.github|\.husky|deploy|ops)\//;
 const TEST =
   /(?:^|\/)(?:\w*tests?|__tests__|spec|e2e|testdata|fixtures)\/|[._-](?:test|spec)s?\.\w+$|(?:^|\/)test_[^/]+$|Tests?\.\w+$/i;
+const DECLARING = /schema|config|setting|constant|types?\b|registry|routes|migration|manifest|locale|i18n|openapi/i;
 const AGENTS_OWN = /^[~/]|(?:^|\/)(?:CLAUDE|AGENTS|GEMINI|MEMORY|SKILL)(?:\.local)?\.md$|^\.claude\//;
 
 /** Product code, which changes with every feature, as opposed to documents, settings and scripts. */
@@ -24,4 +25,9 @@ export function isAgentsFile(path: string): boolean {
 /** `docs/*.md` for `docs/intro.md`. */
 export function kindOfFile(path: string): string {
   return posix.join(posix.dirname(path), `*${posix.extname(path)}`);
+}
+
+/** A file that declares things, and so tends to have a counterpart: documents, settings, schemas, registries. */
+export function isDeclaration(path: string): boolean {
+  return !isSourceFile(path) || DECLARING.test(path.split('/').slice(-2).join('/'));
 }

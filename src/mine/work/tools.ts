@@ -61,3 +61,16 @@ export const WELL_KNOWN =
   wordSet(`gh glab git curl wget kill pkill killall open xdg-open osascript sqlite3 psql mysql ssh scp
   nc dig ping netstat ss defaults plutil log claude codex`);
 export const INSPECTING = wordSet('ps logs get describe inspect images status list ls view show top version whoami');
+
+/** Of well-known tools, the commands that end a job, around which each project has steps of its own. */
+export const FINISHING = /^(?:gh|glab) (?:pr|mr|release|workflow) (?:create|merge|run)$/;
+
+/** Tools whose target is what a newcomer would not know: which database, host or port. */
+export const TARGETS: Record<string, RegExp> = {
+  curl: /(?:localhost|127\.0\.0\.1):\d+/,
+  sqlite3: /^[\w./-]+\.(?:db|sqlite3?)$/,
+  ssh: /^[\w.@][\w.@-]*$/,
+};
+
+export const BUILD_OUTPUT =
+  /^(?:dist|build|out|target|coverage|node_modules|\.next|\.turbo|\.cache|__pycache__|tmp|~.*)(?:\/\W.*)?$/;

@@ -80,6 +80,12 @@ export function skipsCheck({ call }: Action): boolean {
   return call?.written.some((word) => SKIPS_CHECK.test(word)) ?? false;
 }
 
+/** A long skill's run holds many steps that it never mentions, so a step is dictated only if it is hardly seen elsewhere. */
+export function areDictated(actions: Action[]): boolean {
+  const free = actions.filter(({ dictated }) => !dictated);
+  return free.length < actions.length && (conversationsOf(free) < 2 || 4 * free.length < actions.length);
+}
+
 /** Worth building a pattern around. */
 export function isNotable({ role }: Action): boolean {
   return role === 'particular' || role === 'known';

@@ -1,13 +1,21 @@
-import { addTo, commonest, sum } from '../../collections.js';
+import { addTo, commonest, sum, unique } from '../../collections.js';
 import { code, type Found, found, listed } from '../pattern.js';
 import { wordingsOf } from '../requests/clauses.js';
 import { isSourceFile, isTestFile } from '../work/files.js';
 import { procedureOf } from '../work/procedure.js';
 import { typicalCommand } from '../work/typical.js';
-import { type Action, conversationsOf, didWork, lastByKey, occurrenceIn, type Work } from '../work/work.js';
+import {
+  type Action,
+  areDictated,
+  conversationsOf,
+  didWork,
+  lastByKey,
+  occurrenceIn,
+  type Work,
+} from '../work/work.js';
 
 const SAME_PROCEDURE = 0.6;
-const MIN_TRIGGER_SHARE = 0.5;
+const MIN_TRIGGER_SHARE = 0.6;
 const MIN_TRIGGER_LIFT = 2.5;
 const SHORT_REQUEST = 80;
 const NEW_FILE = 'a new source file';
@@ -28,30 +36,36 @@ export function commandWorkflows(works: Work[]): Found[] {
     const { key } = runs[0] as Action;
     const within = (episodes: Set<Work>): number => runs.filter(({ work }) => episodes.has(work)).length / runs.length;
     // A fragment or variant of a procedure that is already a candidate.
-    if (taken.some(({ keys, episodes }) => within(episodes) >= (keys.includes(key) ? SAME_PROCEDURE : 0.8))) return [];
+    if (
+      !runs[0]?.call?.isCheck &&
+      taken.some(({ keys, episodes }) => within(episodes) >= (keys.includes(key) ? SAME_PROCEDURE : 0.8))
+    )
+      return [];
     const workflow = describe(
       runs,
       triggerOf(runs, (change) => (changed.get(change)?.length ?? 0) / editing),
     );
     taken.push({ keys: workflow.keys, episodes: new Set(runs.map(({ work }) => work)) });
-    return [{ ...workflow, objection: workflow.objection ?? replacementOf(runs, anchors, works) }];
+    return [
+      { ...workflow, objection: workflow.objection ?? routineCheck(runs) ?? replacementOf(runs, anchors, works) },
+    ];
   });
 }
 
 function describe(runs: Action[], trigger: string | undefined): Found {
-  const own = runs.filter(({ dictated }) => !dictated);
-  const isDictated = 2 * own.length < runs.length;
-  const counted = isDictated ? runs : own;
   const { steps, commands, files, keys } = procedureOf(runs);
   const main = typicalCommand(runs);
+  const isCheck = (key: string): boolean =>
+    runs.some(({ work }) => work.actions.some((action) => action.key === key && action.call?.isCheck));
+  const titled = keys.filter((key) => !isCheck(key));
   const notable = commands.filter(
-    (command) => command === main || keys.some((key) => key.split(' ').every((word) => command.includes(word))),
+    (command) => command === main || titled.some((key) => key.split(' ').every((word) => command.includes(word))),
   );
   const when = trigger && (trigger === NEW_FILE ? `After adding ${NEW_FILE}` : `After changing ${code(trigger)}`);
-  const requests = counted
+  const requests = runs
     .map(({ work }) => work.episode.request)
     .filter((text) => text && text.length <= SHORT_REQUEST && !text.startsWith('/'));
-  const phrases = !when && 2 * requests.length >= counted.length ? wordingsOf(requests) : [];
+  const phrases = !when && 2 * requests.length >= runs.length ? wordingsOf(requests) : [];
   const run = `run ${listed((notable.length > 0 ? notable : [main]).slice(0, 3).map(code), 'and then')}`;
   const searches = sum(runs.map(({ step }) => Math.min(step.searches ?? 0, 3))) / runs.length;
   return found({
@@ -66,11 +80,28 @@ function describe(runs: Action[], trigger: string | undefined): Found {
     commands,
     files: trigger && trigger !== NEW_FILE ? [...new Set([trigger, ...files])] : files,
     phrases,
-    occurrences: counted.map(({ work, step }) => occurrenceIn(work, [step.id])),
+    occurrences: runs.map(({ work, step }) => occurrenceIn(work, [step.id])),
     keys: [(runs[0] as Action).key, ...keys],
     saves: (runs[0]?.call?.isCheck ? 0.5 : 1) + Math.min(keys.length, 4) / 2 + searches / 2 + (when ? 1 : 0),
-    objection: isDictated ? 'An installed skill or command dictates these steps.' : undefined,
+    objection: areDictated(runs) ? 'An installed skill or command dictates these steps.' : undefined,
   });
+}
+
+/** Options on a build or test are worth a skill when agents differ on them; ones that all get right are not. */
+function routineCheck(runs: Action[]): string | undefined {
+  const { call } = runs[0] as Action;
+  if (!call?.isCheck || !/ -[\w-]+$/.test(call.key)) return undefined;
+  const tries = runs.flatMap(({ work }) => work.actions.filter(({ key }) => key === call.key));
+  const has = (action: Action, option: string): boolean =>
+    action.call?.written.some((word) => word.startsWith(option)) ?? false;
+  const options = unique(
+    tries.flatMap((action) => action.call?.written.flatMap((word) => /^-[\w-]+/.exec(word) ?? []) ?? []),
+  );
+  const isForgotten = (option: string): boolean => {
+    const without = tries.filter((action) => !has(action, option));
+    return 2 * without.length < tries.length && conversationsOf(without) >= 2;
+  };
+  return options.some(isForgotten) ? undefined : 'A routine check that the agent gets right unprompted.';
 }
 
 function isRepeated(requests: string[]): boolean {
@@ -81,10 +112,14 @@ function isRepeated(requests: string[]): boolean {
 function triggerOf(runs: Action[], baseRate: (change: string) => number): string | undefined {
   if (runs[0]?.call?.isCheck) return undefined;
   const changes = runs.flatMap(({ work, index }) => [...changesBefore(work, index)]);
+  const editing = Math.max(
+    runs.filter(({ work, index }) => changesBefore(work, index).size > 0).length,
+    runs.length / 2,
+  );
   const counts = new Map<string, number>();
   for (const change of changes) counts.set(change, (counts.get(change) ?? 0) + 1);
   const [best] = [...counts]
-    .map(([change, count]) => ({ change, share: count / runs.length, rate: baseRate(change) }))
+    .map(([change, count]) => ({ change, share: count / editing, rate: baseRate(change) }))
     .filter(({ share, rate }) => share >= MIN_TRIGGER_SHARE && (share >= MIN_TRIGGER_LIFT * rate || share === 1))
     .sort((a, b) => b.share * (1 - b.rate / 2) - a.share * (1 - a.rate / 2));
   return best?.change;

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { addTo, compareText, unique } from '../../collections.js';
 import { isoDate } from '../../time.js';
 import { code, type Found, found, listed } from '../pattern.js';
-import { isSourceFile, isTestFile } from '../work/files.js';
+import { isDeclaration, isTestFile } from '../work/files.js';
 import { type Action, didWork, lastByKey, occurrenceIn, type Work } from '../work/work.js';
 
 interface Pair {
@@ -19,8 +19,6 @@ const MIN_SHARE_OF_RARER = 0.65;
 const MIN_SHARE_OF_COMMONER = 0.35;
 const MIN_DAYS = 3;
 const LANGUAGE = /(?<=^|[/._-])(?:en|zh|ja|de|fr|es|ko|pt|it|ru)(?:[-_][A-Za-z]{2,4})?(?=[/.])/g;
-const DECLARING =
-  /schema|config|setting|constant|types?\b|registry|routes|migration|manifest|locale|i18n|openapi|\.(?:proto|graphqls?|sql)$/i;
 
 /** Files that must change together: copies of one thing in two layers or languages, or a declaration and its twin. */
 export function fileSets(works: Work[]): Found[] {
@@ -52,7 +50,9 @@ export function fileSets(works: Work[]): Found[] {
       const isTied =
         shared.length >= MIN_SHARE_OF_RARER * Math.min(...counts) &&
         (isMirror || shared.length >= MIN_SHARE_OF_COMMONER * Math.max(...counts));
-      return shared.length >= MIN_TOGETHER && isTied && (isMirror || files.every(isDeclaration));
+      return (
+        shared.length >= MIN_TOGETHER && isTied && (isMirror || (files.every(isDeclaration) && !areNamesakes(...files)))
+      );
     })
     .sort((a, b) => Number(b.isMirror) - Number(a.isMirror) || b.works.length - a.works.length);
 
@@ -69,7 +69,17 @@ export function fileSets(works: Work[]): Found[] {
         works: unique([...host.works, ...pair.works]),
       });
   }
-  return sets.map(({ files, works: shared, isMirror }) => describe(files, shared, isMirror));
+  return sets.map(({ files, works: shared, isMirror }) => {
+    // Changing one alone, when it nearly always comes with the others, is the situation that the lesson is for.
+    const known = new Set(shared.map(({ episode }) => episode.conversation));
+    const alone = files
+      .map((file) => (edits.get(file) ?? []).map(({ work }) => work))
+      .filter(
+        (own) => own.filter(({ episode }) => known.has(episode.conversation)).length >= MIN_SHARE_OF_RARER * own.length,
+      )
+      .flatMap((own) => own.filter(({ episode }) => !known.has(episode.conversation)));
+    return describe(files, [...shared, ...alone], isMirror);
+  });
 }
 
 function describe(files: string[], works: Work[], isMirror: boolean): Found {
@@ -96,16 +106,17 @@ function describe(files: string[], works: Work[], isMirror: boolean): Found {
   });
 }
 
-function isDeclaration(file: string): boolean {
-  return !isSourceFile(file) || DECLARING.test(file.split('/').slice(-2).join('/'));
-}
-
 function areMirrors(a: string, b: string): boolean {
   const [plainA, plainB] = [a, b].map((path) => path.replace(LANGUAGE, '').replace(/[._-]+(?=[./])/g, ''));
   const [nameA, nameB] = [a, b].map((path) => posix.parse(path).name.toLowerCase());
   const isCommonName = /^(?:index|main|mod|lib|page|package|readme|__init__|\*)$/.test(nameA ?? '');
   const isCopy = nameA === nameB && !isCommonName && a.split('/')[0] !== b.split('/')[0];
   return plainA === plainB || isCopy || (posix.basename(a) === posix.basename(b) && !isCommonName && isDeclaration(a));
+}
+
+/** Every package has a README and a manifest, and a sweep over them ties none to another. */
+function areNamesakes(a: string, b: string): boolean {
+  return posix.basename(a) === posix.basename(b);
 }
 
 function inSameFolders(files: string[], pair: string[]): boolean {
