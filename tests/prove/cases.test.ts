@@ -106,6 +106,7 @@ describe('seedRouteCases', () => {
     const splits = (seen) =>
       seedRouteCases(context, { ...origin, prompts, otherPrompts: [], seen }).map(({ split }) => split);
     expect(splits('')).toContain('validation');
+    expect(splits(undefined)).not.toContain('validation');
     expect(splits(prompts.join('\n'))).not.toContain('validation');
   });
 

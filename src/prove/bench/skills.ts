@@ -1,9 +1,9 @@
 import { existsSync, realpathSync } from 'node:fs';
 import type { Context } from '../../context.js';
+import { listedDescription } from '../../curate/listing.js';
 import { type Problem, readSkillFolder, type Skill } from '../../library/folder.js';
 import { isPublished, readLibrary } from '../../library/library.js';
 import { pluginName, readManifest } from '../../library/manifest.js';
-import { cut, oneLine } from '../../text/cut.js';
 import { NO_SKILL } from '../cases/case.js';
 
 export interface BenchSkill extends Skill {
@@ -12,9 +12,6 @@ export interface BenchSkill extends Skill {
   /** The plugin that it loads through, if any. */
   plugin?: string;
 }
-
-const DESCRIPTION_CHARACTERS = 1536;
-const FIRST_LINE_CHARACTERS = 100;
 
 /** The skills of a folder. In the library, drafts and the archive are left out, as Claude Code leaves them. */
 export function skillsIn(context: Context, folder: string): { skills: BenchSkill[]; problems: Problem[] } {
@@ -53,14 +50,4 @@ export function nameResolver(skills: BenchSkill[]): (written: string) => string 
 /** The same for a folder however it is reached. */
 export function folderKey(folder: string): string {
   return existsSync(folder) ? realpathSync(folder) : folder;
-}
-
-function listedDescription({ description, body, frontmatter }: Skill): string {
-  const firstLine =
-    body
-      .trimStart()
-      .split('\n', 1)[0]
-      ?.replace(/^#+\s+/, '') ?? '';
-  const parts = [description || cut(firstLine, FIRST_LINE_CHARACTERS), oneLine(String(frontmatter.when_to_use ?? ''))];
-  return cut(parts.filter(Boolean).join(' - '), DESCRIPTION_CHARACTERS);
 }

@@ -13,7 +13,7 @@ export interface Origin {
   prompts: string[];
   /** What they typed in other episodes. */
   otherPrompts: string[];
-  /** The evidence that the skill's writer was given. A prompt in it cannot validate the skill. */
+  /** What the skill's writer was shown; by default, all of `prompts`. A prompt in it cannot validate the skill. */
   seen?: string;
 }
 
@@ -31,7 +31,7 @@ const SAME_REQUEST_SHARE = 0.6;
 const RECOGNISABLE_CHARACTERS = 40;
 
 /** Gives a new skill route cases: the most typical prompts that it came from, and near misses that must not load it. */
-export function seedRouteCases(context: Context, { skill, project, prompts, otherPrompts, seen = '' }: Origin): Case[] {
+export function seedRouteCases(context: Context, { skill, project, prompts, otherPrompts, seen }: Origin): Case[] {
   const own = usable(prompts.slice(-RECENT_PROMPTS), skill);
   const byLikeness = (candidates: Prompt[]): (Prompt & { likeness: number })[] =>
     candidates
@@ -41,7 +41,7 @@ export function seedRouteCases(context: Context, { skill, project, prompts, othe
     own.some(({ terms }) => sharedCount(terms, one.terms) >= SAME_REQUEST_SHARE * Math.min(terms.size, one.terms.size));
   const nearMisses = byLikeness(usable(otherPrompts, skill).filter((one) => !isSameRequest(one)));
 
-  const evidence = oneLine(seen);
+  const evidence = oneLine(seen ?? prompts.join(' '));
   const common = (label: string, prompt: string): Parameters<typeof writeCase>[1] => ({
     id: `${skill}-${label}-${digest(prompt, 6)}`,
     kind: 'route',
