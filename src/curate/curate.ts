@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import type { Context } from '../context.js';
-import { codeOf, HarvestError, messageOf } from '../errors.js';
+import { HarvestError, messageOf } from '../errors.js';
 import { archiving, markingStale, reviving } from '../library/changes.js';
+import { isFileProblem } from '../library/disk.js';
 import type { Problem } from '../library/folder.js';
 import { claimLibrary, isForeign, requireLibrary } from '../library/installation.js';
 import { type Commit, withLibrary } from '../library/journal.js';
@@ -83,7 +84,7 @@ function weed(
       commit(changeFor(context, move));
       return true;
     } catch (error) {
-      if (codeOf(error)?.startsWith('SQLITE')) throw error;
+      if (!isFileProblem(error)) throw error;
       problems.push({ path: move.skill.path, message: `${move.skill.name} is left as it is: ${messageOf(error)}` });
       return false;
     }

@@ -1,11 +1,17 @@
 import { lstatSync, rmdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { z } from 'zod';
+import { codeOf, HarvestError } from '../errors.js';
 import { readTextIfPresent } from '../files.js';
 
 /** Unlike `existsSync`, true for a link that leads nowhere. */
 export function isTaken(path: string): boolean {
-  return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+  try {
+    return Boolean(lstatSync(path));
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return false;
+    throw error;
+  }
 }
 
 export function isLink(path: string): boolean {
@@ -20,6 +26,11 @@ export function removeEmptyFolders(folder: string, count: number): void {
     return;
   }
   if (count > 1) removeEmptyFolders(dirname(folder), count - 1);
+}
+
+/** A failure that concerns one file, so that work on the others can go on. */
+export function isFileProblem(error: unknown): boolean {
+  return error instanceof HarvestError || (error instanceof Error && 'syscall' in error);
 }
 
 /** For Claude Code's own files. From one that is missing or broken, it loads nothing either. */

@@ -29,6 +29,9 @@ export const SKILL_FILE = 'SKILL.md';
 
 const MAX_BYTES = 1_000_000;
 
+// A run reads the library again at every step, and parsing YAML is most of the cost.
+const parsed = new Map<string, { text: string; file: SkillFile }>();
+
 /** The skills in a folder and, down to `depth`, in its category folders. A missing folder holds none. */
 export function readSkillFolder(folder: string, depth = 4): SkillFolder {
   const found: SkillFolder = { skills: [], problems: [] };
@@ -76,7 +79,7 @@ function collect({ skills, problems }: SkillFolder, path: string, name: string):
     if (stats.size > MAX_BYTES) throw new Error('it is over the limit of 1 MB');
     const bytes = readFileSync(path);
     const text = bytes.toString();
-    const skill = { ...parseSkillFile(text), name, folder: dirname(path), path, text };
+    const skill = { ...parsedOnce(path, text), name, folder: dirname(path), path, text };
     // Its text could not be written back byte for byte.
     if (!isUtf8(bytes)) skill.problem = 'it is not UTF-8 text';
     skills.push(skill);
@@ -84,6 +87,14 @@ function collect({ skills, problems }: SkillFolder, path: string, name: string):
   } catch (error) {
     problems.push(unreadable(path, error));
   }
+}
+
+function parsedOnce(path: string, text: string): SkillFile {
+  const known = parsed.get(path);
+  if (known?.text === text) return known.file;
+  const file = parseSkillFile(text);
+  parsed.set(path, { text, file });
+  return file;
 }
 
 function unreadable(path: string, error: unknown): Problem {

@@ -59,9 +59,15 @@ function wantedLinks(context: Context, published: LibrarySkill[]): Link[] {
         const path = join(root, '.claude', 'skills', skill);
         return { skill, path, target, excludeFile, excluded: relative(realpathSync(root), realParent(path)) };
       });
-      return links.some(({ excluded }) => excluded.startsWith('../')) ? [] : links;
+      return links.every(isPossible) ? links : [];
     });
   });
+}
+
+/** Its name is free, and it lies inside the checkout, where it loads for this project alone. */
+function isPossible(link: Link): boolean {
+  const isFree = !existsSync(link.path) || isOurs(link);
+  return isFree && !link.excluded.startsWith('../');
 }
 
 /** A worktree loads the main checkout's skills, unless it has a `.claude/skills` of its own. */
@@ -107,7 +113,6 @@ function replaceLinks(context: Context, wanted: Link[]): Link[] {
 function makeLink(link: Link): void {
   if (isOurs(link)) return;
   mkdirSync(dirname(link.path), { recursive: true });
-  if (isTaken(link.path)) throw new Error('something else has that name');
   symlinkSync(link.target, link.path);
 }
 

@@ -169,6 +169,15 @@ describe('the proposals file', () => {
     expect(await box.on(1, applyTickedProposals)).toEqual([]);
   });
 
+  it('is left alone, with a message, when it was saved as UTF-16', async () => {
+    const { box, file } = await oneDraft();
+    file.edit((text) => Buffer.from(tick('accept')(text), 'utf16le'));
+    const saved = file.text();
+    expect((await box.curate(1)).proposals).toHaveLength(1);
+    expect(box.said).toEqual([expect.stringContaining('Save it as UTF-8')]);
+    expect(file.text()).toBe(saved);
+  });
+
   it('shows the best ten and counts the rest', async () => {
     const box = world();
     for (let number = 12; number > 0; number--) await box.add(`draft-${number}`, { waits: [OFFLINE] });

@@ -73,7 +73,7 @@ async function ask(
         { value: 'accept', label: 'Accept' },
         { value: 'reject', label: 'Reject', hint: 'it will not be proposed again' },
         ...(file ? [{ value: 'edit', label: 'Edit', hint: 'in $EDITOR, then decide' }] : []),
-        { value: 'skip', label: 'Later' },
+        { value: 'skip', label: file === proposal.file ? 'Later' : 'Later, without your edit' },
         { value: 'quit', label: 'Quit' },
       ],
     });

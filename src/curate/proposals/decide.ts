@@ -1,6 +1,7 @@
 import type { Context } from '../../context.js';
 import { HarvestError, messageOf } from '../../errors.js';
 import { lettingGo, merging, publishing, rejecting, revising } from '../../library/changes.js';
+import { isFileProblem } from '../../library/disk.js';
 import { type Commit, withLibrary } from '../../library/journal.js';
 import { findSkill, type Library, type LibrarySkill, readLibrary, requireSkill } from '../../library/library.js';
 import { restoringByName } from '../../library/overrule.js';
@@ -60,7 +61,7 @@ function carryOut(context: Context, decisions: Decision[], commit: Commit): Outc
       for (const name of change.skills) touched.add(name);
       return { id, verdict, done: true, message: `${change.summary}.` };
     } catch (error) {
-      if (!(error instanceof HarvestError)) throw error;
+      if (!isFileProblem(error)) throw error;
       return { id, verdict, done: false, message: `Cannot ${verdict} ${id}: ${messageOf(error)}` };
     }
   });

@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { unique } from '../../collections.js';
 import type { Context } from '../../context.js';
-import { HarvestError } from '../../errors.js';
 import { readTextIfPresent, writeWhole } from '../../files.js';
 import { isForeign } from '../../library/installation.js';
 import { withLibrary } from '../../library/journal.js';
@@ -22,7 +21,9 @@ const REMEMBERED = 100;
 /** Carries out what is ticked in the proposals file, after finishing any change that a crash cut short. */
 export async function applyTickedProposals(context: Context): Promise<Outcome[]> {
   const { db, paths, reporter } = context;
-  const ticked = [...readMarks(context)].filter(([, { accept, reject }]) => accept || reject);
+  const marks = readMarks(context);
+  if (!marks) reporter.say(`${paths.proposals} is not UTF-8 text, so its ticks were not read. Save it as UTF-8.`);
+  const ticked = [...(marks ?? [])].filter(([, { accept, reject }]) => accept || reject);
   const undecided = new Set([
     ...(ticked.length > 0 ? draftsOf(context, readLibrary(context)).map(({ name }) => name) : []),
     ...listProposals(db, paths.library).flatMap(({ id, state }) =>
@@ -63,6 +64,7 @@ export function rewriteProposals(context: Context): Promise<Proposal[]> {
 function writeFile(context: Context, stock: Stock, pending: Proposal[]): void {
   const { db, paths } = context;
   const marks = readMarks(context);
+  if (!marks) return;
   // One that the person has ticked or written under stays in view.
   const shown = pending.filter(({ id }, index) => index < SHOWN || isMarked(marks.get(id)));
   const sections = shown.map((proposal) => ({
@@ -102,11 +104,10 @@ function looseNotes({ db, paths }: Context, marks: Map<string, Marks>, shown: Pr
   return blocks.filter((lines) => lines.length > 0).flatMap((lines, index) => (index > 0 ? ['', ...lines] : lines));
 }
 
-function readMarks(context: Context): Map<string, Marks> {
-  const { proposals } = context.paths;
-  const text = readTextIfPresent(proposals) ?? '';
-  if (text.includes('\0')) throw new HarvestError(`${proposals} is not UTF-8 text. Save it as UTF-8, or delete it.`);
-  return parseProposalsFile(text, ownLines(context));
+/** Nothing when the file cannot be understood. It is then left as it is. */
+function readMarks(context: Context): Map<string, Marks> | undefined {
+  const text = readTextIfPresent(context.paths.proposals) ?? '';
+  return text.includes('\0') ? undefined : parseProposalsFile(text, ownLines(context));
 }
 
 function isMarked(marks: Marks | undefined): boolean {

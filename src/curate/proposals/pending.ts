@@ -45,9 +45,7 @@ export function whyOvertaken({ action, basis = {} }: StoredProposal, library: Li
     if (skill.status === 'archived') return `${name} has been archived`;
     if (action.do === 'merge' && skill.pinned) return `${name} has been pinned`;
   }
-  if (action.do === 'edit' && readIfPresent(action.path)?.toString() !== action.before) {
-    return `${action.path} has been edited since it was proposed`;
-  }
+  if (action.do === 'edit' && hasChanged(action)) return `${action.path} has been edited since it was proposed`;
   if (action.do === 'put-back' && !library.missing.some(({ name }) => name === action.skill)) {
     return `${action.skill} is no longer missing`;
   }
@@ -55,6 +53,15 @@ export function whyOvertaken({ action, basis = {} }: StoredProposal, library: Li
     return `${action.skill} is no longer archived`;
   }
   return undefined;
+}
+
+function hasChanged({ path, before }: { path: string; before: string }): boolean {
+  try {
+    return readIfPresent(path)?.toString() !== before;
+  } catch {
+    // A folder may be shielded from the service alone. Accepting checks the bytes again.
+    return false;
+  }
 }
 
 function fromDraft({ name, path, text, record }: LibrarySkill): Proposal {
