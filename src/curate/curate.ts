@@ -11,6 +11,7 @@ import { type ReadSummary, readLogs } from '../logs/ingest.js';
 import { findClaude } from '../model/claude.js';
 import { createModel, type ModelOptions } from '../model/model.js';
 import type { Model } from '../model/types.js';
+import { listConversations } from '../store/conversations.js';
 import type { Change } from '../store/journal.js';
 import { withLock } from '../store/lock.js';
 import { dueMoves, type Move } from './lifecycle.js';
@@ -42,6 +43,9 @@ export function curate(context: Context, model: Model | undefined, { adopt = fal
   const run = async (): Promise<Curation> => {
     const read = await readLogs(context);
     await checkLibrary(context, adopt);
+    if (listConversations(context.db, context.now()).length === 0) {
+      context.reporter.say(`No conversation was found in ${read.places.join(', ')}, so no skill counts as unused.`);
+    }
     const foreign = !adopt && isForeign(context);
     const applied = await applyTickedProposals(context);
     const { stock, ...weeded } = await withLibrary(context, (commit) => weed(context, commit, foreign));

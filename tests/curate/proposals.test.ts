@@ -174,7 +174,7 @@ describe('the proposals file', () => {
     file.edit((text) => Buffer.from(tick('accept')(text), 'utf16le'));
     const saved = file.text();
     expect((await box.curate(1)).proposals).toHaveLength(1);
-    expect(box.said).toEqual([expect.stringContaining('Save it as UTF-8')]);
+    expect(box.said).toContainEqual(expect.stringContaining('Save it as UTF-8'));
     expect(file.text()).toBe(saved);
   });
 

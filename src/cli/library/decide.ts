@@ -8,6 +8,8 @@ import { UsageError } from '../../errors.js';
 import type { Input, Report } from '../action.js';
 import { closed } from './wording.js';
 
+const RELOAD = 'In a conversation that is already open, type /reload-plugins to see the change.';
+
 export async function accept(context: Context, { args, options }: Input<{ all?: boolean }>): Promise<Report> {
   if (args.length === 0 && !options.all)
     throw new UsageError('Name a draft or a proposal, or give --all. harvest review shows what waits.');
@@ -36,6 +38,7 @@ async function report(context: Context, key: string, outcomes: Outcome[], left: 
   for (const { message } of failed) context.reporter.say(message);
   const lines = [
     ...done.map(({ message }) => message),
+    ...(key === 'accepted' && done.length > 0 ? [RELOAD] : []),
     ...left.map((name) => `Left ${name}, which may be risky. Read it in harvest review, or accept it by name.`),
   ];
   return {
