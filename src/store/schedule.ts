@@ -96,10 +96,6 @@ export function savePause(stateDir: string, pause: Pause | undefined): void {
   else rmSync(fileOf(stateDir, 'pause'), { force: true });
 }
 
-export function scheduleFolder(stateDir: string): string {
-  return join(stateDir, 'schedule');
-}
-
 /** A damaged file must not stop the nights: losing a record costs one early run, and a damaged pause still holds. */
 function load<Value>(stateDir: string, name: string, schema: z.ZodType<Value>, ifDamaged?: Value): Value | undefined {
   const text = readTextIfPresent(fileOf(stateDir, name));
@@ -115,5 +111,5 @@ function save(stateDir: string, name: string, value: object): void {
 }
 
 function fileOf(stateDir: string, name: string): string {
-  return join(scheduleFolder(stateDir), `${name}.json`);
+  return join(stateDir, 'schedule', `${name}.json`);
 }

@@ -1,0 +1,73 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Logger, pino } from 'pino';
+import { createStream, type RotatingFileStream } from 'rotating-file-stream';
+import { codeOf } from '../errors.js';
+import { makePrivateFolder, readTextIfPresent } from '../files.js';
+
+export interface LogEntry {
+  time: string;
+  level: string;
+  msg: string;
+  task?: string;
+}
+
+export interface OwnLog {
+  logger: Logger;
+  close(): Promise<void>;
+}
+
+const FILE = 'daemon.log';
+const OLD_FILES = 4;
+
+/** JSON lines in `daemon.log`, rotated at 1 MB. `echo` is given each entry too. */
+export function openLog(logDir: string, echo?: (entry: LogEntry) => void): OwnLog {
+  makePrivateFolder(logDir);
+  let stream: RotatingFileStream | undefined;
+  const write = (line: string): void => {
+    echo?.(JSON.parse(line));
+    // A full disk ends the stream and costs a line. The next line opens another.
+    stream ??= createStream(FILE, { path: logDir, size: '1M', rotate: OLD_FILES, mode: 0o600 }).on('error', () => {
+      stream = undefined;
+    });
+    stream.write(line);
+  };
+  const options = {
+    base: null,
+    timestamp: pino.stdTimeFunctions.isoTime,
+    formatters: { level: (level: string) => ({ level }) },
+  };
+  return {
+    logger: pino(options, { write }),
+    close: () => new Promise((resolve) => (stream ? stream.end(() => resolve()) : resolve())),
+  };
+}
+
+/** Every entry still kept, oldest first. */
+export function readLog(logDir: string): LogEntry[] {
+  return logFiles(logDir).flatMap((file) => (readTextIfPresent(file) ?? '').split('\n').flatMap(parseEntry));
+}
+
+/** Oldest first. */
+export function logFiles(logDir: string): string[] {
+  try {
+    const names = readdirSync(logDir).filter((name) => name.startsWith(FILE));
+    return names
+      .sort()
+      .reverse()
+      .map((name) => join(logDir, name));
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT') return [];
+    throw error;
+  }
+}
+
+/** A line that a full disk cut short runs into the next, which is still whole. */
+function parseEntry(line: string): LogEntry[] {
+  try {
+    const entry = JSON.parse(line.slice(Math.max(0, line.lastIndexOf('{"level":'))));
+    return typeof entry.msg === 'string' && Date.parse(entry.time) ? [entry] : [];
+  } catch {
+    return [];
+  }
+}

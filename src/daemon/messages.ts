@@ -1,0 +1,27 @@
+import type { Settings } from '../settings/schema.js';
+import type { Job, RunEnd } from '../store/schedule.js';
+import type { Survey } from './survey.js';
+
+// What passes between the daemon and its children.
+
+export type TaskName = Job | 'read' | 'settle' | 'proposals';
+
+export interface TaskRequest {
+  task: TaskName;
+  /** The last good ones, whatever `config.yaml` holds now. */
+  settings: Settings;
+  logs: string[] | undefined;
+  library: string;
+}
+
+export interface TaskResult extends RunEnd {
+  /** One line for the log, when there is something to say. */
+  summary?: string;
+  /** A trouble that did not stop the task. */
+  notice?: string;
+  survey?: Survey;
+  /** As a fresh process sees it: a long-lived one never learns that the laptop has travelled. */
+  timeZone?: string;
+}
+
+export type ChildMessage = { say: string } | { result: TaskResult };

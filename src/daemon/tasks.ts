@@ -1,0 +1,70 @@
+import type { Context } from '../context.js';
+import { readLogs } from '../logs/ingest.js';
+import { counted } from '../text/cut.js';
+import { machineTimeZone } from './calendar.js';
+import type { TaskName, TaskResult } from './messages.js';
+import { surveyPlaces } from './survey.js';
+
+/** What a child can be asked to do. Reading comes often, so the other stages are loaded only when they are needed. */
+export const TASKS: Record<TaskName, (context: Context) => Promise<TaskResult>> = {
+  read,
+  settle,
+  proposals,
+  harvest,
+  curate,
+};
+
+async function read(context: Context): Promise<TaskResult> {
+  const { stateDir, logDir } = context.paths;
+  const { places, prompts, commands, problems } = await readLogs(context);
+  const [first] = problems;
+  return {
+    summary: describeReading(prompts, commands),
+    notice: first && `${counted(problems.length, 'log')} skipped, such as ${first.file}: ${first.message}`,
+    survey: surveyPlaces(places, [stateDir, logDir], context.now()),
+    timeZone: machineTimeZone(),
+  };
+}
+
+/**
+ * Runs once when a conversation has gone quiet, and takes in its last lines, in unwatched folders too. It never runs
+ * during a pause or beside a scheduled run, so work that follows a conversation and calls the model belongs here.
+ */
+async function settle(context: Context): Promise<TaskResult> {
+  const { prompts, commands } = await readLogs(context);
+  return { summary: describeReading(prompts, commands) };
+}
+
+async function proposals(context: Context): Promise<TaskResult> {
+  const { applyTickedProposals } = await import('../curate/proposals/inbox.js');
+  await applyTickedProposals(context);
+  return {};
+}
+
+async function harvest(context: Context): Promise<TaskResult> {
+  const { runNight } = await import('../night/night.js');
+  const { published, waiting, refused, model, error, failure } = await runNight(context);
+  const names = (skills: { name: string }[]): string[] => skills.map(({ name }) => name);
+  const made = listed({ published: names(published), waiting: names(waiting), refused: names(refused) });
+  const summary = `Finished: ${made}; ${counted(model.calls, 'model call')}, $${model.costUsd.toFixed(2)}.`;
+  return { summary, error, failure };
+}
+
+async function curate(context: Context): Promise<TaskResult> {
+  const curator = await import('../curate/curate.js');
+  const { moves, proposals } = await curator.curate(context, curator.judgeFor(context));
+  const movedTo = (status: string): string[] => moves.flatMap(({ skill, to }) => (to === status ? skill.name : []));
+  const moved = listed({ 'marked stale': movedTo('stale'), archived: movedTo('archived'), revived: movedTo('active') });
+  return { summary: `Finished: ${moved}; ${counted(proposals.length, 'proposal')} waiting.` };
+}
+
+function describeReading(prompts: number, commands: number): string | undefined {
+  return prompts + commands > 0 ? `Read ${counted(prompts, 'prompt')} and ${counted(commands, 'command')}.` : undefined;
+}
+
+function listed(groups: Record<string, string[]>): string {
+  const phrases = Object.entries(groups).flatMap(([verb, names]) =>
+    names.length ? `${verb} ${names.join(', ')}` : [],
+  );
+  return phrases.join('; ') || 'no change';
+}
