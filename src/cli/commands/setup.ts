@@ -1,3 +1,38 @@
 import type { Command } from 'commander';
+import { action } from '../action.js';
+import { repairAction } from '../setup/repair-action.js';
 
-export function addSetupCommands(_program: Command): void {}
+const GROUP = 'Setting up and checking:';
+
+export function addSetupCommands(program: Command): void {
+  program
+    .command('init')
+    .helpGroup(GROUP)
+    .description('choose projects, see what the first night would do, and install the service')
+    .option('-y, --yes', "ask nothing: keep the settings' choice of projects (at first, all) and install the service")
+    .option('--no-service', 'do not install the service')
+    .addHelpText('after', '\nExamples:\n  harvest init\n  harvest init --yes --no-service')
+    .action(action(async () => (await import('../setup/init.js')).init));
+
+  program
+    .command('status')
+    .helpGroup(GROUP)
+    .description('running or not, last and next runs, the library, what waits, and what it has cost')
+    .addHelpText('after', '\nExamples:\n  harvest status\n  harvest status --json | jq .healthy')
+    .action(action(async () => (await import('../setup/status.js')).status));
+
+  program
+    .command('doctor')
+    .helpGroup(GROUP)
+    .description('check everything that a night needs, and give the cure for what is wrong')
+    .addHelpText('after', '\nExamples:\n  harvest doctor\n  harvest doctor --dry-run     leave out the tiny test call')
+    .action(repairAction(async () => (await import('../setup/doctor.js')).doctor));
+
+  program
+    .command('uninstall')
+    .helpGroup(GROUP)
+    .description('remove the service, hooks, project links and exclude lines; the skills stay')
+    .option('--purge', 'also erase the database, the settings and our own logs')
+    .addHelpText('after', '\nExamples:\n  harvest uninstall\n  harvest uninstall --purge --dry-run')
+    .action(repairAction(async () => (await import('../setup/uninstall.js')).uninstall));
+}

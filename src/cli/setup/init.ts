@@ -1,0 +1,124 @@
+import type { Context } from '../../context.js';
+import { HarvestError, UsageError } from '../../errors.js';
+import { payingAccount } from '../../model/account.js';
+import { findClaude } from '../../model/claude.js';
+import { type Installation, installService } from '../../service/install.js';
+import type { Settings } from '../../settings/schema.js';
+import { newProjectsRule, saveChoices, withProjects } from '../../setup/choices.js';
+import { type Discovery, discoverProjects } from '../../setup/discover.js';
+import { type Findings, type FirstNight, preview } from '../../setup/preview.js';
+import { counted, cut, oneLine } from '../../text/cut.js';
+import type { Input, Report } from '../action.js';
+import { showInstallation } from '../daemon/service.js';
+import { cancelled, inTerminal, type Questions, unattended } from './questions.js';
+
+const SHOWN = 5;
+const TITLE_WIDTH = 60;
+
+export async function init(context: Context, { options }: Input<{ yes?: boolean; service: boolean }>): Promise<Report> {
+  if (!options.yes && !(process.stdin.isTTY && process.stderr.isTTY)) {
+    throw new UsageError('harvest init asks questions, and there is no terminal. Run it in one, or pass --yes.');
+  }
+  const ask = options.yes ? unattended(context.reporter) : inTerminal;
+  const { configFile } = context.paths;
+
+  const discovery = await discoverProjects(context);
+  context.reporter.progress('');
+  const { settings, findings, firstNight } = await lookAhead(
+    context,
+    await chooseProjects(context, discovery, ask),
+    ask,
+  );
+  if (!(await ask.save(configFile))) throw cancelled();
+  if (!context.dryRun) saveChoices(configFile, settings);
+  const service = options.service && (await ask.service()) ? await install(context) : undefined;
+
+  const lines = [
+    `${context.dryRun ? 'Would save' : 'Saved'} ${configFile}.`,
+    service ? showInstallation(service) : 'To run it every night: harvest service install',
+    'To see exactly what would be sent: harvest --now --dry-run',
+    'To write the first skills now:     harvest --now',
+  ];
+  const ready = findings.candidates.filter((candidate) => candidate.ready).length;
+  return {
+    json: {
+      configFile,
+      found: discovery.projects.map(({ name, pattern, conversations }) => ({ name, pattern, conversations })),
+      projects: settings.projects,
+      share: settings.logs.share,
+      scan: { conversations: findings.conversations, candidates: findings.candidates.length, ready },
+      firstNight,
+      service: service?.file ?? null,
+    },
+    text: () => lines.join('\n'),
+  };
+}
+
+async function chooseProjects({ settings }: Context, discovery: Discovery, ask: Questions): Promise<Settings> {
+  const { projects, unplaced, places } = discovery;
+  if (unplaced > 0) {
+    ask.tell('No folder', `${counted(unplaced, 'conversation')} with no folder will be treated like a new project.`);
+  } else if (projects.length === 0) ask.tell('No conversations yet', `Looked in:\n${places.join('\n')}`);
+  const allowed = projects.filter(({ refusal }) => !refusal);
+  const ticked = projects.length > 0 ? await ask.projects(projects, allowed) : [];
+  return withProjects(settings, projects, ticked, await ask.newProjects(newProjectsRule(settings)));
+}
+
+async function lookAhead(
+  context: Context,
+  chosen: Settings,
+  ask: Questions,
+): Promise<{ settings: Settings; findings: Findings; firstNight: FirstNight }> {
+  const findings = await preview(context, chosen);
+  try {
+    context.reporter.progress('');
+    ask.tell('What a scan finds', showFindings(findings, chosen));
+    const share = findings.agents.length > 0 ? await ask.share(findings.agents, chosen.logs.share) : chosen.logs.share;
+    const firstNight = await findings.firstNight(share);
+    ask.tell('The first night', await showNight(context, firstNight));
+    return { settings: { ...chosen, logs: { ...chosen.logs, share } }, findings, firstNight };
+  } finally {
+    findings.close();
+  }
+}
+
+/** The choices are saved by now, so a machine with no service manager has still been set up. */
+async function install(context: Context): Promise<Installation | undefined> {
+  try {
+    return await installService(context);
+  } catch (error) {
+    if (!(error instanceof HarvestError)) throw error;
+    context.reporter.say(`The service is not running. ${error.message}`);
+    return undefined;
+  }
+}
+
+function showFindings({ conversations, candidates }: Findings, { mining }: Settings): string {
+  const ready = candidates.filter((candidate) => candidate.ready);
+  const read = `In ${counted(conversations, 'conversation')},`;
+  if (ready.length === 0) {
+    return `${read} nothing worth a skill has happened more than ${counted(mining.occurrences, 'time')} yet.`;
+  }
+  const lines = ready.map(({ occurrences, title }) => `${String(occurrences.length).padStart(4)}×  ${short(title)}`);
+  const more = ready.length > SHOWN ? [`and ${ready.length - SHOWN} more: harvest scan`] : [];
+  return [`${read} these keep coming back:`, ...lines.slice(0, SHOWN), ...more].join('\n');
+}
+
+async function showNight(context: Context, night: FirstNight): Promise<string> {
+  const { writer, drafts, postponed, calls, bytes, estimatedUsd } = night;
+  const { limits } = context.settings;
+  const later = postponed > 0 ? `, and leave ${postponed} for later nights` : '';
+  const work = `It would draft ${counted(drafts.length, 'skill')}${later}.`;
+  if (writer === 'offline') return `${work}\nWithout claude, nothing is sent, and drafts wait for "harvest accept".`;
+  return [
+    work,
+    `That is ${counted(calls, 'model call')} and ${Math.ceil(bytes / 1000)} KB of redacted excerpts,`,
+    `roughly $${estimatedUsd.toFixed(2)} at Sonnet's API prices. Revisions and the survey add to it.`,
+    `A night stops at ${counted(limits.calls, 'call')}, ${limits.kilobytes} KB or $${limits.dollars.toFixed(2)}.`,
+    findClaude(context.env) ? (await payingAccount(context)).description : 'claude is missing: see "harvest doctor".',
+  ].join('\n');
+}
+
+function short(title: string): string {
+  return cut(oneLine(title), TITLE_WIDTH);
+}

@@ -1,0 +1,131 @@
+import colors from 'picocolors';
+import type { Context } from '../../context.js';
+import { describeSkipped } from '../../setup/skipped.js';
+import { gatherStatus, type Status } from '../../setup/status.js';
+import { type DaemonRecord, JOBS, type Job } from '../../store/schedule.js';
+import { counted, oneLine } from '../../text/cut.js';
+import { isoTime } from '../../time.js';
+import type { Report } from '../action.js';
+import { when } from '../daemon/times.js';
+
+/** One subject of the screen: its fields under `--json`, and its lines by label. */
+interface Section {
+  json: object;
+  rows: Record<string, string[]>;
+}
+
+const SECTIONS: ((status: Status, context: Context) => Section)[] = [daemon, runs, logs, library, spend, health];
+
+const WAITS_FOR: Record<DaemonRecord['next'][Job]['waitsFor'], string> = {
+  schedule: '',
+  quiet: ', if the logs stay quiet',
+  retry: ', to try again',
+  quota: ', when the quota resets',
+};
+
+export async function status(context: Context): Promise<Report> {
+  const gathered = await gatherStatus(context);
+  const sections = SECTIONS.map((section) => section(gathered, context));
+  const rows = sections.flatMap((section) => Object.entries(section.rows));
+  const width = Math.max(...rows.map(([label]) => label.length)) + 2;
+  const lines = rows.flatMap(([label, texts]) =>
+    texts.map((text, index) => colors.bold((index === 0 ? label : '').padEnd(width)) + text),
+  );
+  return { json: Object.assign({}, ...sections.map(({ json }) => json)), text: () => lines.join('\n') };
+}
+
+function daemon({ daemon, service, pause }: Status, context: Context): Section {
+  const by = service ? `as a ${service.manager} service` : 'by hand';
+  const since = daemon?.startedAt ? ` since ${shown(daemon.startedAt, context)}` : '';
+  const stopped = service ? 'not running' : 'not running; "harvest service install" starts it, now and at each login';
+  const paused = pause && `paused until ${pause.until ? shown(pause.until, context) : '"harvest resume"'}`;
+  return {
+    json: {
+      running: daemon !== undefined,
+      pid: daemon?.pid ?? null,
+      service: service?.manager ?? null,
+      paused: pause !== undefined,
+      pausedUntil: iso(pause?.until),
+    },
+    rows: { Daemon: [daemon ? `running ${by}${since}` : stopped, ...(paused ? [colors.yellow(paused)] : [])] },
+  };
+}
+
+function runs(status: Status, context: Context): Section {
+  const json = JOBS.map((job) => {
+    const { succeededAt, failedAt, error = null, failures } = status.runs[job];
+    const next = status.daemon?.next?.[job];
+    const times = { lastSuccess: iso(succeededAt), lastFailure: iso(failedAt), next: iso(next?.at) };
+    return [job, { ...times, lastError: error, failures, waitsFor: next?.waitsFor ?? null }];
+  });
+  return {
+    json: Object.fromEntries(json),
+    rows: { Harvest: runLines('harvest', status, context), Curate: runLines('curate', status, context) },
+  };
+}
+
+function runLines(job: Job, { runs, daemon, pause, lastHarvest }: Status, context: Context): string[] {
+  const { succeededAt, failedAt, error = '', failures } = runs[job];
+  const { published, waiting, refused } = lastHarvest ?? { published: [], waiting: [], refused: [] };
+  const made = `: ${published.length} published, ${waiting.length} waiting, ${refused.length} refused`;
+  const success = succeededAt && `last success ${shown(succeededAt, context)}${job === 'harvest' ? made : ''}`;
+  const lines = [success || (failedAt ? 'no success yet' : 'no run yet')];
+  if (failedAt) {
+    const paint = failures > 0 ? colors.red : colors.dim;
+    lines.push(paint(`last error ${shown(failedAt, context)}: ${oneLine(error)}`));
+  }
+  const next = daemon?.next?.[job];
+  if (daemon?.running === job) lines.push('running now');
+  else if (next && !pause)
+    lines.push(`next ${shown(Math.max(next.at, context.now()), context)}${WAITS_FOR[next.waitsFor]}`);
+  return lines;
+}
+
+function logs({ read }: Status): Section {
+  const stored = `${counted(read.conversations, 'conversation')} read, in ${counted(read.projects, 'project')}`;
+  return { json: { logs: read }, rows: { Logs: [stored, ...describeSkipped(read.skipped)] } };
+}
+
+function library({ library, proposals }: Status, { paths }: Context): Section {
+  const { active, stale, archived, draft: drafts } = library;
+  const waiting = `${counted(drafts, 'draft')} and ${counted(proposals, 'proposal')}: harvest review`;
+  return {
+    json: { library: { path: paths.library, active, stale, archived }, waiting: { drafts, proposals } },
+    rows: {
+      Library: [`${active} active, ${stale} stale, ${archived} archived, in ${paths.library}`],
+      Waiting: [drafts + proposals > 0 ? waiting : 'nothing'],
+    },
+  };
+}
+
+function spend({ month, weekTokens, account }: Status, { settings }: Context): Section {
+  const { calls, tokens, costUsd } = month;
+  const limit = settings.limits.weeklyTokens;
+  const offline = `${settings.writer === 'offline' ? 'The writer is offline' : 'There is no claude'}, so no model is called.`;
+  return {
+    json: { month: { calls, tokens, costUsd }, week: { tokens: weekTokens, limit }, account: account ?? null },
+    rows: {
+      'This month': [
+        `${counted(calls, 'model call')}, ${counted(tokens, 'token')}, $${costUsd.toFixed(2)} at API prices`,
+        `${weekTokens.toLocaleString('en')} of the week's ${counted(limit, 'token')} used`,
+        account?.description ?? offline,
+      ],
+    },
+  };
+}
+
+function health({ problems }: Status): Section {
+  const lines = [...problems.map((problem) => colors.red(oneLine(problem))), 'For causes and cures: harvest doctor'];
+  return {
+    json: { healthy: problems.length === 0, problems },
+    rows: problems.length > 0 ? { 'Not healthy': lines } : { Health: ['nothing is wrong'] },
+  };
+}
+
+function shown(at: number, { now, settings }: Context): string {
+  return when(at, now(), settings.daemon.timezone);
+}
+
+function iso(at: number | undefined): string | null {
+  return at === undefined ? null : isoTime(at);
+}

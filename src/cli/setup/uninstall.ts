@@ -1,0 +1,20 @@
+import type { Context } from '../../context.js';
+import { uninstallAll } from '../../setup/uninstall.js';
+import { counted } from '../../text/cut.js';
+import type { Input, Report } from '../action.js';
+
+export async function uninstall(context: Context, { options }: Input<{ purge?: boolean }>): Promise<Report> {
+  const { library, stateDir } = context.paths;
+  const removal = await uninstallAll(context, { purge: options.purge ?? false });
+  const { service, links, purged, left } = removal;
+  const removed = [...(service ? [service] : []), ...links, ...purged];
+  const verb = context.dryRun ? 'Would remove' : 'Removed';
+  const lines = [
+    removed.length > 0 ? `${verb}:\n${removed.map((path) => `  ${path}`).join('\n')}` : 'Nothing to remove.',
+    left.length > 0 && `Left alone: ${counted(left.length, 'other item')}, such as ${left[0]}.`,
+    `Your skills stay in ${library}.`,
+    !options.purge && `What was read stays in ${stateDir}; --purge erases it.`,
+    'To remove the program itself: npm uninstall -g skill-harvester',
+  ];
+  return { json: { ...removal, library }, text: () => lines.filter(Boolean).join('\n') };
+}
