@@ -30,7 +30,7 @@ export interface Library {
 }
 
 /** The `author` of a skill that ships with the package. */
-export const BUILT_IN_AUTHOR = 'skill-harvester';
+const BUILT_IN_AUTHOR = 'skill-harvester';
 
 /** Changes nothing. A library that does not exist yet is empty. */
 export function readLibrary(context: Context): Library {

@@ -41,7 +41,7 @@ const MATTER_OPTIONS = {
 
 /** Never throws: what is wrong is in `problem`. */
 export function parseSkillFile(source: string): SkillFile {
-  const text = source.replace(/\r\n?/g, '\n');
+  const text = source.replaceAll('\r\n', '\n');
   const span = frontmatterSpan(text);
   if (typeof span === 'string') return unreadable(span, '', text.trimStart());
   const head = text.slice(span.start, span.end);
@@ -111,6 +111,7 @@ export function withBody(text: string, body: string): string {
 function frontmatterSpan(text: string): { start: number; end: number } | string {
   const start = OPENING.exec(text)?.[0].length;
   if (start === undefined) {
+    if (text.startsWith('---\r')) return 'its lines end in CR alone, not in LF or CRLF';
     return text.includes('\0') ? 'it is not UTF-8 text' : 'it does not begin with frontmatter between two --- lines';
   }
   const length = text.slice(start).search(CLOSING);

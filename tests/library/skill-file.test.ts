@@ -25,6 +25,7 @@ describe('reading a SKILL.md', () => {
 
   it.each([
     ['# Only a body\n', /does not begin with frontmatter/],
+    [CLEAN.replaceAll('\n', '\r'), /CR alone/],
     ['---\nname: one\n', /no closing ---/],
     ['---\njust words\n---\n', /not a list of keys/],
     ['---js\n{ author: (globalThis.ran = "auto") }\n---\n', /does not begin with frontmatter/],
