@@ -1,0 +1,126 @@
+import { execFileSync } from 'node:child_process';
+import { appendFileSync, mkdirSync } from 'node:fs';
+import type { Transcript } from '../demo/transcript.js';
+import { lastDaemon, lastRun, type RunRecord } from '../src/store/schedule.js';
+import { eventually, processes, routine } from '../tests/support/daemon.js';
+import { startMockApi } from '../tests/support/mock-api.js';
+import { claudeEnv } from '../tests/support/real-claude.js';
+import { createSandbox } from '../tests/support/sandbox.js';
+
+export const PATIENCE_MS = 120_000;
+
+const SETTINGS = {
+  daemon: { harvest: '* * * * * *', curate: '*/30 * * * * *', retryMinutes: 0.005, readDelaySeconds: 0.5 },
+  limits: { calls: 10_000, kilobytes: 1e6, dollars: 1000, newSkills: 1000, weeklyTokens: 1e9 },
+  model: { timeoutSeconds: 15 },
+  mining: { survey: false },
+};
+
+/** A real daemon, the real Claude Code binary, a mock API and logs that grow. */
+export class World {
+  mood: 'well' | 'hung' | 'expired' = 'well';
+  readonly written = { prompts: 0, commands: 0 };
+  readonly jobs: string[] = [];
+  api!: Awaited<ReturnType<typeof startMockApi>>;
+  box!: ReturnType<typeof createSandbox>;
+  daemon!: ReturnType<World['box']['harvest']>;
+  readonly #long: Transcript = routine('long', { job: 'chores', cwd: '/home/dev/long', at: Date.now() - 86_400_000 });
+  #unwritten: Buffer = Buffer.alloc(0);
+  #longFile = '';
+
+  constructor(readonly hasOwnDisk: boolean) {}
+
+  async open(): Promise<void> {
+    this.api = await startMockApi((request: Request) => this.#reply(request));
+    this.box = createSandbox(claudeEnv(this.api));
+    mkdirSync(this.box.state);
+    if (this.hasOwnDisk) execFileSync('mount', ['-t', 'tmpfs', '-o', 'size=64m', 'tmpfs', this.box.state]);
+    this.box.configure(SETTINGS);
+    this.#longFile = this.#save(this.#long);
+    await this.start();
+  }
+
+  async close(): Promise<void> {
+    this.daemon.kill('SIGCONT');
+    this.daemon.kill();
+    await this.daemon;
+    await this.api.close();
+    if (this.hasOwnDisk) execFileSync('umount', ['--lazy', this.box.state]);
+    this.box.remove();
+  }
+
+  async start(): Promise<void> {
+    this.daemon = this.box.harvest(['daemon']);
+    await eventually(() => lastDaemon(this.box.state)?.pid === this.daemon.pid, PATIENCE_MS);
+  }
+
+  /** Adds a turn to one long conversation, and stops in the middle of its last line. */
+  grow(cycle: number): void {
+    const known = this.#long.records.length;
+    this.#long.prompt(`第 ${cycle} 步`).run(`cat notes/${cycle}.txt`, 'é'.repeat(2000));
+    const lines = this.#long.records.slice(known).map((record) => `${JSON.stringify(record)}\n`);
+    const bytes = Buffer.concat([this.#unwritten, Buffer.from(lines.join(''))]);
+    const end = bytes.length - 1001 - cycle;
+    appendFileSync(this.#longFile, bytes.subarray(0, end));
+    this.#unwritten = bytes.subarray(end);
+    this.written.prompts++;
+    this.written.commands++;
+  }
+
+  finishLine(): void {
+    appendFileSync(this.#longFile, this.#unwritten);
+  }
+
+  /** Conversations enough for one more skill, so that the next run calls the model. */
+  addJob(): void {
+    // Made-up words, so that no two jobs look alike to the novelty gate.
+    const job = [...String(137 * (this.jobs.length + 11))].map((digit) => `${'bdfgklmnpr'[Number(digit)]}o`).join('');
+    this.jobs.push(job);
+    for (let day = 1; day <= 7; day++) {
+      this.#save(routine(`${job}-${day}`, { job, cwd: `/home/dev/${job}`, at: Date.now() - day * 86_400_000 }));
+    }
+  }
+
+  /** Waits for a harvest to end in that way, after now. */
+  harvestEnds(how: 'succeededAt' | 'failedAt'): Promise<RunRecord> {
+    const since = Date.now();
+    const ended = (record: RunRecord): RunRecord | false => (record[how] ?? 0) > since && record;
+    return eventually(() => ended(lastRun(this.box.state, 'harvest')), PATIENCE_MS);
+  }
+
+  /** Makes a call hang, and waits until claude is in the middle of it. */
+  async hangACall(): Promise<void> {
+    const seen = this.api.requests.length;
+    this.mood = 'hung';
+    this.addJob();
+    await eventually(() => this.api.requests.length > seen, PATIENCE_MS);
+  }
+
+  mebibytes(): number {
+    return (processes().find(({ pid }) => pid === this.daemon.pid)?.kibibytes ?? Number.NaN) / 1024;
+  }
+
+  #save(transcript: Transcript): string {
+    this.written.prompts += 1;
+    this.written.commands += 4;
+    return transcript.save(this.box.logs);
+  }
+
+  #reply({ prompt, schema }: Request): object {
+    if (this.mood === 'hung') return { hang: true };
+    if (this.mood === 'expired') return { status: 401, type: 'authentication_error', message: 'The token has expired' };
+    if (schema?.properties.verdict) return { output: { verdict: 'pass', problems: [] } };
+    const job = this.jobs.find((each) => prompt.includes(`/${each}-ship.sh`));
+    if (!job || !schema?.properties.body) return { text: 'Nothing to say.' };
+    const steps = ['prepare.sh --refresh', 'ship.sh --stage'].map(
+      (step, index) => `${index + 1}. \`./scripts/${job}-${step}\``,
+    );
+    const body = `## Procedure\n\n${steps.join('\n')}\n\n## Pitfalls\n\n- ${job}.lock goes out of date.\n\n## Verification\n\n\`./scripts/${job}-verify.sh --strict\``;
+    return { output: { name: `${job}-run`, description: `Stages ${job}. Use when asked for the ${job} run.`, body } };
+  }
+}
+
+interface Request {
+  prompt: string;
+  schema?: { properties: Record<string, unknown> };
+}
