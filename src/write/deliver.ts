@@ -17,7 +17,8 @@ export interface Delivered {
   /** `unchanged`: a revision that had nothing to add, or that the person has already declined. */
   status: 'published' | 'waiting' | 'unchanged';
   name: string;
-  path: string;
+  /** None for a new skill in a dry run. */
+  path?: string;
   isRevision: boolean;
   isRisky: boolean;
   /** What it is for, or why it waits. */
@@ -44,11 +45,13 @@ export async function deliver(context: Context, task: Task, draft: Draft, checke
 
   const { project, kind } = job;
   for (const warning of takeoverWarnings(context, draft, skillsBeside(context, project, [])))
-    context.reporter.say(warning);
+    context.reporter.say(`Note: ${warning}`);
   const noRoom = waits.length === 0 && (await makeRoom(context, { name, description, project }));
   if (noRoom) waits.push(noRoom);
-  const { path } = await addSkill(context, { name, description, body, project, kind, job: job.id }, waits);
-  if (kind === 'job') seedCases(context, name, task, checked);
+  // A library that a dry run only pretended to create would be taken for one that has been lost.
+  const skill = { name, description, body, project, kind, job: job.id };
+  const path = context.dryRun ? undefined : (await addSkill(context, skill, waits)).path;
+  if (path && kind === 'job') seedCases(context, name, task, checked);
   return waits.length === 0
     ? { ...common, status: 'published', path, reason: job.title }
     : { ...common, status: 'waiting', path, reason: waits.map(({ detail }) => detail).join(' ') };

@@ -30,12 +30,13 @@ export async function writeJob(context: Context, task: Task, offered: Model | un
   const { job } = task;
   const { db, paths } = context;
   const episodes = citedEpisodes(context, job.candidates);
-  const grounds = groundsOf([...episodes.values()]);
+  const cited = [...episodes.values()];
+  const grounds = groundsOf(cited);
   const evidence =
     offered && evidenceFor(job, { episodes: sendableEpisodes(context, episodes), scrub: scrubber(context) });
   const model = evidence?.candidates.some((candidate) => candidate.ready) ? offered : undefined;
   if (offered && !model) context.reporter.say(`"${job.title}" is written offline: logs.share does not cover its logs.`);
-  const writer = model && evidence ? claudeWriter(model, evidence) : offlineWriter(context, job, episodes, grounds);
+  const writer = model && evidence ? claudeWriter(model, evidence) : offlineWriter(context, job, cited, grounds);
   const writerName: WriterName = model ? 'claude' : 'offline';
 
   const about = { job: job.id, project: job.project, writer: writerName };
@@ -86,7 +87,7 @@ export async function writeJob(context: Context, task: Task, offered: Model | un
         const checked = {
           ...report,
           isReviewed: Boolean(model),
-          episodes: [...episodes.values()],
+          episodes: cited,
           evidence: writer.evidence,
         };
         const delivered = await deliver(context, { job, parent }, { ...draft, name }, checked);

@@ -20,7 +20,7 @@ function paragraphs({ dryRun }: Context, results: Results): string[] {
   const { published, waiting, refused, postponed, left, wouldWrite = [], requests = [], model } = results;
   const skills = (list: Delivered[]): string[] =>
     list.map(({ name, isRevision, reason, path }) => {
-      const lines = [`${name}${isRevision ? ' (a revision)' : ''}: ${reason}`, ...(dryRun ? [] : [path])];
+      const lines = [`${name}${isRevision ? ' (a revision)' : ''}: ${reason}`, ...(path ? [path] : [])];
       return lines.join('\n    ');
     });
   const earlier = left.filter((job) => job.left === 'waiting').length;

@@ -1,108 +1,74 @@
-import { commonest, unique } from '../../collections.js';
+import { uniqueBy } from '../../collections.js';
 import { code, listed } from '../../mine/pattern.js';
-import type { Candidate, Episode, Job } from '../../mine/types.js';
-import { cut } from '../../text/cut.js';
+import type { Candidate, Job } from '../../mine/types.js';
+import { termsOf } from '../../similarity/terms.js';
 import type { SECTIONS } from '../gates/form.js';
-import { quotation, sentence } from './markdown.js';
-import { closingLine, runsFinder } from './runs.js';
+import { isEveryday, keyOf, type Runs } from './runs.js';
+import { checks, errorOf, pitfall, rule, standingWishes, steps, type Wordings } from './wordings.js';
 
 export type Section = (typeof SECTIONS)[number];
-type IsSound = (line: string, section: Section) => boolean;
-/** Ways to say one thing, best first. The first that is sound is used. */
-type Wordings = (string | false | undefined)[];
+export type IsSound = (line: string, section?: Section) => boolean;
 
-const ERROR_LENGTH = 110;
+const MAX_CHECKS = 3;
+const MAX_WISHES = 3;
+const FEW_STEPS = 2;
 const HANDS_IN = /\b(?:git (?:add|commit|push)|gh pr create)\b/;
 
-/** The lines of each section: steps in working order, and all else most valuable first. */
-export function linesOf(job: Job, episodes: Map<string, Episode>, isSound: IsSound): Record<Section, string[]> {
+/** The lines of each section. Procedure has none when an agent would do all of it unaided. */
+export function linesOf(job: Job, runs: Runs, isSound: IsSound, isRevision: boolean): Record<Section, string[]> {
   const choose = (section: Section, lines: Wordings[]): string[] =>
     lines.flatMap((wordings) => wordings.find((line) => line && isSound(line, section)) || []);
-  const runsOf = runsFinder([...episodes.values()]);
-  const work = job.kind === 'job' ? job.candidates.filter(({ kind }) => kind === 'workflow' || kind === 'request') : [];
-  const commands = work.map((candidate) => candidate.commands).reduce(interleave, []);
-  const files = unique(work.flatMap((candidate) => candidate.files));
+  // The lead gives a new skill its steps. Each other candidate adds one line.
+  const lead = job.kind === 'job' && !isRevision ? job.candidates.slice(0, 1).find(hasSteps) : undefined;
+  const others = job.candidates.filter((candidate) => candidate !== lead);
+  const commands = uniqueBy(lead?.commands.filter((command) => isSound(`Run ${code(command)}.`)) ?? [], keyOf);
+  const files = lead?.files ?? [];
+  const own = choose('Procedure', lead ? steps(lead, commands, runs) : []);
 
-  const steps = choose('Procedure', [
-    [files.length > 0 && `Change ${listed(files.map(code), 'and')}${files.length > 1 ? ' together' : ''}.`],
-    ...commands.map((command) => {
-      const folder = commonest(runsOf(command).map(({ cwd }) => cwd));
-      return [folder && `In ${code(folder)}, run ${code(command)}.`, `Run ${code(command)}.`];
-    }),
-  ]);
-  // With steps to follow, a pitfall needs only its own section. Without, avoiding it is the procedure.
-  const ruled = job.candidates.filter(({ kind }) => steps.length === 0 || kind === 'correction');
-  const rules = choose('Procedure', ruled.map(rule));
-  const handIn = steps.findIndex((step) => HANDS_IN.test(step));
+  // Beside steps, a cure needs only its line under Pitfalls. Without them, it is the procedure.
+  const isBesideSteps = own.length > 0 || (isRevision && job.kind === 'job');
+  const rules = choose('Procedure', others.filter(({ failure }) => !isBesideSteps || !failure?.cure).map(rule));
+  const handIn = own.findIndex((step) => HANDS_IN.test(step));
+  const procedure = own.toSpliced(handIn < 0 ? own.length : handIn, 0, ...rules);
+  const wishes = lead && procedure.length <= FEW_STEPS ? choose('Procedure', standingWishes(lead)) : [];
 
-  const checked = unique([...commands, ...job.candidates.flatMap(provingCommands)]);
-  const verification = checked.flatMap((command): Wordings[] => {
-    const line = closingLine(runsOf(command));
-    return line ? [[`${code(command)} succeeds, and ends with a line like ${code(line)}.`]] : [];
-  });
-  const last = checked.findLast((command) => !HANDS_IN.test(command)) ?? checked.at(-1);
-  const changed = unique(job.candidates.flatMap((candidate) => candidate.files));
-  const checks = choose('Verification', verification);
+  const failing = others.filter(({ failure }) => failure);
+  const unsaid = failing.filter(({ failure }) => failure && !rules.some((line) => line.includes(errorOf(failure))));
+  const pitfalls = choose('Pitfalls', unsaid.map(pitfall));
+  const isPlain = rules.length + pitfalls.length + wishes.length === 0;
+  const isEmpty =
+    isPlain && ((files.length === 0 && commands.every(isEveryday)) || (own.length === 1 && lead && onlyRestates(lead)));
+
+  const proving = uniqueBy([...commands, ...others.flatMap(provingCommands)], keyOf);
+  const verification = [
+    ...choose('Verification', checks(proving, runs)).slice(0, MAX_CHECKS),
+    ...choose('Verification', [[files.length > 0 && `The change includes ${listed(files.map(code))}.`]]),
+  ];
+  const lastResort =
+    failing.length > 0 ? 'None of these errors comes back.' : 'Each step ran to its end with no error.';
   return {
-    Procedure: steps.toSpliced(handIn < 0 ? steps.length : handIn, 0, ...rules),
-    Pitfalls: choose('Pitfalls', job.candidates.map(pitfall)),
-    Verification: choose('Verification', [
-      ...checks.slice(0, 3).map((line) => [line]),
-      [checks.length === 0 && last && `${code(last)} succeeds. Read its output: a pipe hides the exit status.`],
-      [
-        changed.length > 0 &&
-          `Wherever it applies, the change includes ${listed(changed.slice(0, 4).map(code), 'and')}.`,
-      ],
-    ]),
+    Procedure: isEmpty ? [] : [...procedure, ...wishes.slice(0, MAX_WISHES)],
+    Pitfalls:
+      pitfalls.length === 0 && unsaid.length < failing.length && !isRevision
+        ? ['Each is above, with its cure.']
+        : pitfalls,
+    Verification: verification.length > 0 || isRevision ? verification : [lastResort],
   };
 }
 
-/** One line that says what to do, and makes sense alone. */
-function rule({ kind, lesson, failure, commands, files, occurrences }: Candidate): Wordings {
-  const quote = commonest(occurrences.flatMap((occurrence) => occurrence.quote ?? []).reverse());
-  const cure = failure?.cure && inTurn(failure.cure.commands);
-  const failing = failure?.command && code(failure.command);
-  return [
-    lesson && sentence(lesson),
-    cure && failing && `Run ${cure} ${failure?.cure?.how === 'instead' ? 'instead of' : 'before'} ${failing}.`,
-    kind === 'correction' && quote && `Do not wait to be told again: ${quotation(quote, 160)}`,
-    kind !== 'pitfall' &&
-      commands.length > 0 &&
-      `${files.length > 0 ? `After changing ${listed(files.map(code), 'or')}, run` : 'Run'} ${inTurn(commands)}.`,
-    kind !== 'pitfall' && files.length > 1 && `Change ${listed(files.map(code), 'and')} together.`,
-  ];
+function hasSteps({ kind, wantedName, commands, files }: Candidate): boolean {
+  return (kind === 'workflow' || kind === 'request' || Boolean(wantedName)) && commands.length + files.length > 0;
 }
 
-function pitfall({ failure, lesson }: Candidate): Wordings {
-  if (!failure) return [];
-  const { error, needle, command, cure } = failure;
-  const advice = cure
-    ? `run ${inTurn(cure.commands)}${cure.how === 'instead' ? ' instead' : ', then retry'}.`
-    : lesson && sentence(lesson);
-  if (!advice) return [];
-  return [error, needle].flatMap((text) => {
-    const shown = code(cut(text, ERROR_LENGTH));
-    return [command && `${code(command)} fails with ${shown}: ${advice}`, `On ${shown}: ${advice}`];
-  });
+/** "Update the README" needs no skill that says to update `README.md`. */
+function onlyRestates({ commands, files, phrases: [phrase = ''] }: Candidate): boolean {
+  const [name] = termsOf(files[0]?.split('/').at(-1) ?? '');
+  return commands.some((command) => phrase.includes(command)) || (name !== undefined && termsOf(phrase).includes(name));
 }
 
 /** The commands whose success shows that a pitfall was avoided. */
-function provingCommands({ failure, commands }: Candidate): string[] {
-  if (!failure?.cure) return failure ? [] : commands;
+function provingCommands({ failure, commands, ready }: Candidate): string[] {
+  if (!ready) return [];
+  if (!failure?.cure) return commands;
   return failure.cure.how === 'instead' ? failure.cure.commands : failure.command ? [failure.command] : [];
-}
-
-/** Each new command goes just before the next one that the two sequences share. */
-function interleave(known: string[], more: string[]): string[] {
-  const merged = [...known];
-  for (const [index, command] of more.entries()) {
-    if (merged.includes(command)) continue;
-    const next = more.slice(index + 1).find((later) => merged.includes(later));
-    merged.splice(next === undefined ? merged.length : merged.indexOf(next), 0, command);
-  }
-  return merged;
-}
-
-function inTurn(commands: string[]): string {
-  return commands.map(code).join(', then ');
 }

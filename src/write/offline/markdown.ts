@@ -1,7 +1,7 @@
 import { cut, oneLine } from '../../text/cut.js';
 
 /** Stands in a section that has nothing yet. */
-export const NONE = 'None seen.';
+const NONE = 'None seen.';
 
 /** Someone's words in quotation marks, with nothing in them that Markdown or a description would act on. */
 export function quotation(text: string, limit: number): string {
@@ -13,15 +13,15 @@ export function plain(text: string): string {
 }
 
 export function sentence(text: string): string {
-  const line = oneLine(text).replace(/^[a-z]+(?= )/, (word) => word.charAt(0).toUpperCase() + word.slice(1));
+  const line = oneLine(text).replace(/^[a-z]+(?= |$)/, (word) => word.charAt(0).toUpperCase() + word.slice(1));
   return /[.!?。！？]["”]?$/.test(line) ? line : `${line}.`;
 }
 
 /** Adds list items to the end of a section, and leaves every other line as it is. */
 export function appendTo(body: string, section: string, items: string[], marker: 'numbers' | 'bullets'): string {
-  if (items.length === 0) return body;
   const isHeading = (line: string): boolean => new RegExp(`^#{1,3} +${section}\\b`, 'i').test(line);
   const lines = body.trimEnd().split('\n');
+  if (items.length === 0) return lines.some(isHeading) ? body : `${body}\n\n## ${section}\n\n${NONE}`;
   if (!lines.some(isHeading)) lines.push('', `## ${section}`);
   const start = lines.findIndex(isHeading) + 1;
   const next = lines.findIndex((line, index) => index >= start && /^## /.test(line));

@@ -1,34 +1,70 @@
 import { groupBy } from '../../collections.js';
 import type { Episode } from '../../mine/types.js';
-import type { CommandEvent } from '../../store/event-types.js';
-import { ranCalls, shownCalls } from '../gates/calls.js';
-import { matchCall } from '../gates/match.js';
+import { callsOf } from '../../mine/work/calls.js';
+import { typicalCommand } from '../../mine/work/typical.js';
+import { type Action, conversationsOf, lastByKey, worksOf } from '../../mine/work/work.js';
+
+/** What the commands in a job's episodes did. */
+export interface Runs {
+  /** The successful runs of a command that was the last thing done on its line, oldest first. */
+  of(command: string): Action[];
+  /** What is usually consulted before the first edit, such as `git log`. Plain reading and searching is left out. */
+  usualLooks(): string[];
+}
 
 const MAX_CLOSING_LINE = 80;
-const USUAL_RUNS = 2;
+const USUAL_SHARE = 1 / 3;
+const USUAL_CONVERSATIONS = 3;
+const MAX_LOOKS = 2;
 
-/** Finds the runs, oldest first, in which a command succeeded as the last thing on its line. */
-export function runsFinder(episodes: Episode[]): (command: string) => CommandEvent[] {
-  const runs = episodes
-    .flatMap(({ steps }) => steps)
-    .flatMap((step) => (step.kind === 'command' && step.outcome === 'ok' ? step : []))
-    .sort((a, b) => a.at - b.at)
-    .map((step) => ({ step, calls: ranCalls(step.command), last: shownCalls(step.command)?.at(-1) }));
-  return (command) => {
-    const wanted = shownCalls(command)?.at(-1);
-    if (!wanted) return [];
-    return runs
-      .filter(({ calls, last }) =>
-        calls.some((call) => call.words.at(-1) === last?.words.at(-1) && matchCall(wanted, call) === 'same'),
-      )
-      .map(({ step }) => step);
+export function runsIn(episodes: Episode[]): Runs {
+  const works = worksOf(
+    episodes.toSorted((a, b) => a.at - b.at),
+    new Set(),
+  );
+  const endsLine = ({ work, index, step }: Action): boolean =>
+    !work.actions.slice(index + 1).some((later) => later.step === step && later.role !== 'look');
+  const isLook = ({ call, role, key, outcome, work, index }: Action): boolean =>
+    call !== undefined &&
+    outcome === 'ok' &&
+    role === 'look' &&
+    key.includes(' ') &&
+    !/^git (?:status|diff)$/.test(key) &&
+    !work.actions.slice(0, index).some(({ file }) => file);
+  const byKey = groupBy(
+    works.flatMap(({ actions }) => actions),
+    ({ key }) => key,
+  );
+  return {
+    of: (command) => (byKey.get(keyOf(command)) ?? []).filter((run) => run.outcome === 'ok' && endsLine(run)),
+    usualLooks: () =>
+      [...lastByKey(works, isLook).values()]
+        .filter((runs) => runs.length >= USUAL_SHARE * works.length && conversationsOf(runs) >= USUAL_CONVERSATIONS)
+        .sort((a, b) => b.length - a.length)
+        .slice(0, MAX_LOOKS)
+        .map(typicalCommand),
   };
 }
 
 /** The latest form of the line that these runs usually end with, its numbers aside. */
-export function closingLine(runs: CommandEvent[]): string | undefined {
-  const lines = runs.flatMap(({ output }) => (output && output.length <= MAX_CLOSING_LINE ? output : []));
+export function closingLine(runs: Action[]): string | undefined {
+  const lines = runs.flatMap(({ step: { output } }) => (output && output.length <= MAX_CLOSING_LINE ? output : []));
   const shapes = [...groupBy(lines, (line) => line.replace(/[\d.]+\w*/g, '0').replace(/\s+/g, ' ')).values()];
   const usual = shapes.sort((a, b) => b.length - a.length)[0] ?? [];
-  return usual.length >= USUAL_RUNS && usual.length * 3 >= runs.length ? usual.at(-1) : undefined;
+  return usual.length > 1 && usual.length >= USUAL_SHARE * lines.length
+    ? usual.at(-1)?.replace(/\s+/g, ' ')
+    : undefined;
+}
+
+/** What a command does, the same for all its spellings. */
+export function keyOf(command: string): string {
+  return callOf(command)?.key ?? command;
+}
+
+export function isEveryday(command: string): boolean {
+  return callOf(command)?.role === 'routine';
+}
+
+function callOf(command: string): ReturnType<typeof callsOf>[number] | undefined {
+  return callsOf(command.replace(/<[\w -]+>/g, '0')).at(-1);
 }

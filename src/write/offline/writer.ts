@@ -2,24 +2,29 @@ import { unique } from '../../collections.js';
 import type { Context } from '../../context.js';
 import { parseSkillFile } from '../../library/skill-file.js';
 import type { Episode, Job } from '../../mine/types.js';
+import { cut } from '../../text/cut.js';
 import type { Brief, Draft, Writer } from '../draft.js';
-import { hasInvisibleText, SECTIONS } from '../gates/form.js';
+import { hasInvisibleText, MAX_DESCRIPTION, SECTIONS } from '../gates/form.js';
 import { groundingCheck } from '../gates/grounding.js';
 import type { Grounds } from '../gates/grounds.js';
 import { makeInert } from '../gates/load-time.js';
 import { privacyProblems } from '../gates/privacy.js';
 import { neverTaught } from '../gates/risk.js';
-import { descriptionOf, nameOf, titleOf } from './heading.js';
-import { linesOf, type Section } from './lines.js';
-import { appendTo, NONE } from './markdown.js';
+import { headingOf } from './heading.js';
+import { type IsSound, linesOf } from './lines.js';
+import { appendTo } from './markdown.js';
+import { runsIn } from './runs.js';
 
-const MAX_LINES: Record<Section, number> = { Procedure: 12, Pitfalls: 8, Verification: 4 };
-const MAX_LINE_LENGTH = 320;
+const MAX_LINE_LENGTH = 300;
+/** Leaves room for the library to name the project. */
+const DESCRIPTION_LENGTH = MAX_DESCRIPTION - 80;
 
 /** Builds a skill from the evidence alone. A line that a gate would refuse is left out, and the rest stands. */
-export function offlineWriter(context: Context, job: Job, episodes: Map<string, Episode>, grounds: Grounds): Writer {
+export function offlineWriter(context: Context, offered: Job, episodes: Episode[], grounds: Grounds): Writer {
+  // A cure is proven by the retry that passed. Other candidates below the threshold need a writer that can judge them.
+  const job = { ...offered, candidates: offered.candidates.filter(({ ready, failure }) => ready || failure?.cure) };
   const check = groundingCheck(grounds);
-  const isSound = (line: string, section: Section = 'Procedure'): boolean =>
+  const isSound: IsSound = (line, section = 'Procedure') =>
     line.length <= MAX_LINE_LENGTH &&
     !hasInvisibleText(line) &&
     privacyProblems(line, context.paths.home).length === 0 &&
@@ -29,20 +34,23 @@ export function offlineWriter(context: Context, job: Job, episodes: Map<string, 
   return {
     candidates: job.candidates,
     async write({ current }: Brief): Promise<Draft> {
-      const lines = linesOf(job, episodes, isSound);
       const old = current === undefined ? undefined : parseSkillFile(current);
-      const name = nameOf(job);
-      if (lines.Procedure.length === 0) {
-        return { name, description: '', body: '', nothingToKeep: 'the logs show no safe step that worked.' };
+      const lines = linesOf(job, runsIn(episodes), isSound, Boolean(old));
+      const { name, title, description } = headingOf(job, episodes, isSound);
+      if (lines.Procedure.length + (old ? lines.Pitfalls.length : 0) === 0) {
+        return {
+          name,
+          description,
+          body: '',
+          nothingToKeep: 'its logs show no safe step that an agent would not take unaided.',
+        };
       }
-      const empty = SECTIONS.map((section) => `## ${section}\n\n${NONE}`);
-      let body = old?.body ?? [`# ${makeInert(titleOf(job, isSound))}`, ...empty].join('\n\n');
+      let body = old?.body ?? `# ${makeInert(title)}`;
       for (const section of SECTIONS) {
         const fresh = unique(lines[section].map(makeInert)).filter((line) => !body.includes(line));
-        const marker = section === 'Procedure' && job.kind === 'job' ? 'numbers' : 'bullets';
-        body = appendTo(body, section, fresh.slice(0, MAX_LINES[section]), marker);
+        body = appendTo(body, section, fresh, section === 'Procedure' && job.kind === 'job' ? 'numbers' : 'bullets');
       }
-      return { name, description: old?.description || makeInert(descriptionOf(job, isSound)), body };
+      return { name, description: old?.description || makeInert(cut(description, DESCRIPTION_LENGTH)), body };
     },
   };
 }
