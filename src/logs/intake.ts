@@ -73,7 +73,7 @@ export class Intake {
     for (const { isNewConversation, newEvents } of saved) {
       this.#counts.conversations += Number(isNewConversation);
       for (const event of newEvents) {
-        if (event.kind === 'prompt' && event.text) this.#counts.prompts++;
+        if (event.kind === 'prompt' && event.text && !event.queued) this.#counts.prompts++;
         if (event.kind === 'command' && event.outcome !== 'denied') this.#counts.commands++;
       }
     }

@@ -63,7 +63,7 @@ interface RawBase {
 
 export type RawEvent = RawBase &
   (
-    | { kind: 'prompt'; text: string }
+    | { kind: 'prompt'; text: string; queued?: boolean }
     | { kind: 'reply'; text: string }
     // `outcome` is what the exit status says; the output is judged later.
     | { kind: 'command'; command: string; outcome: Outcome; output?: string }

@@ -43,7 +43,13 @@ export function sanitise(raw: RawEvent, place: Place): LogEvent | undefined {
       const { typed, topic, command } = parseUserText(raw.text);
       if (command) return sanitise({ ...raw, kind: 'skill', via: 'typed', outcome: 'ok', ...command }, place);
       if (raw.bySubagent || !(typed || topic)) return undefined;
-      return { ...base, kind: 'prompt', text: headAndTail(clean(typed)), topic: short(topic, LINE) };
+      return {
+        ...base,
+        kind: 'prompt',
+        text: headAndTail(clean(typed)),
+        topic: short(topic, LINE),
+        queued: raw.queued,
+      };
     }
     case 'reply':
       return raw.text.trim() ? { ...base, kind: 'reply', text: cut(oneLine(clean(raw.text)), REPLY) } : undefined;

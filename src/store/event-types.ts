@@ -17,6 +17,8 @@ export interface PromptEvent extends BaseEvent {
   text: string;
   /** The heading of a plan that the harness sent in the person's place. */
   topic?: string;
+  /** Typed during a turn and known only from the queue's records: mined, but not counted among the log's prompts. */
+  queued?: boolean;
 }
 
 /** The agent's last words before the next prompt. */

@@ -1,16 +1,11 @@
-import { digest } from '../../text/hash.js';
-import { readBytes, readLines } from '../lines.js';
+import { type Extent, extentOf, ifStillValid } from '../common/json-lines.js';
+import { readLines } from '../lines.js';
 import type { EventSink, LogFile, LogReader, Reading } from '../reader.js';
 import { parseRecord } from './records.js';
 import { type Carried, TranscriptParser } from './transcript-parser.js';
 
-interface Cursor extends Carried {
-  offset: number;
-  /** Of the file's first bytes and those before `offset`; another value means that the file was replaced. */
-  check: string;
-}
+type Cursor = Extent & Carried;
 
-const CHECKED_BYTES = 2048;
 const SIGNS = /"(?:parentUuid|leafUuid|isSidechain)": ?|"type": ?"(?:file-history-snapshot|queue-operation)"/;
 const MESSAGE = /"type": ?"(?:user|assistant)"/;
 
@@ -30,9 +25,8 @@ export const claudeReader: LogReader<Cursor> = {
   },
 
   read(file: LogFile, saved: Cursor | undefined, sink: EventSink): Reading<Cursor> {
-    const isContinued = saved && saved.offset <= file.size && saved.check === checkOf(file.path, saved.offset);
-    const cursor = isContinued ? saved : undefined;
-    const start = cursor?.offset ?? 0;
+    const cursor = ifStillValid(saved, file);
+    const start = cursor?.end ?? 0;
     const parser = new TranscriptParser(file, sink, cursor);
     const { offset, oversized } = readLines(
       file.path,
@@ -41,14 +35,9 @@ export const claudeReader: LogReader<Cursor> = {
       (tail) => parseRecord(tail.toString()) !== undefined,
     );
     return {
-      cursor: { offset, check: checkOf(file.path, offset), ...parser.finish() },
+      cursor: { ...extentOf(file.path, offset), ...parser.finish() },
       bytes: offset - start,
       skippedLines: parser.brokenLines + oversized,
     };
   },
 };
-
-function checkOf(path: string, offset: number): string {
-  const length = Math.min(offset, CHECKED_BYTES);
-  return digest(Buffer.concat([readBytes(path, 0, length), readBytes(path, offset - length, length)]), 12);
-}

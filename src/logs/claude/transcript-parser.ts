@@ -156,7 +156,13 @@ export class TranscriptParser {
     const text = textOf(record.content);
     if (record.operation === 'enqueue' && parseUserText(text).typed && !text.startsWith('/')) {
       const key = digest(text, 12);
-      const event: RawEvent = { ...this.#baseOf(record), id: `${record.timestamp}:${key}`, kind: 'prompt', text };
+      const event: RawEvent = {
+        ...this.#baseOf(record),
+        id: `${record.timestamp}:${key}`,
+        kind: 'prompt',
+        text,
+        queued: true,
+      };
       this.#queued.push({ key, event, conversation: this.#conversationOf(record), lines: [this.#line] });
     } else if (record.operation === 'popAll') {
       this.#queued = [];
