@@ -84,3 +84,9 @@ export function getBenchAnswer<Answer>(db: Database, key: string): Answer | unde
 export function putBenchAnswer(db: Database, key: string, answer: unknown, usedAt: number): void {
   db.run('INSERT OR REPLACE INTO bench_answers VALUES (?, ?, ?)', key, JSON.stringify(answer), usedAt);
 }
+
+/** An answer's key does not tell which case it was for, so all of them go. */
+export function deleteBenchTraces(db: Database, caseIds: string[]): void {
+  db.run('DELETE FROM bench_results WHERE case_id IN (SELECT value FROM json_each(?))', JSON.stringify(caseIds));
+  db.run('DELETE FROM bench_answers');
+}

@@ -1,5 +1,6 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { unique } from '../../collections.js';
 import type { Context } from '../../context.js';
 import { messageOf } from '../../errors.js';
 import { readTextIfPresent, writePrivate } from '../../files.js';
@@ -10,6 +11,8 @@ import { type Case, type CaseFile, parseCase } from './case.js';
 export interface CaseFolder {
   /** In order of path. */
   cases: Case[];
+  /** Case id → its file. */
+  fileOf: Map<string, string>;
   problems: Problem[];
 }
 
@@ -28,8 +31,8 @@ export function developmentCases(context: Context): Case[] {
 
 /** Every `.json` file below a folder, each holding a case or a list of them. A missing folder holds none. */
 export function readCaseFolder(folder: string): CaseFolder {
-  const found: CaseFolder = { cases: [], problems: [] };
   const fileOf = new Map<string, string>();
+  const found: CaseFolder = { cases: [], fileOf, problems: [] };
   for (const path of jsonFiles(folder, found.problems, 0)) {
     const attempt = (where: string, work: () => void): void => {
       try {
@@ -64,6 +67,17 @@ export function writeCase(context: Context, file: CaseFile): Case {
   const path = join(ownCasesFolder(context), asFileName(written.skill), `${asFileName(written.id)}.json`);
   if (!context.dryRun && !existsSync(path)) writePrivate(path, `${text}\n`);
   return written;
+}
+
+/** Takes cases out of our own folder. The others in their files stay. */
+export function removeCases(context: Context, ids: string[]): void {
+  if (context.dryRun || ids.length === 0) return;
+  const { fileOf } = readCaseFolder(ownCasesFolder(context));
+  for (const path of unique(ids.flatMap((id) => fileOf.get(id) ?? []))) {
+    const kept = [readJson(path)].flat().filter((one) => !ids.includes(String((one as CaseFile | undefined)?.id)));
+    if (kept.length > 0) writePrivate(path, `${JSON.stringify(kept, null, 2)}\n`);
+    else rmSync(path);
+  }
 }
 
 function asFileName(text: string): string {

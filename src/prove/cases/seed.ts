@@ -43,7 +43,7 @@ export function seedRouteCases(context: Context, { skill, project, prompts, othe
 
   const evidence = oneLine(seen ?? prompts.join(' '));
   const common = (label: string, prompt: string): Parameters<typeof writeCase>[1] => ({
-    id: `${skill}-${label}-${digest(prompt, 6)}`,
+    id: `${skill}-${label}-${promptMark(prompt)}`,
     kind: 'route',
     skill,
     project: project ?? undefined,
@@ -61,11 +61,20 @@ export function seedRouteCases(context: Context, { skill, project, prompts, othe
   ].map((file) => writeCase(context, file));
 }
 
+/** What the id of a seeded case ends in, by which it is found again even after an edit. */
+export function promptMark(typed: string): string {
+  return digest(asCasePrompt(typed), 6);
+}
+
+function asCasePrompt(typed: string): string {
+  return cut(oneLine(typed), MAX_CHARACTERS);
+}
+
 /** A prompt of one word is an answer such as "yes", unless the word is in the skill's name. */
 function usable(texts: string[], skill: string): Prompt[] {
   const named = new Set(termsOf(skill));
   const prompts = texts
-    .map((text) => cut(oneLine(text), MAX_CHARACTERS))
+    .map(asCasePrompt)
     .map((text) => ({ text, terms: new Set(termsOf(text)) }))
     .filter(({ terms }) => terms.size > 1 || sharedCount(terms, named) > 0);
   return uniqueBy(prompts, ({ terms }) => [...terms].sort().join(' '));
