@@ -1,0 +1,66 @@
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { execa } from 'execa';
+import { DAY_MS, isoDate } from '../src/time.js';
+import { firstMonth, laterMonths, START } from './conversations.js';
+
+export const LAST_DAY = 125;
+
+const CLI = resolve(import.meta.dirname, '../dist/cli.js');
+const CONFIG = 'writer: offline\nlibrary:\n  archiveDir: ../.archive\n';
+
+/** Lives through four months in `folder`, from empty state, with the real commands. */
+export async function playStory(folder: string, print: (text: string) => void): Promise<void> {
+  rmSync(folder, { recursive: true, force: true });
+  for (const name of ['home', 'state']) mkdirSync(join(folder, name), { recursive: true });
+  writeFileSync(join(folder, 'state/config.yaml'), CONFIG);
+  const conversations = [...firstMonth(), ...laterMonths()];
+  for (const talk of conversations) talk.save(join(folder, 'home/.claude/projects'));
+  print(`All ${conversations.length} conversations in this demo are made up, and no model is called.`);
+
+  const chapter = async (day: number, title: string, ...commands: string[]): Promise<void> => {
+    print(`\n== ${dateOf(day)}: ${title}`);
+    for (const command of commands) {
+      const { args, ...options } = harvestIn(folder, day, command.split(' '));
+      const { all } = await execa(process.execPath, args, { ...options, stdin: 'ignore', all: true });
+      print(`\n$ harvest ${command}\n${all}`);
+    }
+  };
+  await chapter(27, 'a month of work on two projects', 'scan', '--now', 'accept --all');
+  const example = 'skills-auto/add-migration/SKILL.md';
+  print(`\n$ cat ${join(folder, example)}\n${readFileSync(join(folder, example), 'utf8').trimEnd()}`);
+  await chapter(62, 'the stocktake is over, so its skill goes unused', 'curate');
+  await chapter(104, "the supplier's prices now come by a feed", '--now', 'accept --all');
+  const reworded = join(folder, 'skills-auto/sync-distributor-feed/SKILL.md');
+  writeFileSync(reworded, inOwnWords(readFileSync(reworded, 'utf8')));
+  print(`\nYou reword ${reworded}, so that it answers to the old request too.`);
+  await chapter(LAST_DAY, 'the weekly curation', 'curate', 'list');
+}
+
+/** How node starts `harvest` on a day of the story. With no PATH and a home of its own, it sees only `folder`. */
+export function harvestIn(
+  folder: string,
+  day: number,
+  command: string[],
+): { args: string[]; env: NodeJS.ProcessEnv; extendEnv: false } {
+  // Only the default library is linked into projects, and the made-up ones might exist on this machine.
+  const library = join(folder, 'skills-auto');
+  return {
+    args: [CLI, '--library', library, '--as-of', dateOf(day), ...command],
+    env: { HOME: join(folder, 'home'), HARVEST_HOME: join(folder, 'state'), PATH: join(folder, 'bin'), TZ: 'UTC' },
+    extendEnv: false,
+  };
+}
+
+/** The novelty gate keeps duplicates out, so it takes a person's edit to make one. */
+function inOwnWords(skill: string): string {
+  const what = 'Import the supplier prices from the feed';
+  const when = 'Use when asked to "import the supplier prices" or "sync the distributor feed"';
+  return skill
+    .replace(/^description: .*$/m, `description: ${what}, in bookshop. ${when}.`)
+    .replace(/^# .*$/m, `# ${what}`);
+}
+
+function dateOf(day: number): string {
+  return isoDate(START + day * DAY_MS);
+}
