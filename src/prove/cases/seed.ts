@@ -11,7 +11,7 @@ export interface Origin {
   project?: string | null;
   /** What the person typed in the episodes that the skill came from. */
   prompts: string[];
-  /** What they typed in other episodes. */
+  /** What they typed when they wanted something else. */
   otherPrompts: string[];
   /** What the skill's writer was shown; by default, all of `prompts`. A prompt in it cannot validate the skill. */
   seen?: string;
@@ -37,7 +37,9 @@ export function seedRouteCases(context: Context, { skill, project, prompts, othe
     candidates
       .map((one) => ({ ...one, likeness: sum(own.map((other) => (other === one ? 0 : overlap(one, other)))) }))
       .sort((a, b) => b.likeness - a.likeness);
+  const named = new Set(termsOf(skill));
   const isSameRequest = (one: Prompt): boolean =>
+    (named.size > 0 && sharedCount(named, one.terms) === named.size) ||
     own.some(({ terms }) => sharedCount(terms, one.terms) >= SAME_REQUEST_SHARE * Math.min(terms.size, one.terms.size));
   const nearMisses = byLikeness(usable(otherPrompts, skill).filter((one) => !isSameRequest(one)));
 
