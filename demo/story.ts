@@ -31,9 +31,9 @@ export async function playStory(folder: string, print: (text: string) => void): 
   print(`\n$ cat ${join(folder, example)}\n${readFileSync(join(folder, example), 'utf8').trimEnd()}`);
   await chapter(62, 'the stocktake is over, so its skill goes unused', 'curate');
   await chapter(104, "the supplier's prices now come by a feed", '--now', 'accept --all');
-  const reworded = join(folder, 'skills-auto/sync-distributor-feed/SKILL.md');
-  writeFileSync(reworded, inOwnWords(readFileSync(reworded, 'utf8')));
-  print(`\nYou reword ${reworded}, so that it answers to the old request too.`);
+  const edited = join(folder, 'skills-auto/sync-distributor-feed/SKILL.md');
+  writeFileSync(edited, withOldWay(readFileSync(edited, 'utf8')));
+  print(`\nYou edit ${edited}, so that it covers the old way too.`);
   await chapter(LAST_DAY, 'the weekly curation', 'curate', 'list');
 }
 
@@ -53,12 +53,15 @@ export function harvestIn(
 }
 
 /** The novelty gate keeps duplicates out, so it takes a person's edit to make one. */
-function inOwnWords(skill: string): string {
-  const what = 'Import the supplier prices from the feed';
-  const when = 'Use when asked to "import the supplier prices" or "sync the distributor feed"';
+function withOldWay(skill: string): string {
+  const description = 'Import the supplier prices in bookshop. Use when asked to import the supplier prices';
+  const fallback =
+    'If the feed is down, import the supplier prices from a file: `./scripts/read-prices.sh <path>`, then ' +
+    '`pnpm prices:apply --currency EUR`.';
   return skill
-    .replace(/^description: .*$/m, `description: ${what}, in bookshop. ${when}.`)
-    .replace(/^# .*$/m, `# ${what}`);
+    .replace(/^description: .*$/m, `description: ${description} or to sync the distributor feed.`)
+    .replace(/^# .*$/m, '# Import the supplier prices')
+    .replace('None seen.', fallback);
 }
 
 function dateOf(day: number): string {
