@@ -1,0 +1,66 @@
+import { rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import {
+  atMost,
+  cli,
+  type Figure,
+  hasCorpus,
+  inScratchFolder,
+  type Measured,
+  measureNode,
+  median,
+  NO_CORPUS,
+} from './measure.js';
+import { multiplyCorpus } from './multiply.js';
+
+const BYTES = 500e6;
+const ROUNDS = 3;
+const PLAIN_PASS = join(import.meta.dirname, 'plain-pass.mjs');
+
+export default function scanSpeed(): Figure[] | Promise<Figure[]> {
+  if (!hasCorpus) return NO_CORPUS;
+  return inScratchFolder((home) => {
+    const logs = join(home, '.claude/projects');
+    const files = multiplyCorpus(logs);
+    let bytes = 0;
+    const growTo = (wanted: number): void => {
+      while (bytes < wanted) bytes += files.next().value;
+    };
+    const scan = (): Measured => measureNode([cli, 'scan', '--json'], home);
+    const firstScan = (): Measured => {
+      rmSync(join(home, 'state'), { recursive: true, force: true });
+      return scan();
+    };
+
+    growTo(BYTES / 10);
+    const tenth = typical(firstScan);
+    growTo(BYTES);
+    const plain = typical(() => measureNode([PLAIN_PASS, logs], home));
+    const first = typical(firstScan);
+    const databaseShare = (100 * statSync(join(home, 'state/harvest.db')).size) / bytes;
+    const nothingNew = typical(scan);
+    const oneNew = typical(() => {
+      growTo(bytes + 1);
+      return scan();
+    });
+
+    const againstPlain = (name: string, { seconds }: Measured, limit: number): Figure =>
+      atMost(`${name}, ${seconds.toFixed(2)} s`, seconds / plain.seconds, limit, ' ×');
+    return [
+      { name: 'plain readline and JSON.parse pass over 500 MB', value: `${plain.seconds.toFixed(2)} s` },
+      againstPlain('first scan', first, 0.6),
+      atMost('first scan, peak memory', first.mebibytes, 200, ' MiB', 0),
+      againstPlain('nothing new', nothingNew, 0.1),
+      againstPlain('one new conversation', oneNew, 0.2),
+      atMost('500 MB against 50 MB, time', first.seconds / tenth.seconds, 12, ' ×'),
+      atMost('500 MB against 50 MB, memory', first.mebibytes / tenth.mebibytes, 1.5, ' ×'),
+      atMost('database, share of the logs', databaseShare, 3, '%'),
+    ];
+  });
+}
+
+function typical(run: () => Measured): Measured {
+  const runs = Array.from({ length: ROUNDS }, run);
+  const middle = (key: 'seconds' | 'mebibytes'): number => median(runs.map((each) => each[key]));
+  return { seconds: middle('seconds'), mebibytes: middle('mebibytes'), stdout: '' };
+}
