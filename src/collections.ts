@@ -43,6 +43,15 @@ export function sharedCount<Item>(a: ReadonlySet<Item>, b: ReadonlySet<Item>): n
   return count;
 }
 
+/** Computes each answer once, for as long as the returned function lives. */
+export function memoised<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  const answers = new Map<Key, Value>();
+  return (key: Key): Value => {
+    if (!answers.has(key)) answers.set(key, compute(key));
+    return answers.get(key) as Value;
+  };
+}
+
 /** Orders text the same way in every locale. */
 export function compareText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;

@@ -87,8 +87,7 @@ export class Intake {
     if (raw.cwd && this.#place(raw.cwd).refusal === 'excluded') return;
     const event = sanitise(raw, { root: update.folder, home: this.#context.paths.home });
     if (!event || this.#forgotten.has(event.id)) return;
-    // A copy lets go of the long output that the kept lines were sliced from.
-    update.events.set(event.id, { event: JSON.parse(JSON.stringify(event)), position: raw.position });
+    update.events.set(event.id, { event, position: raw.position });
     if (++this.#size >= BATCH_EVENTS) this.flush();
   }
 

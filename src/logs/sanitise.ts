@@ -18,6 +18,8 @@ const HEREDOC_BODY = 120;
 const LINE = 180;
 const NAME = 300;
 
+type Details<Event = LogEvent> = Event extends unknown ? Omit<Event, 'id' | 'at'> : never;
+
 export interface Place {
   root: string;
   home: string;
@@ -25,74 +27,64 @@ export interface Place {
 
 /** What is stored of an event, if anything. Text is redacted before it is cut, since half a secret matches no rule. */
 export function sanitise(raw: RawEvent, place: Place): LogEvent | undefined {
-  const clean = (text: string): string => redact(shortenPaths(text, place.root, place.home));
-  const short = (text: string | undefined, limit: number): string | undefined =>
-    text ? cut(clean(text), limit) : undefined;
-  const lines = (texts: string[]): string | undefined => texts.map((line) => short(line, LINE)).join('\n') || undefined;
-  const errorOf = ({ outcome, output = '' }: { outcome: string; output?: string }): string | undefined =>
-    outcome === 'failed' ? short(toolError(output), LINE) : undefined;
+  const details = detailsOf(raw, place);
+  if (!details) return undefined;
+  const { id, at, bySubagent, searches } = raw;
   const base = {
-    id: eventId(raw.id),
-    at: Math.floor(raw.at),
-    bySubagent: raw.bySubagent || undefined,
-    searches: raw.searches || undefined,
+    id: eventId(id),
+    at: Math.floor(at),
+    bySubagent: bySubagent || undefined,
+    searches: searches || undefined,
   };
+  return Object.assign(base, details);
+}
 
+function detailsOf(raw: RawEvent, place: Place): Details | undefined {
   switch (raw.kind) {
     case 'prompt': {
       const { typed, topic, command } = parseUserText(raw.text);
-      if (command) return sanitise({ ...raw, kind: 'skill', via: 'typed', outcome: 'ok', ...command }, place);
+      if (command) return detailsOf({ ...raw, kind: 'skill', via: 'typed', outcome: 'ok', ...command }, place);
       if (raw.bySubagent || !(typed || topic)) return undefined;
-      return {
-        ...base,
-        kind: 'prompt',
-        text: headAndTail(clean(typed)),
-        topic: short(topic, LINE),
-        queued: raw.queued,
-      };
+      const text = detached(headAndTail(clean(typed, place)));
+      return { kind: 'prompt', text, topic: short(topic, LINE, place), queued: raw.queued };
     }
-    case 'reply':
-      return raw.text.trim() ? { ...base, kind: 'reply', text: cut(oneLine(clean(raw.text)), REPLY) } : undefined;
+    case 'reply': {
+      const text = oneLine(clean(firstLines(raw.text.trimStart(), 2 * REPLY), place));
+      return text ? { kind: 'reply', text: detached(cut(text, REPLY)) } : undefined;
+    }
     case 'command': {
-      const command = cut(shortenHeredocs(clean(raw.command.trim())), COMMAND);
-      const judged = judgeOutput(command, raw.outcome, raw.output ?? '');
+      const command = cut(shortenHeredocs(clean(raw.command.trim(), place)), COMMAND);
+      const { outcome, masked, lines, chatter } = judgeOutput(command, raw.outcome, raw.output ?? '');
+      const marks = chatter.map((line) => markOf(errorShape(cut(clean(line, place), LINE))));
       return {
-        ...base,
         kind: 'command',
         command,
-        cwd: raw.cwd === place.root ? undefined : short(raw.cwd, NAME),
-        outcome: judged.outcome,
-        masked: judged.masked || undefined,
-        output: lines(judged.lines),
-        chatter:
-          judged.chatter.length > 0
-            ? judged.chatter.map((line) => markOf(errorShape(cut(clean(line), LINE))))
-            : undefined,
-        remote: short(remoteIn(command, raw.output ?? ''), NAME),
+        cwd: raw.cwd === place.root ? undefined : short(raw.cwd, NAME, place),
+        outcome,
+        masked: masked || undefined,
+        output: lines.map((line) => short(line, LINE, place)).join('\n') || undefined,
+        chatter: marks.length > 0 ? marks : undefined,
+        remote: short(remoteIn(command, raw.output ?? ''), NAME, place),
       };
     }
-    case 'edit': {
-      const path = short(raw.path, NAME) ?? '';
+    case 'edit':
       return {
-        ...base,
         kind: 'edit',
-        path,
+        path: short(raw.path, NAME, place) ?? '',
         outcome: raw.outcome,
         created: raw.created || undefined,
-        output: errorOf(raw),
+        output: errorOf(raw, place),
       };
-    }
     case 'skill':
       return {
-        ...base,
         kind: 'skill',
-        name: short(raw.name, NAME) ?? '',
+        name: short(raw.name, NAME, place) ?? '',
         via: raw.via,
         outcome: raw.outcome,
-        args: short(raw.args, PROMPT_HEAD),
-        dir: short(raw.dir, NAME),
+        args: short(raw.args, PROMPT_HEAD, place),
+        dir: short(raw.dir, NAME, place),
         expanded: raw.expanded || undefined,
-        output: errorOf(raw),
+        output: errorOf(raw, place),
       };
   }
 }
@@ -101,10 +93,30 @@ export function eventId(rawId: string): string {
   return digest(rawId, 14);
 }
 
+function clean(text: string, { root, home }: Place): string {
+  return redact(shortenPaths(text, root, home));
+}
+
+function short(text: string | undefined, limit: number, place: Place): string | undefined {
+  return text ? detached(cut(clean(text, place), limit)) : undefined;
+}
+
+/** A slice keeps all of its string in memory; a copy lets go of the long output that it came from. */
+function detached(text: string): string {
+  return Buffer.from(text).toString();
+}
+
+/** At least `length` characters, up to a blank line, which no secret spans but a key block, and half of that is known. */
+function firstLines(text: string, length: number): string {
+  const end = text.indexOf('\n\n', length);
+  return end < 0 ? text : text.slice(0, end);
+}
+
 /** The first line says what is wrong. Of the text that an edit looked for, only its kind of indentation is kept. */
-function toolError(output: string): string {
+function errorOf({ outcome, output = '' }: { outcome: string; output?: string }, place: Place): string | undefined {
+  if (outcome !== 'failed') return undefined;
   const line = (output.split('\n', 1)[0] ?? '').replace(/<\/?tool_use_error>/g, '');
-  return output.includes('\nString: \t') ? `${line} (tab-indented)` : line;
+  return short(output.includes('\nString: \t') ? `${line} (tab-indented)` : line, LINE, place);
 }
 
 function headAndTail(text: string): string {

@@ -61,6 +61,8 @@ function toInvocation(command: Command, place: Place): Invocation {
         ? [redirect.target.value]
         : [],
     ),
-    ...place,
+    piped: place.piped,
+    feedsPipe: place.feedsPipe,
+    nested: place.nested,
   };
 }

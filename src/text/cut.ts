@@ -6,10 +6,11 @@ export function cut(text: string, limit: number): string {
 }
 
 export function oneLine(text: string): string {
-  return text.replace(/\s+/g, ' ').trim();
+  return text.replace(/\s\s+|[^\S ]/g, ' ').trim();
 }
 
 /** `3 skills`, `1 skill`. */
 export function counted(count: number, noun: string, plural = `${noun}s`): string {
-  return `${count.toLocaleString('en')} ${count === 1 ? noun : plural}`;
+  // The first use of a locale takes 30 ms.
+  return `${Number.isInteger(count) && count < 1000 ? count : count.toLocaleString('en')} ${count === 1 ? noun : plural}`;
 }

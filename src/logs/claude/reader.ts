@@ -16,9 +16,9 @@ export const claudeReader: LogReader<Cursor> = {
   mayHold: (path: string): boolean => /\.jsonl$/i.test(path),
 
   recognises(head: Buffer, path: string): boolean {
-    const text = head.toString();
+    const text = head.toString('latin1');
     const isJsonl = claudeReader.mayHold(path);
-    if (!isJsonl && !/^\s*\{"/.test(text)) return false;
+    if (!isJsonl && !/^\s*\{"/.test(head.toString())) return false;
     if (SIGNS.test(text) || (MESSAGE.test(text) && text.includes('"message"'))) return true;
     // The head may be all one enormous or unknown record.
     return isJsonl && /[\\/]projects[\\/]/.test(path) && head.length > 0;

@@ -54,8 +54,10 @@ export function blocksOf(content: unknown): Block[] {
 }
 
 export function textOf(content: unknown): string {
+  if (typeof content === 'string') return content;
   return blocksOf(content)
-    .flatMap(({ type, text }) => (type === 'text' && typeof text === 'string' ? [text] : []))
+    .filter(({ type, text }) => type === 'text' && typeof text === 'string')
+    .map(({ text }) => text)
     .join('\n');
 }
 

@@ -20,7 +20,10 @@ const CLOSE_BRACE = 0x7d;
 
 const FIRST_SIGN = /^\{[^{[]*?"(?:type":"(?!user"|assistant")([\w-]+)"|attachment":\{"type":"(\w+)"|message":\{)/;
 const DECODED_TYPES = new Set(['attachment', 'queue-operation']);
-const TOOL_NAME = /"type":"tool_use","id":"[^"]*","name":"([^"]*)"/g;
+// Patterns, because `includes` is slow when it looks for text that begins with so common a character as the quote.
+const IS_ERROR = /"is_error":true/;
+const BLOCK = /"type":"(?:text"|tool_use"(?:,"id":"[^"]*","name":"[^"]*")?)/g;
+const TEXT_BLOCK = '"type":"text"';
 
 export const SEARCH_TOOLS: ReadonlySet<string> = new Set(['Read', 'Grep', 'Glob', 'LS']);
 export const EDIT_TOOLS: ReadonlySet<string> = new Set(['Edit', 'MultiEdit', 'Write', 'NotebookEdit']);
@@ -37,26 +40,26 @@ export function skim(line: Buffer): Skimmed {
   if (head.startsWith('"role":"user","content":[{"', before.length)) {
     const start = before.length + 26;
     const isResult = head.startsWith('"tool_use_id"', start) || head.startsWith('"type":"tool_result"', start);
-    return isResult ? { is: 'result', isError: head.includes('"is_error":true', start) } : UNSURE;
+    return isResult ? { is: 'result', isError: IS_ERROR.test(head) } : UNSURE;
   }
   if (!head.includes('"role":"assistant"', before.length)) return UNSURE;
   return skimAssistant(line.length > HEAD_BYTES ? line.toString('latin1') : head);
 }
 
 function skimAssistant(line: string): Skimmed {
-  const call = line.indexOf('"type":"tool_use"');
-  if (call < 0) return line.includes('"type":"text"') ? REPLY : IRRELEVANT;
-  TOOL_NAME.lastIndex = call;
-  const name = TOOL_NAME.exec(line)?.[1];
-  if (!name || line.includes('"type":"tool_use"', call + 1) || line.includes('"type":"text"')) return UNSURE;
-  if (SEARCH_TOOLS.has(name)) return line.includes('SKILL.md', call) ? UNSURE : SEARCH;
+  const blocks = line.match(BLOCK) ?? [];
+  if (blocks.every((block) => block === TEXT_BLOCK)) return blocks.length > 0 ? REPLY : IRRELEVANT;
+  const name = blocks.length === 1 && /"name":"([^"]*)"$/.exec(blocks[0])?.[1];
+  if (!name) return UNSURE;
+  if (SEARCH_TOOLS.has(name)) return line.includes('SKILL.md') ? UNSURE : SEARCH;
   return name === 'Bash' || name === 'Skill' || EDIT_TOOLS.has(name) ? UNSURE : IRRELEVANT;
 }
 
-const RESULT_COPY = Buffer.from(',"toolUseResult":');
+const RESULT_COPY = Buffer.from('UseResult":');
+const COPY_KEY_START = ',"tool';
 
 /** A result's record up to `toolUseResult`, which repeats the output and holds whole files after an edit. */
-export function withoutResultCopy(line: Buffer): string | undefined {
-  const end = line.indexOf(RESULT_COPY);
-  return end < 0 ? undefined : `${line.toString('utf8', 0, end)}}`;
+export function withoutResultCopy(line: Buffer): Buffer | undefined {
+  const end = line.indexOf(RESULT_COPY) - COPY_KEY_START.length;
+  return end < 0 ? undefined : line.subarray(0, end);
 }

@@ -42,6 +42,7 @@ interface Pending<Event> {
 const SKILL_BODY = /^Base directory for this skill: (.+)/;
 // A call that was never answered, after a crash, is not waited for without end.
 const MAX_OPEN_CALLS = 64;
+const LONG_RESULT_BYTES = 2048;
 
 /** Turns one file's lines into events. */
 export class TranscriptParser {
@@ -75,11 +76,7 @@ export class TranscriptParser {
     if (skimmed.is === 'search') this.#state.searches++;
     else if (skimmed.is === 'reply') this.#noteReply(line);
     else if (skimmed.is !== 'result' || skimmed.isError) this.#takeWhole(line);
-    else if (this.#open.length > 0) {
-      const record = parseRecord(withoutResultCopy(line) ?? '');
-      if (record?.message) this.#takeUser(record);
-      else this.#takeWhole(line);
-    }
+    else if (this.#open.length > 0) this.#takeSuccess(line);
   }
 
   finish(): Carried {
@@ -88,6 +85,16 @@ export class TranscriptParser {
     const lines = [...this.#open, ...this.#queued, this.#lastSkill].flatMap((pending) => pending?.lines ?? []);
     const again = [...new Map(lines.map((line) => [line[0], line])).values()].sort((a, b) => a[0] - b[0]);
     return { ...this.#state, again };
+  }
+
+  #takeSuccess(line: Buffer): void {
+    const start = withoutResultCopy(line);
+    // With calls running in parallel, this may be the long answer to a read.
+    if (start && start.length > LONG_RESULT_BYTES && !this.#open.some(({ toolUseId }) => start.includes(toolUseId)))
+      return;
+    const record = start && parseRecord(`${start.toString()}}`);
+    if (record?.message) this.#takeUser(record);
+    else this.#takeWhole(line);
   }
 
   #takeWhole(line: Buffer): void {
@@ -108,7 +115,7 @@ export class TranscriptParser {
       if (block.type !== 'tool_use') continue;
       const call = callOf(block);
       if (call) {
-        const event = { ...this.#baseOf(record, index), ...call, searches: this.#state.searches } as Call;
+        const event = Object.assign(call, this.#baseOf(record, index), { searches: this.#state.searches }) as Call;
         const conversation = this.#conversationOf(record);
         this.#open.push({ toolUseId: block.id ?? '', event, conversation, lines: [this.#line] });
         this.#state.searches = 0;
@@ -134,7 +141,7 @@ export class TranscriptParser {
     const index = this.#open.findIndex(({ toolUseId }) => toolUseId === result.tool_use_id);
     const [call] = index < 0 ? [] : this.#open.splice(index, 1);
     if (call) {
-      const event = { ...call.event, outcome: outcomeOf(record, result, output), output };
+      const event = Object.assign(call.event, { outcome: outcomeOf(record, result, output), output });
       this.#sink.add(call.conversation, event);
       const isLoading = event.kind === 'skill' && event.via === 'tool' && event.outcome === 'ok';
       if (isLoading) this.#lastSkill = { ...call, event, lines: [...call.lines, this.#line] };

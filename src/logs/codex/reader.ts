@@ -17,7 +17,7 @@ export const codexReader: LogReader<Cursor> = {
   format: 'codex',
   mayHold: (path) => /\.jsonl(?:\.zst)?$/i.test(path),
   recognises(head, path) {
-    const text = head.toString().trimStart();
+    const text = head.toString('utf8', 0, head.includes('session_meta') ? head.length : 200).trimStart();
     return (
       head.toString('hex', 0, 4) === ZSTD_MAGIC ||
       (looksLikeJson(text, path) && SESSION_META.test(text) && !text.includes('"parentUuid":')) ||

@@ -38,12 +38,12 @@ export function callsOf(command: string): Call[] {
     const [program, target] = invocation.words;
     if (program === undefined || invocation.nested) continue;
     if (program === 'cd') cd = /^[~/]|^\.$/.test(target ?? '~') || !cd ? target : posix.join(cd, target ?? '');
-    else calls.push({ ...toCall(invocation), cd });
+    else calls.push(toCall(invocation, cd));
   }
   return calls;
 }
 
-function toCall({ env, words, written, piped }: Invocation): Call {
+function toCall({ env, words, written, piped }: Invocation, cd: string | undefined): Call {
   const { start, before, provider } = unwrap(words);
   const variables = [...env, ...words.slice(0, start).filter((word) => /^[A-Z_]+=/.test(word))]
     .map((assignment) => assignment.slice(0, assignment.indexOf('=')))
@@ -67,6 +67,7 @@ function toCall({ env, words, written, piped }: Invocation): Call {
     isCheck,
     written: [...env, ...written],
     named: env.length + start + end,
+    cd,
   };
 }
 

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { addTo } from '../../collections.js';
+import { addTo, memoised } from '../../collections.js';
 import type { Outcome } from '../../store/event-types.js';
 import type { Episode, Occurrence, Step } from '../types.js';
 import { type Call, callsOf, type Role } from './calls.js';
@@ -38,7 +38,8 @@ const MIN_NEW_FILES = 3;
 
 /** `episodes` are one project's, each conversation's in order. Our own skills dictate nothing, or using one would end it. */
 export function worksOf(episodes: Episode[], ownSkills: ReadonlySet<string>): Work[] {
-  const parsed = new Map<string, Call[]>();
+  const callsIn = memoised(callsOf);
+  const aboutFile = memoised((path: string) => ({ kind: kindOfFile(path), role: roleOfFile(path) }));
   const growing = growingKinds(episodes);
   const works: Work[] = [];
   for (const episode of episodes) {
@@ -46,20 +47,18 @@ export function worksOf(episodes: Episode[], ownSkills: ReadonlySet<string>): Wo
     const work: Work = { episode, actions: [] };
     if (last?.episode.conversation === episode.conversation) [work.previous, last.next] = [last, work];
     let dictated = false;
-    const add = (step: Step, key: string, role: Role, more: Partial<Action> = {}): void => {
-      const { outcome } = step;
-      work.actions.push({ key, role, step, outcome, work, index: work.actions.length, cwd: '', dictated, ...more });
+    const add = (step: Step, key: string, role: Role, call?: Call, cwd = '', file?: string): void => {
+      const index = work.actions.length;
+      work.actions.push({ key, role, step, outcome: step.outcome, work, index, call, cwd, file, dictated });
     };
     for (const step of episode.steps) {
       if (step.outcome === 'denied') continue;
       if (step.kind === 'command') {
-        const calls = parsed.get(step.command) ?? callsOf(step.command);
-        parsed.set(step.command, calls);
-        for (const call of calls) add(step, call.key, call.role, { call, cwd: cwdOf(step.cwd, call.cd) });
+        for (const call of callsIn(step.command)) add(step, call.key, call.role, call, cwdOf(step.cwd, call.cd));
       } else if (step.kind === 'edit') {
-        const isGrowing = growing.has(kindOfFile(step.path)) && (step.created || !isSourceFile(step.path));
-        const file = isGrowing ? kindOfFile(step.path) : step.path;
-        add(step, `edit ${file}`, roleOfFile(step.path), { file });
+        const { kind, role } = aboutFile(step.path);
+        const file = growing.has(kind) && (step.created || !isSourceFile(step.path)) ? kind : step.path;
+        add(step, `edit ${file}`, role, undefined, '', file);
       } else if (step.via !== 'read') {
         const isOurs = step.name.startsWith('auto:') || ownSkills.has(step.name) || NOMINATING_SKILL.test(step.name);
         add(step, `skill ${step.name}`, isOurs ? 'look' : 'routine');
@@ -118,6 +117,7 @@ function roleOfFile(path: string): Role {
 }
 
 function cwdOf(start = '', cd = ''): string {
+  if (!start && !cd) return '';
   // The project's root was stored as `.`, whichever folder the shell was in.
   const path = /^[~/]|^\.$/.test(cd) || cd === start ? cd : posix.join(start, cd);
   return path === '.' ? '' : path.replace(/\/$/, '');
