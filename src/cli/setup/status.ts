@@ -7,6 +7,7 @@ import { counted, oneLine } from '../../text/cut.js';
 import { isoTime } from '../../time.js';
 import type { Report } from '../action.js';
 import { when } from '../daemon/times.js';
+import { repeatsStatus } from '../insight/outcomes.js';
 
 /** One subject of the screen: its fields under `--json`, and its lines by label. */
 interface Section {
@@ -25,7 +26,7 @@ const WAITS_FOR: Record<DaemonRecord['next'][Job]['waitsFor'], string> = {
 
 export async function status(context: Context): Promise<Report> {
   const gathered = await gatherStatus(context);
-  const sections = SECTIONS.map((section) => section(gathered, context));
+  const sections = [await repeatsStatus(context), ...SECTIONS.map((section) => section(gathered, context))];
   const rows = sections.flatMap((section) => Object.entries(section.rows));
   const width = Math.max(...rows.map(([label]) => label.length)) + 2;
   const lines = rows.flatMap(([label, texts]) =>

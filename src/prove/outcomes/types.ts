@@ -9,6 +9,8 @@ export interface Outcomes {
   total?: Comparison;
   /** Oldest first; weeks without a conversation are left out. */
   weeks: Week[];
+  /** The same for each conversation, oldest first. */
+  conversations: { id: string; project: string; at: number; repeats: number }[];
 }
 
 export interface SkillOutcome {
@@ -59,7 +61,7 @@ export interface HintOutcome {
 
 export interface Recoveries {
   failures: number;
-  /** Cured within two steps. */
+  /** Cured by the very next step. */
   atOnce: number;
 }
 

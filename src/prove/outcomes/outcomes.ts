@@ -1,0 +1,109 @@
+import { groupBy, sum, tally } from '../../collections.js';
+import type { Context } from '../../context.js';
+import type { Candidate } from '../../mine/types.js';
+import { isSetback, repeatsIn } from '../../repeats/repeats.js';
+import { rankCandidates } from '../../scan/scan.js';
+import { conversationsInScope } from '../../scan/scope.js';
+import { spendByPurpose } from '../../store/spend.js';
+import { DAY_MS, isoDate } from '../../time.js';
+import { Memory } from '../../write/memory.js';
+import { brokenFlags } from './broken.js';
+import { compare, type Sample } from './comparison.js';
+import { handedOver, hintsOf } from './delivered.js';
+import { type History, historiesOf } from './history.js';
+import { loadingFlags, situationsOf } from './loading.js';
+import type { Outcomes, SkillOutcome, Week } from './types.js';
+
+/** What became of each skill, from the conversations that have been read. It calls no model and changes no file. */
+export async function readOutcomes(context: Context): Promise<Outcomes> {
+  const { candidates } = await rankCandidates(context);
+  const memory = new Memory(context);
+  const histories = historiesOf(context, candidates, memory);
+  const skills = histories.map((history) => outcomeOf(context, history, memory));
+  const samples = histories.flatMap(samplesOf);
+  const conversations = repeatsByConversation(context, candidates);
+  return {
+    skills,
+    flags: skills
+      .flatMap(({ flags }) => flags)
+      .sort((a, b) => Number(b.kind === 'broken') - Number(a.kind === 'broken')),
+    total: samples.length > 0 ? compare(samples) : undefined,
+    weeks: weeksOf(conversations),
+    conversations,
+  };
+}
+
+function outcomeOf(context: Context, history: History, memory: Memory): SkillOutcome {
+  const { skill, publishedAt, loads } = history;
+  const loadedIn = new Set(loads.map(({ conversation }) => conversation));
+  const situations = situationsOf(history, publishedAt);
+  const samples = samplesOf(history);
+  const handed = handedOver(history);
+  const { helped, ...hints } = hintsOf(history);
+  return {
+    name: skill.name,
+    kind: skill.record?.kind ?? 'job',
+    project: skill.project,
+    publishedAt,
+    situations: {
+      cameUp: situations.length,
+      loaded: situations.filter(({ conversation }) => loadedIn.has(conversation)).length,
+    },
+    loads: loadedIn.size,
+    repeats: samples.length > 0 ? compare(samples) : undefined,
+    lessons: samples.map(({ candidate: { id, kind, title }, ...sample }) => ({
+      id,
+      kind,
+      title,
+      ...compare([sample]),
+    })),
+    handedOver: { conversations: handed.conversations.length, followed: handed.followed.length },
+    hints,
+    cost: {
+      ...spentOn(context, skill.name, memory),
+      listedCharacters: skill.hidden ? 0 : skill.name.length + skill.description.length,
+      handedOverCharacters: handed.characters,
+    },
+    flags: [...brokenFlags(history), ...loadingFlags(history)],
+  };
+}
+
+/** A conversation that was open at the time could not load the skill, so it counts as before. */
+function samplesOf({ lessons, conversations }: History): (Sample & { candidate: Candidate })[] {
+  return lessons
+    .filter(({ then }) => isSetback(then))
+    .map(({ now, since }) => ({
+      candidate: now,
+      before: conversations.filter(({ startedAt }) => startedAt <= since).map(({ id }) => id),
+      after: conversations.filter(({ startedAt }) => startedAt > since).map(({ id }) => id),
+      hit: new Set(now.occurrences.map(({ conversation }) => conversation)),
+    }));
+}
+
+/** One job is written at a time, so the drafts and reviews since the verdict before belong to a verdict. */
+function spentOn({ db }: Context, name: string, memory: Memory): { calls: number; costUsd: number } {
+  const spends = memory.carriedBy(name).flatMap((verdict) => {
+    const previous = memory.verdicts[memory.verdicts.indexOf(verdict) - 1];
+    return verdict.writer === 'offline' ? [] : spendByPurpose(db, (previous?.at ?? 0) + 1, verdict.at);
+  });
+  const own = spends.filter(({ purpose }) => purpose === 'draft' || purpose === 'review');
+  return { calls: sum(own.map(({ calls }) => calls)), costUsd: sum(own.map(({ costUsd }) => costUsd)) };
+}
+
+function repeatsByConversation(context: Context, candidates: Candidate[]): Outcomes['conversations'] {
+  const counts = new Map(tally(repeatsIn(candidates).map(({ occurrence }) => occurrence.conversation)));
+  return conversationsInScope(context).map(({ id, project, startedAt }) => ({
+    id,
+    project,
+    at: startedAt,
+    repeats: counts.get(id) ?? 0,
+  }));
+}
+
+function weeksOf(conversations: Outcomes['conversations']): Week[] {
+  const mondayOf = (at: number): string => isoDate(at - ((new Date(at).getUTCDay() + 6) % 7) * DAY_MS);
+  return [...groupBy(conversations, ({ at }) => mondayOf(at))].map(([week, own]) => {
+    const repeats = sum(own.map((one) => one.repeats));
+    return { week, conversations: own.length, repeats, perConversation: repeats / own.length };
+  });
+}
