@@ -4,9 +4,9 @@ import { makeRoom } from '../curate/room.js';
 import { addSkill } from '../library/publish.js';
 import { reviseSkill } from '../library/revise.js';
 import type { Episode } from '../mine/types.js';
+import { requestsForOtherWork } from '../prove/cases/other-work.js';
 import { seedRouteCases } from '../prove/cases/seed.js';
 import { takeoverWarnings } from '../prove/route/takeover.js';
-import { eventsOfKind } from '../store/conversations.js';
 import type { Wait } from '../store/skills.js';
 import type { Draft } from './draft.js';
 import { skillsBeside } from './gates/novelty.js';
@@ -71,8 +71,6 @@ function waitsFor({ settings }: Context, { risks, unconfirmed, isReviewed }: Che
 /** The prompts that led to the job become the skill's first benchmark cases. */
 function seedCases(context: Context, skill: string, { job }: Task, { episodes, evidence }: Checked): void {
   const prompts = unique(episodes.map(({ request }) => request).filter(Boolean));
-  const otherPrompts = eventsOfKind(context.db, 'prompt', { until: context.asOf })
-    .filter(({ project, text }) => (job.project === null || project === job.project) && text && !prompts.includes(text))
-    .map(({ text }) => text);
+  const otherPrompts = requestsForOtherWork(context, episodes, job.project);
   seedRouteCases(context, { skill, project: job.project, prompts, otherPrompts, seen: evidence });
 }

@@ -1,4 +1,4 @@
-import { addTo, tally, unique } from '../collections.js';
+import { addTo, sharedCount, tally, unique } from '../collections.js';
 import type { Context } from '../context.js';
 import type { Candidate, Occurrence } from '../mine/types.js';
 import { listRecords, type SkillRecord } from '../store/skills.js';
@@ -29,7 +29,7 @@ export function coveredBy(context: Context, candidates: Candidate[]): Map<string
 export class Memory {
   readonly verdicts: Verdict[];
   readonly records: Map<string, SkillRecord>;
-  readonly #byEvent = new Map<string, Judged[]>();
+  readonly #byEvent = new Map<string, { judged: Judged; old: Occurrence }[]>();
 
   constructor({ db, paths }: Context) {
     this.verdicts = listVerdicts(db, paths.library);
@@ -37,17 +37,21 @@ export class Memory {
     for (const verdict of this.verdicts) {
       for (const then of verdict.candidates) {
         const judged = { verdict, then };
-        for (const occurrence of then.occurrences) {
-          for (const key of keysOf(then, occurrence)) addTo(this.#byEvent, key, judged);
+        for (const old of then.occurrences) {
+          for (const id of unique([old.episode, ...old.events])) addTo(this.#byEvent, id, { judged, old });
         }
       }
     }
   }
 
-  /** The verdicts on this candidate, under whatever id it had, oldest first. */
+  /** The verdicts on this candidate, under whatever id and kind it had, oldest first. */
   about(candidate: Candidate): Judged[] {
     const hits = candidate.occurrences.flatMap((occurrence) =>
-      unique(keysOf(candidate, occurrence).flatMap((key) => this.#byEvent.get(key) ?? [])),
+      unique(
+        unique([occurrence.episode, ...occurrence.events].flatMap((id) => this.#byEvent.get(id) ?? []))
+          .filter(({ judged, old }) => isSameOccasion(judged.then, old, candidate, occurrence))
+          .map(({ judged }) => judged),
+      ),
     );
     return tally(hits)
       .filter(([{ then }, shared]) => then.id === candidate.id || isMostOfEither(shared, then, candidate))
@@ -74,18 +78,39 @@ export class Memory {
   }
 }
 
-/** Whether two candidates, of any kind, are mostly about the same episodes. */
-export function isSameWork(a: Candidate, b: Candidate): boolean {
-  const episodes = new Set(a.occurrences.map(({ episode }) => episode));
-  return isMostOfEither(b.occurrences.filter(({ episode }) => episodes.has(episode)).length, a, b);
+/**
+ * Counting again may see a request as a workflow or a correction, which cite other events of the same episodes. So
+ * across kinds the episodes must agree, and so must the steps or the words.
+ */
+function isSameOccasion(then: Candidate, old: Occurrence, candidate: Candidate, occurrence: Occurrence): boolean {
+  if (then.kind === candidate.kind) {
+    const marks = marksOf(then, old);
+    return marksOf(candidate, occurrence).some((mark) => marks.includes(mark));
+  }
+  if (!isWork(then) || !isWork(candidate)) return false;
+  const sharesStep = occurrence.events.some((id) => id !== occurrence.episode && old.events.includes(id));
+  const [own, other] = [subjectsOf(then), subjectsOf(candidate)];
+  const shared = sharedCount(own, other);
+  return sharesStep || (shared > 0 && 2 * shared >= Math.min(own.size, other.size));
+}
+
+// Two pitfalls often share their episodes, and even their cure, but never their failure.
+function marksOf({ kind }: Candidate, { episode, events }: Occurrence): string[] {
+  const telling = kind === 'pitfall' ? events.slice(0, 1) : events;
+  return telling.length > 0 ? telling : [episode];
+}
+
+function isWork({ kind, wantedName }: Candidate): boolean {
+  return kind !== 'pitfall' || wantedName !== undefined;
+}
+
+/** Its commands without their arguments, its files and its usual wording. Any job may end with a commit. */
+function subjectsOf({ commands, files, phrases }: Candidate): Set<string> {
+  const telling = commands.filter((command) => !/\bgit (?:add|commit|push)\b/.test(command));
+  const steps = [...telling.map((command) => command.replace(/ (?:-|["']?<).*/, '')), ...files];
+  return new Set(steps.length > 0 ? steps : phrases.slice(0, 1).map((phrase) => phrase.toLowerCase()));
 }
 
 function isMostOfEither(shared: number, a: Candidate, b: Candidate): boolean {
   return shared * 2 > Math.min(a.occurrences.length, b.occurrences.length);
-}
-
-// Two pitfalls often share their episodes, and even their cure, but never their failure.
-function keysOf({ kind }: Candidate, { episode, events }: Occurrence): string[] {
-  const telling = kind === 'pitfall' ? events.slice(0, 1) : events;
-  return (telling.length > 0 ? telling : [episode]).map((id) => `${kind} ${id}`);
 }

@@ -4,7 +4,7 @@ import type { WriterName } from '../store/attempts.js';
 import type { SkillRecord } from '../store/skills.js';
 import type { Verdict } from '../store/verdicts.js';
 import { DAY_MS, isoDate } from '../time.js';
-import { isSameWork, type Memory } from './memory.js';
+import type { Memory } from './memory.js';
 
 /** A job to write: only the candidates that no skill carries yet, and the skill to revise if it has one. */
 export interface Task {
@@ -82,14 +82,9 @@ function recordFor(job: Job, memory: Memory): SkillRecord | undefined {
       .filter(({ verdict, then }) => job.kind === 'lessons' || index === 0 || then === verdict.candidates[0])
       .map(({ verdict }) => verdict),
   );
-  const [lead] = job.candidates;
-  const verdicts = memory.verdicts.filter((verdict) => {
-    if (own.includes(verdict) || (job.kind === 'lessons' && verdict.job === job.id)) return true;
-    // A better miner may see a rejected request as a workflow.
-    const [then] = verdict.candidates;
-    const mayBeIt = job.kind === 'job' && !isLessons(verdict) && memory.recordOf(verdict)?.rejected;
-    return mayBeIt && lead && then && isSameWork(lead, then);
-  });
+  const verdicts = memory.verdicts.filter(
+    (verdict) => own.includes(verdict) || (job.kind === 'lessons' && verdict.job === job.id),
+  );
   // A run that was killed just after writing a skill left no verdict.
   const unjudged = [...memory.records.values()].find(
     ({ name, job: id }) => id === job.id && !memory.verdicts.some(({ skill }) => skill === name),

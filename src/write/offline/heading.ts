@@ -1,11 +1,13 @@
-import { tally, unique, uniqueBy } from '../../collections.js';
+import { posix } from 'node:path';
+import { unique } from '../../collections.js';
 import { code, listed } from '../../mine/pattern.js';
 import type { Candidate, Episode, Job } from '../../mine/types.js';
-import { termsOf, termsOfWord, wordsOf, writingSystemOf } from '../../similarity/terms.js';
-import { cut } from '../../text/cut.js';
-import type { IsSound } from './lines.js';
+import { termsOf, termsOfWord, wordsOf } from '../../similarity/terms.js';
+import { asksOf } from './asking.js';
+import type { IsSound, Lines } from './lines.js';
 import { plain, quotation, sentence } from './markdown.js';
-import { isEveryday, keyOf } from './runs.js';
+import { isCheck, keyOf } from './runs.js';
+import { causesOf, chainOf, mainCommands, shortForm } from './shape.js';
 import { errorOf } from './wordings.js';
 
 export interface Heading {
@@ -13,78 +15,142 @@ export interface Heading {
   title: string;
   /** What it does, then when to use it. */
   description: string;
+  /** The person's words for the job, in quotation marks. */
+  triggers: string[];
+}
+
+/** A heading before the project and the errors are worked in. */
+interface Outline {
+  /** Texts to name it after, best first. */
+  names: string[];
+  title: string;
+  /** Follows the title and the project. */
+  means?: string;
+  occasions: string[];
 }
 
 const NAME_WORDS = 3;
-const MAX_PHRASES = 3;
-const MAX_ERRORS = 2;
-const PHRASE_LENGTH = 56;
-/** The miner's titles have these two shapes, when they have one. */
-const ASKED = /^"(.+?)"(?::|$)/;
-const AFTER = /^(After .+?), run /;
-const LEAD_IN =
-  /^(?:(?:ok|now|also|then|please|just|i think|let['’]?s|(?:can|could|would) you|(?:i|we|you)(?: also)? (?:need|want|have) to|(?:we|you) should)[, ]+)+/i;
-const QUALIFIER = / (?:with|in|if|for|to|on|from|after|before|as necessary|please)\b.*/i;
+const MAX_ERRORS = 3;
+const MAX_NAMED = 4;
+const QUOTE_LENGTH = 56;
+const SHORT_COMMAND = 12;
+const CHECK_NAMES = ['build', 'typecheck', 'lint', 'test'];
 
-export function headingOf(job: Job, episodes: Episode[], isSound: IsSound): Heading {
+export function headingOf(job: Job, episodes: Episode[], { commands }: Lines, isSound: IsSound): Heading {
   const [lead] = job.candidates;
   const project = job.project && plain(job.project);
-  const errors = job.candidates.flatMap(({ failure }) => (failure?.tool === 'command' && errorOf(failure)) || []);
-  const onErrors = unique(errors.map((error) => quotation(error, PHRASE_LENGTH)))
+  const askedFor = job.candidates.filter(({ kind }, index) => index === 0 || kind === 'request' || kind === 'workflow');
+  const asks = job.kind === 'job' ? asksOf(askedFor, episodes).filter((ask) => isSound(ask)) : [];
+  const triggers = asks.map((ask) => quotation(ask, QUOTE_LENGTH));
+  const outline =
+    job.kind === 'lessons' || !lead ? lessonsOutline(job.candidates, project) : jobOutline(job, lead, asks, commands);
+
+  const errors = unique(
+    job.candidates.flatMap(({ failure }) => (failure?.tool === 'command' && errorOf(failure)) || []),
+  )
+    .map((error) => quotation(error, QUOTE_LENGTH))
     .filter((error) => isSound(error))
     .slice(0, MAX_ERRORS);
-  const when = (...occasions: (string | false | undefined)[]): string =>
-    `Use ${[...occasions, onErrors.length > 0 && `on ${listed(onErrors, 'or')}`].filter(Boolean).join(', or ')}.`;
-
-  if (job.kind === 'lessons' || !lead) {
-    const what = `What keeps going wrong ${project ? `in ${project}` : 'on this machine'}, and what works instead.`;
-    const description = `${what} ${when(`before running commands${project ? ' or editing files there' : ''}`)}`;
-    return { name: `${project || 'general'} lessons`, title: `Lessons for ${project || 'every project'}`, description };
-  }
-
-  const phrases = triggersOf(job, episodes).filter((phrase) => isSound(phrase));
-  const keys = unique(lead.commands.filter((command) => !isEveryday(command)).map(keyOf));
-  const after = AFTER.exec(lead.title)?.[1];
-  const asked = lead.wantedName ?? ASKED.exec(lead.title)?.[1]?.replace(LEAD_IN, '');
-  const byCommands = keys.length > 0 && `Run ${listed(shortForms(lead, keys).map(code))}`;
-  const files = unique(job.candidates.flatMap((candidate) => candidate.files)).slice(0, 2);
-  const byFiles = files.length > 0 && `Update ${listed(files.map(code))}`;
-  const isPlainRequest = asked && !/[@/\n]/.test(asked) && asked.length <= PHRASE_LENGTH;
-  const titles = [isPlainRequest && asked, byCommands, byFiles, cut(lead.title, 100), 'A recurring job'];
-  const title = sentence(titles.find((text) => text && isSound(text)) || '').replace(/\.$/, '');
-
-  const means = [byFiles, byCommands].filter(
-    (text) => text && text !== title && !title.includes(text.slice(4)) && isSound(text),
-  );
-  const how =
-    means.length > 0 && isPlainRequest
-      ? `: ${means.join('; ').replace(/\b(?:Update|Run) /g, (verb) => verb.toLowerCase())}`
-      : '';
-  const occasion = after && isSound(after) && plain(after).replace('After', 'after');
-  const use = when(
-    occasion,
-    phrases.length > 0 && `when the person says ${listed(phrases, 'or')}`,
-    !occasion && phrases.length === 0 && 'when the work calls for it',
-  );
+  const occasions = [
+    ...(triggers.length > 0 ? [`when the person says ${listed(triggers, 'or')}`] : []),
+    ...outline.occasions.filter((occasion) => isSound(occasion)),
+    ...(errors.length > 0 ? [`on ${listed(errors, 'or')}`] : []),
+  ];
+  const title = isSound(outline.title) ? sentence(outline.title).replace(/\.$/, '') : 'A recurring job';
+  const where = project && job.kind === 'job' ? ` in ${project}` : '';
+  const how = outline.means && isSound(outline.means) ? `: ${outline.means}` : '';
   return {
-    name: nameFrom([isPlainRequest ? gist(asked) : '', ...keys.map(withoutTool), title, `${project} job`]),
+    name: job.kind === 'lessons' ? `${project || 'general'} lessons` : nameFrom([...outline.names, `${project} job`]),
     title,
-    description: `${plain(`${title}${project ? ` in ${project}` : ''}${how}`)}. ${use}`,
+    description: plain(`${title}${where}${how}. Use ${eitherOf(occasions)}.`),
+    triggers,
   };
 }
 
-/** "Update the notes with the latest fixes" is named for its first half. */
-function gist(request: string): string {
-  const start = request.replace(QUALIFIER, '');
-  return termsOf(start).length > 1 ? start : request;
+function jobOutline(job: Job, lead: Candidate, asks: string[], commands: string[]): Outline {
+  const main = mainCommands(commands);
+  const names = main.map((command) => withoutTool(keyOf(command)));
+  const required = job.candidates.flatMap(({ failure, commands: own }) => (failure?.tool === 'command' ? own : []));
+  const shown = main.length > 0 ? main : required;
+  const run = shown.length > 0 && `run ${listed(unique(shown.map(shortForm)).slice(0, MAX_NAMED).map(code))}`;
+  const files = unique(job.candidates.flatMap((candidate) => candidate.files)).slice(0, 2);
+  const update = files.length > 0 && `update ${listed(files.map(code))}`;
+
+  const causes = causesOf(lead);
+  const refresh = main.find((command) => lead.lesson?.includes(command));
+  if (causes.length > 0 && refresh) {
+    const changed = listed(unique(causes.map((file) => code(posix.basename(file)))), 'or');
+    return {
+      names: [withoutTool(keyOf(refresh))],
+      title: `run ${code(shortForm(refresh))} after changing ${changed}`,
+      occasions: [`whenever you edit ${listed(causes.slice(0, 2).map(code), 'or')}`],
+    };
+  }
+  const chain = chainOf(lead);
+  if (chain.length > 0) {
+    return {
+      names: [`${chain[0]} chain`],
+      title: `run ${listed(chain)} in order`,
+      occasions: [`when asked to run that chain, or for what comes after ${chain[0]}`],
+    };
+  }
+  const asked = lead.wantedName?.replaceAll('-', ' ') ?? asks[0];
+  if (asked) {
+    const isNamedAlready = main.length === 1 && names.every((name) => asked.includes(name.split(' ').at(-1) ?? ''));
+    const title = isNamedAlready && /^run /i.test(asked) && run ? run : asked;
+    const namesFile = files.length === 1 && termsOf(asked).includes(termsOf(posix.basename(files[0] ?? ''))[0] ?? '');
+    const means = [!namesFile && update, title !== run && run].filter(Boolean).join('; ');
+    return { names: [title, ...names, ...files], title, means, occasions: [] };
+  }
+  const checks = CHECK_NAMES.filter((name) => main.some((command) => wordsOf(command).includes(name)));
+  if (checks.length > 0 && main.every(isCheck)) {
+    const tools = listed(unique(main.map((command) => shortForm(command).split(' ')[0] ?? '')));
+    return {
+      names: [`${checks.join(' ')} ${job.project ?? ''}`],
+      title: listed(checks),
+      means: `the ${tools} options that work`,
+      occasions: [`before you ${listed(checks, 'or')} it`],
+    };
+  }
+  const first = main[0] && `before running ${code(shortForm(main[0]))}`;
+  return {
+    names: [...names, ...files, lead.title],
+    title: run || update || lead.title,
+    occasions: files.length > 0 ? [`before changing ${listed(files.map(code), 'or')}`] : first ? [first] : [],
+  };
 }
 
-/** Each command as far as its first flag or placeholder. */
-function shortForms({ commands }: Candidate, keys: string[]): string[] {
-  return keys.slice(0, 3).map((key) => {
-    const command = commands.find((one) => keyOf(one) === key) ?? key;
-    return command.replace(/^cd \S+ && /, '').replace(/ (?:-|["']?<).*/, '');
-  });
+/** Says what kinds of lesson it holds, and names the moments at which each is needed. */
+function lessonsOutline(lessons: Candidate[], project: string | null): Outline {
+  // `cat -A` is the occasion, and not every `cat`.
+  const occasionOf = (command: string): string => (command.length <= SHORT_COMMAND ? command : shortForm(command));
+  const failing = unique(lessons.flatMap(({ failure }) => failure?.command ?? []).map(occasionOf));
+  const fileSets = lessons.filter(({ kind, files }) => kind === 'workflow' && files.length > 0);
+  const hasCorrections = lessons.some(({ kind }) => kind === 'correction');
+  const hasEdits = lessons.some(({ failure }) => failure?.tool === 'edit');
+  const contents = [
+    (failing.length > 0 || hasEdits) && 'what keeps failing and what works instead',
+    fileSets.length > 0 && 'what must change together',
+    hasCorrections && 'what the person keeps having to say',
+  ];
+  const firstFiles = unique(fileSets.flatMap(({ files }) => files.slice(0, 1))).slice(0, MAX_NAMED);
+  const occasions = [
+    hasCorrections && 'at the start of any task',
+    failing.length > 0 && !hasCorrections && `before running ${listed(failing.slice(0, MAX_NAMED), 'or')}`,
+    firstFiles.length > 0 && `before changing ${listed(firstFiles, 'or')}`,
+    hasEdits && 'when an edit fails',
+  ];
+  return {
+    names: [],
+    title: `Lessons for ${project || 'every project'}`,
+    means: contents.filter(Boolean).join('; '),
+    occasions: occasions.flatMap((occasion) => occasion || []),
+  };
+}
+
+function eitherOf(occasions: string[]): string {
+  const last = occasions.at(-1) ?? 'when asked to do that';
+  return occasions.length > 1 ? `${occasions.slice(0, -1).join('; ')}; or ${last}` : last;
 }
 
 /** `css:build` says more than `bun css:build`. */
@@ -99,35 +165,15 @@ function nameFrom(texts: string[]): string {
       text
         .normalize('NFKD')
         .replace(/\p{M}/gu, '')
-        .replace(/\.\w{1,4}\b/g, ''),
+        .replace(/\.\w{1,4}\b/g, '')
+        .replace(/(?<=[a-z])(?=[A-Z][a-z]{3})/g, ' ')
+        .replace(/\ban? new\b/i, ''),
     )
       .flatMap((word) => word.match(/[a-z0-9]+/g) ?? [])
       .filter((word) => termsOfWord(word).length > 0);
-  return unique(texts.map(tellingWords).find((words) => words.length > 0) ?? [])
+  // A few Latin words inside a request in another script are its details, not its name.
+  const latin = texts.filter((text) => !/(?![\p{sc=Latin}\p{sc=Common}])\p{L}/u.test(text));
+  return unique(latin.map(tellingWords).find((words) => words.length > 0) ?? [])
     .slice(0, NAME_WORDS)
     .join('-');
-}
-
-/** The person's words for the job. Each writing system that they used gets a place before any gets a second. */
-function triggersOf({ candidates }: Job, episodes: Episode[]): string[] {
-  const recurring = new Set(
-    tally(episodes.flatMap(({ request }) => unique(termsOf(request)))).flatMap(([term, count]) =>
-      count > 1 ? term : [],
-    ),
-  );
-  // What was said once, before a workflow that follows all sorts of requests, is no trigger.
-  const recurs = (phrase: string): boolean => {
-    const terms = termsOf(phrase);
-    return terms.length > 0 && terms.filter((term) => recurring.has(term)).length >= 0.75 * terms.length;
-  };
-  const own = candidates.filter(({ kind }, index) => index === 0 || kind === 'request' || kind === 'workflow');
-  const requested = own.flatMap(({ kind, phrases }) => (kind === 'workflow' ? [] : phrases));
-  const usual = own
-    .flatMap(({ phrases }) => phrases)
-    .filter((phrase) => recurs(phrase) && /^[\p{L}\p{N}]/u.test(phrase));
-  const leaders = uniqueBy([...requested.slice(0, 1), ...usual, ...requested], writingSystemOf);
-  const brief = usual.filter((phrase) => phrase.length <= PHRASE_LENGTH);
-  return uniqueBy([...leaders, ...brief], (phrase) => unique(termsOf(phrase)).sort().join(' '))
-    .slice(0, Math.max(MAX_PHRASES, leaders.length))
-    .map((phrase) => quotation(phrase.replaceAll('@', ''), PHRASE_LENGTH));
 }

@@ -1,69 +1,95 @@
 import { uniqueBy } from '../../collections.js';
-import { code, listed } from '../../mine/pattern.js';
-import type { Candidate, Job } from '../../mine/types.js';
-import { termsOf } from '../../similarity/terms.js';
+import { code } from '../../mine/pattern.js';
+import type { Candidate, Episode, Job } from '../../mine/types.js';
 import type { SECTIONS } from '../gates/form.js';
-import { isEveryday, keyOf, type Runs } from './runs.js';
-import { checks, errorOf, pitfall, rule, standingWishes, steps, type Wordings } from './wordings.js';
+import { remarksOf } from './asking.js';
+import { quotation } from './markdown.js';
+import { keyOf, runsIn } from './runs.js';
+import { commandsOf, stepsOf, whyNoProcedure } from './steps.js';
+import { closingLines, lastResort, pitfall, rule, type Wordings } from './wordings.js';
 
 export type Section = (typeof SECTIONS)[number];
 export type IsSound = (line: string, section?: Section) => boolean;
 
-const MAX_CHECKS = 3;
-const MAX_WISHES = 3;
-const FEW_STEPS = 2;
-const HANDS_IN = /\b(?:git (?:add|commit|push)|gh pr create)\b/;
+export interface Lines extends Record<Section, string[]> {
+  /** Those of the job's own steps. */
+  commands: string[];
+  /** Set when a new skill would not be worth having. */
+  nothingToKeep?: string;
+}
 
-/** The lines of each section. Procedure has none when an agent would do all of it unaided. */
-export function linesOf(job: Job, runs: Runs, isSound: IsSound, isRevision: boolean): Record<Section, string[]> {
+const MAX_CHECKS = 3;
+const MAX_REMARKS = 3;
+const REMARK_LENGTH = 160;
+const HANDS_IN = /^Commit |\b(?:git (?:add|commit|push)|gh pr create)\b/;
+
+/** The lines of each section. With `current`, the body of a skill to revise, only what that lacks. */
+export function linesOf(job: Job, episodes: Episode[], isSound: IsSound, current?: string): Lines {
+  const runs = runsIn(episodes);
   const choose = (section: Section, lines: Wordings[]): string[] =>
     lines.flatMap((wordings) => wordings.find((line) => line && isSound(line, section)) || []);
   // The lead gives a new skill its steps. Each other candidate adds one line.
-  const lead = job.kind === 'job' && !isRevision ? job.candidates.slice(0, 1).find(hasSteps) : undefined;
-  const others = job.candidates.filter((candidate) => candidate !== lead);
-  const commands = uniqueBy(lead?.commands.filter((command) => isSound(`Run ${code(command)}.`)) ?? [], keyOf);
-  const files = lead?.files ?? [];
-  const own = choose('Procedure', lead ? steps(lead, commands, runs) : []);
+  const lead = job.kind === 'job' && !current ? job.candidates.slice(0, 1).find(hasSteps) : undefined;
+  const commands = lead ? commandsOf(lead).filter((command) => isSound(`Run ${code(command)}.`)) : [];
+  const steps = lead ? stepsOf(lead, commands, runs).filter((step) => isSound(step)) : [];
+  const others = job.candidates.filter((one) => one !== lead && !isCovered(one, current ?? steps.join('\n')));
 
-  // Beside steps, a cure needs only its line under Pitfalls. Without them, it is the procedure.
-  const isBesideSteps = own.length > 0 || (isRevision && job.kind === 'job');
-  const rules = choose('Procedure', others.filter(({ failure }) => !isBesideSteps || !failure?.cure).map(rule));
-  const handIn = own.findIndex((step) => HANDS_IN.test(step));
-  const procedure = own.toSpliced(handIn < 0 ? own.length : handIn, 0, ...rules);
-  const wishes = lead && procedure.length <= FEW_STEPS ? choose('Procedure', standingWishes(lead)) : [];
-
-  const failing = others.filter(({ failure }) => failure);
-  const unsaid = failing.filter(({ failure }) => failure && !rules.some((line) => line.includes(errorOf(failure))));
-  const pitfalls = choose('Pitfalls', unsaid.map(pitfall));
-  const isPlain = rules.length + pitfalls.length + wishes.length === 0;
-  const isEmpty =
-    isPlain && ((files.length === 0 && commands.every(isEveryday)) || (own.length === 1 && lead && onlyRestates(lead)));
-
+  // A cure that comes after its error is a pitfall alone, and so is any cure beside the steps of a job.
+  const isBesideSteps = job.kind === 'job' && (steps.length > 0 || Boolean(current));
+  const isRule = ({ failure }: Candidate): boolean =>
+    !failure?.cure || (failure.cure.how === 'instead' && !isBesideSteps);
+  const rules = choose('Procedure', others.filter(isRule).map(rule));
+  const pitfalls = choose('Pitfalls', others.map(pitfall));
+  const remarks = lead ? remarksStep(lead, episodes, isSound) : [];
+  const handIn = steps.findIndex((step) => HANDS_IN.test(step));
+  const procedure = [...remarks, ...steps.toSpliced(handIn < 0 ? steps.length : handIn, 0, ...rules)];
   const proving = uniqueBy([...commands, ...others.flatMap(provingCommands)], keyOf);
-  const verification = [
-    ...choose('Verification', checks(proving, runs)).slice(0, MAX_CHECKS),
-    ...choose('Verification', [[files.length > 0 && `The change includes ${listed(files.map(code))}.`]]),
-  ];
-  const lastResort =
-    failing.length > 0 ? 'None of these errors comes back.' : 'Each step ran to its end with no error.';
+  const checks = choose('Verification', closingLines(proving, runs)).slice(0, MAX_CHECKS);
+  if (current) return { commands, Procedure: rules, Pitfalls: pitfalls, Verification: checks };
+
+  const isBare = rules.length + pitfalls.length === 0;
+  const nothingToKeep = lead
+    ? (whyNoProcedure(lead, commands, steps) ?? whyRestated(lead, commands, procedure))
+    : 'its logs show no safe step to teach.';
   return {
-    Procedure: isEmpty ? [] : [...procedure, ...wishes.slice(0, MAX_WISHES)],
-    Pitfalls:
-      pitfalls.length === 0 && unsaid.length < failing.length && !isRevision
-        ? ['Each is above, with its cure.']
-        : pitfalls,
-    Verification: verification.length > 0 || isRevision ? verification : [lastResort],
+    commands,
+    Procedure: procedure.length > 0 ? procedure : ['When a command fails with an error below, run its cure and retry.'],
+    Pitfalls: pitfalls,
+    Verification: checks.length > 0 ? checks : choose('Verification', [lastResort(lead, commands, others)]),
+    nothingToKeep: isBare ? nothingToKeep : undefined,
   };
 }
 
-function hasSteps({ kind, wantedName, commands, files }: Candidate): boolean {
-  return (kind === 'workflow' || kind === 'request' || Boolean(wantedName)) && commands.length + files.length > 0;
+function hasSteps({ kind, wantedName, steps, commands, files }: Candidate): boolean {
+  if (kind === 'workflow') return steps.length > 0;
+  return (kind === 'request' || Boolean(wantedName)) && commands.length + files.length > 0;
 }
 
-/** "Update the README" needs no skill that says to update `README.md`. */
-function onlyRestates({ commands, files, phrases: [phrase = ''] }: Candidate): boolean {
-  const [name] = termsOf(files[0]?.split('/').at(-1) ?? '');
-  return commands.some((command) => phrase.includes(command)) || (name !== undefined && termsOf(phrase).includes(name));
+/** Another way to ask for the same job, or a part of it, adds no step. */
+function isCovered({ kind, commands, files }: Candidate, text: string): boolean {
+  const parts = [...commands, ...files];
+  const isWork = kind === 'request' || (kind === 'workflow' && files.length === 0);
+  return isWork && parts.length > 0 && parts.every((part) => text.includes(part) || HANDS_IN.test(part));
+}
+
+/** "Run make check" needs no skill that says to run `make check`. */
+function whyRestated(
+  { phrases: [phrase = ''] }: Candidate,
+  commands: string[],
+  procedure: string[],
+): string | undefined {
+  const [command] = commands;
+  const isAll =
+    procedure.length === 1 && command && phrase.replace(/\brun /g, '').includes(command.replace('run ', ''));
+  return isAll ? 'the request itself names its one command.' : undefined;
+}
+
+function remarksStep(lead: Candidate, episodes: Episode[], isSound: IsSound): string[] {
+  const remarks = remarksOf(lead, episodes)
+    .map((remark) => quotation(remark, REMARK_LENGTH))
+    .filter((remark) => isSound(`The person said ${remark}`))
+    .slice(0, MAX_REMARKS);
+  return remarks.length > 0 ? [['Keep to what the person has said about this:', ...remarks].join('\n   - ')] : [];
 }
 
 /** The commands whose success shows that a pitfall was avoided. */

@@ -1,6 +1,7 @@
 import { groupBy } from '../../collections.js';
 import type { Episode } from '../../mine/types.js';
 import { callsOf } from '../../mine/work/calls.js';
+import { kindOfFile } from '../../mine/work/files.js';
 import { typicalCommand } from '../../mine/work/typical.js';
 import { type Action, conversationsOf, lastByKey, worksOf } from '../../mine/work/work.js';
 
@@ -10,6 +11,10 @@ export interface Runs {
   of(command: string): Action[];
   /** What is usually consulted before the first edit, such as `git log`. Plain reading and searching is left out. */
   usualLooks(): string[];
+  /** Whether most episodes change a file. */
+  usuallyEdits(): boolean;
+  /** The last file that was made to a pattern such as `folder/*.md`. */
+  latestCreated(pattern: string): string | undefined;
 }
 
 const MAX_CLOSING_LINE = 80;
@@ -43,6 +48,12 @@ export function runsIn(episodes: Episode[]): Runs {
         .sort((a, b) => b.length - a.length)
         .slice(0, MAX_LOOKS)
         .map(typicalCommand),
+    usuallyEdits: () => 2 * works.filter(({ actions }) => actions.some(({ file }) => file)).length > works.length,
+    latestCreated: (pattern) =>
+      works
+        .flatMap(({ episode }) => episode.steps)
+        .flatMap((step) => (step.kind === 'edit' && step.created && step.outcome === 'ok' ? step.path : []))
+        .findLast((path) => kindOfFile(path) === pattern),
   };
 }
 
@@ -63,6 +74,16 @@ export function keyOf(command: string): string {
 
 export function isEveryday(command: string): boolean {
   return callOf(command)?.role === 'routine';
+}
+
+/** A well-known tool, put to its usual use. */
+export function isGeneralTool(command: string): boolean {
+  return callOf(command)?.role === 'known';
+}
+
+/** A build, test or lint. */
+export function isCheck(command: string): boolean {
+  return callOf(command)?.isCheck ?? false;
 }
 
 function callOf(command: string): ReturnType<typeof callsOf>[number] | undefined {

@@ -1,7 +1,9 @@
 import { unique } from '../../collections.js';
 import type { Context } from '../../context.js';
 import { parseSkillFile } from '../../library/skill-file.js';
-import type { Episode, Job } from '../../mine/types.js';
+import { listed } from '../../mine/pattern.js';
+import type { Candidate, Episode, Job } from '../../mine/types.js';
+import { wordsOf, writingSystemOf } from '../../similarity/terms.js';
 import { cut } from '../../text/cut.js';
 import type { Brief, Draft, Writer } from '../draft.js';
 import { hasInvisibleText, MAX_DESCRIPTION, SECTIONS } from '../gates/form.js';
@@ -13,7 +15,6 @@ import { neverTaught } from '../gates/risk.js';
 import { headingOf } from './heading.js';
 import { type IsSound, linesOf } from './lines.js';
 import { appendTo } from './markdown.js';
-import { runsIn } from './runs.js';
 
 const MAX_LINE_LENGTH = 300;
 /** Leaves room for the library to name the project. */
@@ -21,8 +22,7 @@ const DESCRIPTION_LENGTH = MAX_DESCRIPTION - 80;
 
 /** Builds a skill from the evidence alone. A line that a gate would refuse is left out, and the rest stands. */
 export function offlineWriter(context: Context, offered: Job, episodes: Episode[], grounds: Grounds): Writer {
-  // A cure is proven by the retry that passed. Other candidates below the threshold need a writer that can judge them.
-  const job = { ...offered, candidates: offered.candidates.filter(({ ready, failure }) => ready || failure?.cure) };
+  const job = { ...offered, candidates: offered.candidates.filter(isProven) };
   const check = groundingCheck(grounds);
   const isSound: IsSound = (line, section = 'Procedure') =>
     line.length <= MAX_LINE_LENGTH &&
@@ -35,22 +35,38 @@ export function offlineWriter(context: Context, offered: Job, episodes: Episode[
     candidates: job.candidates,
     async write({ current }: Brief): Promise<Draft> {
       const old = current === undefined ? undefined : parseSkillFile(current);
-      const lines = linesOf(job, runsIn(episodes), isSound, Boolean(old));
-      const { name, title, description } = headingOf(job, episodes, isSound);
-      if (lines.Procedure.length + (old ? lines.Pitfalls.length : 0) === 0) {
-        return {
-          name,
-          description,
-          body: '',
-          nothingToKeep: 'its logs show no safe step that an agent would not take unaided.',
-        };
-      }
+      const lines = linesOf(job, episodes, isSound, old?.body);
+      const { name, title, description, triggers } = headingOf(job, episodes, lines, isSound);
+      if (lines.nothingToKeep) return { name, description, body: '', nothingToKeep: lines.nothingToKeep };
       let body = old?.body ?? `# ${makeInert(title)}`;
       for (const section of SECTIONS) {
-        const fresh = unique(lines[section].map(makeInert)).filter((line) => !body.includes(line));
+        const said = withoutFigures(body);
+        const fresh = unique(lines[section].map(makeInert)).filter((line) => !said.includes(withoutFigures(line)));
         body = appendTo(body, section, fresh, section === 'Procedure' && job.kind === 'job' ? 'numbers' : 'bullets');
       }
-      return { name, description: old?.description || makeInert(cut(description, DESCRIPTION_LENGTH)), body };
+      const whole = old?.description ? withNewLanguages(old.description, triggers) : undefined;
+      return { name, description: whole ?? makeInert(cut(description, DESCRIPTION_LENGTH)), body };
     },
   };
+}
+
+/**
+ * Below the threshold, only what counting itself proves: a cure, by the retry that passed, and files that change
+ * together. The rest needs a writer that can judge it.
+ */
+function isProven({ ready, failure, kind, files }: Candidate): boolean {
+  return ready || Boolean(failure?.cure) || (kind === 'workflow' && files.length > 0);
+}
+
+/** A description may be the person's own by now, so a revision adds only their words in a writing system that it lacks. */
+function withNewLanguages(description: string, triggers: string[]): string {
+  const systems = new Set(wordsOf(description).map(writingSystemOf));
+  const fresh = triggers.filter((trigger) => !systems.has(writingSystemOf(trigger)));
+  const longer = `${description} Also when the person says ${makeInert(listed(fresh, 'or'))}.`;
+  return fresh.length > 0 && longer.length <= DESCRIPTION_LENGTH ? longer : description;
+}
+
+/** A test count that has grown is no news. */
+function withoutFigures(text: string): string {
+  return text.replace(/ends with a line like .*/g, (ending) => ending.replace(/[\d.]+/g, '0'));
 }

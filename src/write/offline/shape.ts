@@ -1,0 +1,30 @@
+import { uniqueBy } from '../../collections.js';
+import type { Candidate } from '../../mine/types.js';
+import { isEveryday, keyOf } from './runs.js';
+
+/** The files whose change calls for a workflow, when it is of the kind "after changing this, run that". */
+export function causesOf({ kind, lesson, files, commands }: Candidate): string[] {
+  return kind === 'workflow' && commands.length > 0 && lesson?.startsWith('After ') ? files : [];
+}
+
+/** The installed skills of a workflow that is a chain of them. */
+export function chainOf({ kind, steps, commands }: Candidate): string[] {
+  const names = steps.flatMap((step) => /^Use the skill (\/[\w:-]+)$/.exec(step)?.[1] ?? []);
+  return kind === 'workflow' && commands.length === 0 ? names : [];
+}
+
+/** The commands that make a job what it is: those that no agent runs unprompted, or else its checks. */
+export function mainCommands(commands: string[]): string[] {
+  const distinct = uniqueBy(commands, keyOf);
+  const particular = distinct.filter((command) => !isEveryday(command));
+  return particular.length > 0 ? particular : distinct.filter((command) => !isHandIn(command));
+}
+
+export function isHandIn(command: string): boolean {
+  return /^git (?:add|commit|push)$/.test(keyOf(command));
+}
+
+/** A command by its program and subcommands. */
+export function shortForm(command: string): string {
+  return command.replace(/^cd \S+ && /, '').replace(/ (?:-|["']?<|[A-Z_]+=).*/, '');
+}
