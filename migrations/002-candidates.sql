@@ -14,6 +14,22 @@ CREATE TABLE candidates (
   data TEXT NOT NULL
 );
 
--- What the model's survey has named, and the episodes that it has been shown.
-CREATE TABLE surveyed_patterns (id INTEGER PRIMARY KEY, project TEXT NOT NULL, data TEXT NOT NULL);
-CREATE TABLE surveyed_episodes (id TEXT PRIMARY KEY) WITHOUT ROWID;
+-- The episodes that the model's survey has been sent. `extent` is how far one had got; it is due again if it grows.
+CREATE TABLE surveyed_episodes (
+  conversation INTEGER NOT NULL REFERENCES conversations ON DELETE CASCADE,
+  id TEXT NOT NULL,
+  extent INTEGER NOT NULL,
+  state TEXT NOT NULL,
+  tries INTEGER NOT NULL,
+  at INTEGER NOT NULL,
+  PRIMARY KEY (conversation, id)
+) WITHOUT ROWID;
+
+-- The citations that passed the checks. A pattern is nothing but its sightings, so it goes when they do.
+CREATE TABLE surveyed_sightings (
+  conversation INTEGER NOT NULL REFERENCES conversations ON DELETE CASCADE,
+  pattern TEXT NOT NULL,
+  episode TEXT NOT NULL,
+  data TEXT NOT NULL,
+  UNIQUE (conversation, pattern, episode)
+);

@@ -8,6 +8,7 @@ import { judge } from '../mine/readiness.js';
 import type { Candidate, Job, Pattern } from '../mine/types.js';
 import * as store from '../store/candidates.js';
 import { getFact, setFact } from '../store/facts.js';
+import { sightingsVersion } from '../store/survey.js';
 import { digest } from '../text/hash.js';
 import { episodesIn } from './episodes.js';
 import { standingInstructions } from './instructions.js';
@@ -47,7 +48,7 @@ export async function rankCandidates(context: Context, options: ScopeOptions = {
     return { name, conversations: own, fingerprint: digest(JSON.stringify([MINER_VERSION, name, ownSkills, states])) };
   });
   const scope = digest(JSON.stringify(logs?.toSorted() ?? []));
-  const fingerprint = digest(JSON.stringify([scope, projects.map((project) => project.fingerprint)]));
+  const fingerprint = digest(JSON.stringify([scope, sightingsVersion(db), projects.map((project) => project.fingerprint)]));
   const patterns =
     getFact(db, LAST_RANKED) === fingerprint
       ? store.rankedCandidates<Identified>(db, scope)
@@ -77,9 +78,10 @@ async function mineAgain(
   fingerprint: string,
 ): Promise<Identified[]> {
   const { db, reporter } = context;
-  const [{ mineProject, combineProjects }, { inheritIds }] = await Promise.all([
+  const [{ mineProject, combineProjects }, { inheritIds }, { withSurveyed }] = await Promise.all([
     import('../mine/mine.js'),
     import('../mine/identity.js'),
+    import('../survey/findings.js'),
   ]);
   const findings = projects.map((project) => {
     const cached = store.cachedFindings<ProjectFindings>(db, project.fingerprint);
@@ -89,7 +91,8 @@ async function mineAgain(
     store.cacheFindings(db, project.fingerprint, project.name, fresh);
     return fresh;
   });
-  const patterns = combineProjects(findings, []);
+  const conversations = projects.flatMap((project) => project.conversations);
+  const patterns = withSurveyed(context, combineProjects(findings, []), conversations);
   return db.transaction(() => {
     const earlier = store.allCandidates<Identified>(db);
     const ranked = inheritIds(patterns, earlier);
