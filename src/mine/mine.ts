@@ -39,7 +39,7 @@ export function mineProject(project: string, episodes: Episode[], ownSkills: Rea
 }
 
 /** Counts across projects what is particular to none, and ranks everything, best first. */
-export function combineProjects(projects: ProjectFindings[], surveyed: Found[]): Pattern[] {
+export function combineProjects(projects: ProjectFindings[]): Pattern[] {
   const newest = new Map(projects.map((each) => [each.project, each.newest]));
   const all = projects.flatMap(({ findings }) => findings);
   const counted = [
@@ -51,7 +51,7 @@ export function combineProjects(projects: ProjectFindings[], surveyed: Found[]):
     if (!twin) counted.push(phrase);
     else if (twin.phrases.length === 0) twin.phrases = phrase.phrases;
   }
-  return [...counted, ...surveyed]
+  return counted
     .filter(({ occurrences, foundBy }) => occurrences.length > 1 || foundBy !== 'counting')
     .map((finding) => {
       const { saves, keys, portableAs, ...pattern } = finding;

@@ -3,10 +3,12 @@ import { applyTickedProposals, rewriteProposals } from '../curate/proposals/inbo
 import type { ReadSummary } from '../logs/ingest.js';
 import type { Job } from '../mine/types.js';
 import { scanLogs } from '../scan/scan.js';
+import type { Survey } from '../survey/survey.js';
 import { writeSkills } from '../write/write-skills.js';
 import { chooseWriter, type WriterOptions } from './choose-writer.js';
 import { asOneRun } from './one-run.js';
 import { type Results, resultsOf } from './results.js';
+import { surveyAndWrite } from './survey-and-write.js';
 
 export interface NightOptions extends WriterOptions {
   /** Picks the jobs that may be written; by default, all that are due. */
@@ -17,6 +19,7 @@ export interface Night extends Results {
   read: ReadSummary;
   /** In all, new or not. */
   counted: { conversations: number; candidates: number; ready: number };
+  survey?: Survey;
 }
 
 /** The nightly run. A failed model call is in the result's `error`; any other failure is thrown. */
@@ -26,8 +29,10 @@ export function runNight(context: Context, options: NightOptions = {}): Promise<
     const writer = chooseWriter(context, options);
     const { read, conversations, candidates, jobs } = await scanLogs(context, { forModel: Boolean(writer.model) });
     const writing = await writeSkills(context, jobs.filter(options.only ?? Boolean), writer.model);
+    const surveyed = await surveyAndWrite(context, { candidates, writing }, writer.model, options.only);
     await rewriteProposals(context);
-    const ready = candidates.filter((candidate) => candidate.ready).length;
-    return { read, counted: { conversations, candidates: candidates.length, ready }, ...resultsOf(writing, writer) };
+    const ready = surveyed.candidates.filter((candidate) => candidate.ready).length;
+    const counted = { conversations, candidates: surveyed.candidates.length, ready };
+    return { read, counted, ...resultsOf(surveyed.writing, writer), survey: surveyed.survey };
   });
 }

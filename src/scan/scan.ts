@@ -48,7 +48,9 @@ export async function rankCandidates(context: Context, options: ScopeOptions = {
     return { name, conversations: own, fingerprint: digest(JSON.stringify([MINER_VERSION, name, ownSkills, states])) };
   });
   const scope = digest(JSON.stringify(logs?.toSorted() ?? []));
-  const fingerprint = digest(JSON.stringify([scope, sightingsVersion(db), projects.map((project) => project.fingerprint)]));
+  const fingerprint = digest(
+    JSON.stringify([scope, sightingsVersion(db), projects.map((project) => project.fingerprint)]),
+  );
   const patterns =
     getFact(db, LAST_RANKED) === fingerprint
       ? store.rankedCandidates<Identified>(db, scope)
@@ -92,7 +94,7 @@ async function mineAgain(
     return fresh;
   });
   const conversations = projects.flatMap((project) => project.conversations);
-  const patterns = withSurveyed(context, combineProjects(findings, []), conversations);
+  const patterns = withSurveyed(context, combineProjects(findings), conversations);
   return db.transaction(() => {
     const earlier = store.allCandidates<Identified>(db);
     const ranked = inheritIds(patterns, earlier);

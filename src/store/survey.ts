@@ -70,7 +70,10 @@ export function forgetSurveyed(db: Database, conversations: string[]): void {
   const touched = `FROM surveyed_sightings WHERE pattern IN
     (SELECT pattern FROM surveyed_sightings WHERE conversation IN (${KEYS_OF}))`;
   db.transaction(() => {
-    db.run(`DELETE FROM surveyed_episodes WHERE conversation IN (${KEYS_OF}) OR id IN (SELECT episode ${touched})`, ids);
+    db.run(
+      `DELETE FROM surveyed_episodes WHERE conversation IN (${KEYS_OF}) OR id IN (SELECT episode ${touched})`,
+      ids,
+    );
     db.run(`DELETE ${touched}`, ids);
     setFact(db, VERSION, sightingsVersion(db) + 1);
   });

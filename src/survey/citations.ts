@@ -5,8 +5,8 @@ import { typicalCommand } from '../mine/work/typical.js';
 import { type Action, didWork, skipsCheck } from '../mine/work/work.js';
 import { cut, oneLine } from '../text/cut.js';
 import { digest } from '../text/hash.js';
-import { withoutPrivateText } from '../write/gates.js';
 import { plainWords } from '../write/gates/grounds.js';
+import { withoutPrivateText } from '../write/gates.js';
 import type { Entry } from './backlog.js';
 import { errorOf } from './digest.js';
 import { tellingTerms } from './marks.js';
@@ -61,7 +61,9 @@ function check(kind: CandidateKind, { quote = '', steps = [] }: Citation, entry:
   if (plainWords(quote) && !sentence) return untrue('the person did not type the quoted words');
   const worked = actions.filter((action) => didWork(action) && !skipsCheck(action));
   if (kind === 'workflow') {
-    return worked.length > 0 ? { ...restingOn(entry, worked), quote: sentence } : useless('it cites no step that worked');
+    return worked.length > 0
+      ? { ...restingOn(entry, worked), quote: sentence }
+      : useless('it cites no step that worked');
   }
   if (!sentence) return useless('it quotes nothing');
   const { id, steps: work } = entry.work.episode;

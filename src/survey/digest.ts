@@ -30,9 +30,12 @@ export function digestOf(work: Work, explained: Set<string>, scrub: (text: strin
   // What follows a slash command is an order to that command, and no wish of the person's.
   const typed = /^\/[\w:-]+(?: |$)/.test(request) ? '' : scrub(ownWords(request)).trim();
   const actions = tellingActions(work, explained);
-  if (!typed && actions.length === 0) return undefined;
+  if (!typed && actions.every(({ step }) => step.kind === 'skill')) return undefined;
   const brief = (text: string, limit: number): string => cut(oneLine(scrub(text)), limit);
-  const heading = [typed && `typed ${JSON.stringify(headAndTail(oneLine(typed)))}`, topic && `plan: ${brief(topic, TOPIC)}`];
+  const heading = [
+    typed && `typed ${JSON.stringify(headAndTail(oneLine(typed)))}`,
+    topic && `plan: ${brief(topic, TOPIC)}`,
+  ];
   const steps = actions.map((action, index) => {
     const { call, file, step, cwd, outcome } = action;
     const what = call ? `${cwd && `(in ${cwd}) `}${call.written.join(' ')}` : file ? `edit ${file}` : action.key;
@@ -71,7 +74,9 @@ function tellingActions({ actions }: Work, explained: Set<string>): Action[] {
     ...failures,
     ...cures,
     ...free.filter(({ role, step }) => role === 'particular' || step.kind === 'skill'),
-    ...free.filter((action) => (action.file ? isDeclaration(action.file) && !isTestFile(action.file) : isNotable(action))),
+    ...free.filter((action) =>
+      action.file ? isDeclaration(action.file) && !isTestFile(action.file) : isNotable(action),
+    ),
     ...files.slice(0, MAX_SOURCE_FILES),
   ]);
   return [...ranked].slice(0, MAX_STEPS).sort((a, b) => a.index - b.index);

@@ -27,7 +27,9 @@ export function groupsOf(sightings: Placed[], counted: Pattern[]): Group[] {
       project,
       sightings: own,
       latest: own.at(-1) as Placed,
-      twins: twinsOf(own, byPlace).filter((twin) => twin.project === null || (project ?? twin.project) === twin.project),
+      twins: twinsOf(own, byPlace).filter(
+        (twin) => twin.project === null || (project ?? twin.project) === twin.project,
+      ),
     }));
   });
 }

@@ -89,14 +89,20 @@ export function wordingsOf(texts: string[]): string[] {
   return [...new Set([...uniqueBy(ranked, scriptOf), ...ranked])].slice(0, 5);
 }
 
-function clausesOf(request: string): Clause[] {
-  if (request.startsWith('/')) return [];
-  const typed = request
+/** A prompt without what was pasted into it. */
+export function ownWords(request: string): string {
+  return request
     .replace(/```[\s\S]*?(?:```|$)/g, '\n')
     .replace(/\\$/gm, '')
     .replace(PASTED, (pasted, at) => (at === 0 && !pasted.includes('\n') ? pasted : ''))
     .replace(CUT_SENTENCE, '');
-  const sentences = typed.split(SENTENCE_END).filter((sentence) => sentence.trim());
+}
+
+function clausesOf(request: string): Clause[] {
+  if (request.startsWith('/')) return [];
+  const sentences = ownWords(request)
+    .split(SENTENCE_END)
+    .filter((sentence) => sentence.trim());
   return sentences.flatMap((sentence, index) => {
     const isRider = index > 0 && index >= sentences.length - 2;
     const isCorrective = CORRECTIVE.test(sentence.trim());
