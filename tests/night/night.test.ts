@@ -177,7 +177,7 @@ describe('failed calls', () => {
   it('let the queue move on when one request is at fault', async () => {
     const { sent, postponed, error } = await night(withAllJobs(), [new ModelFailure('no-answer', 'None.')]);
     expect(sent.length).toBeGreaterThan(1);
-    expect(postponed).toHaveLength(sent.length);
+    expect(postponed).toHaveLength(sent.filter(({ purpose }) => purpose === 'draft').length);
     expect(error).toBe('None.');
   });
 
