@@ -64,6 +64,10 @@ export function neverTaught(line: string, grounds: Grounds): boolean {
   );
 }
 
+export function skipsACheck(command: string): boolean {
+  return RISKS.some(([risk, pattern]) => risk === SKIPS_A_CHECK && command.search(pattern) >= 0);
+}
+
 function riskySteps({ text, kind }: Passage): string[] {
   return RISKS.flatMap(([risk, pattern]) =>
     [...text.matchAll(pattern)]

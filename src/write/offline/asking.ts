@@ -3,23 +3,16 @@ import { VERBS } from '../../mine/requests/clauses.js';
 import { termsIn } from '../../mine/requests/terms.js';
 import type { Candidate, Episode } from '../../mine/types.js';
 import { termsOf, wordsOf, writingSystemOf } from '../../similarity/terms.js';
+import { sentencesOf, standingPartOf, wordsAt } from '../sentences.js';
 import { plain } from './markdown.js';
 
 const MAX_ASK = 56;
 const MAX_TRIGGERS = 3;
-const MAX_SHORT_REQUEST = 80;
 const MAX_REMARK = 150;
 const LEAD_IN =
   /^(?:(?:ok|now|also|then|please|just|i think|let['’]?s|(?:can|could|would) you|(?:i|we|you)(?: also)? (?:need|want|have) to|(?:we|you) should)[, ]+|[请請]|[帮幫]我)+/i;
 const COURTESY = /(?:,? (?:please|again|too|as well|now)|[.!。！])+$/i;
 const QUALIFIER = / (?:with|in|if|for|to|on|from|after|before|when|as necessary)\b|[,，：(（]|: /gi;
-// Not "should" or "make sure", which mostly speak of that day's work.
-const STANDING =
-  /\b(?:always|never|whenever|every time|automatically|from now on|we only|told you)\b|^(?:did|does)n['’]?t\b.*\bwhen\b|总是|總是|每次|一律|以后都|以後都|必ず|항상/i;
-/** A condition with a main clause of its own after it, so that whatever comes before can be left out. */
-const RULE_PROPER =
-  /\b(?:before|when|whenever|while) (?:we|you|\w+ing)\b.+? (?:we|you) (?:should|must|only|always|never|want to|need to) .*/i;
-const SENTENCE_END = /(?<=[.!?])\s+|(?<=[。！？])|\\?\n/;
 
 /**
  * How the person asks for a job, without the details of any one day. The usual way is first, and each writing system
@@ -28,7 +21,7 @@ const SENTENCE_END = /(?<=[.!?])\s+|(?<=[。！？])|\\?\n/;
 export function asksOf(candidates: Candidate[], episodes: Episode[]): string[] {
   const requests = new Map(episodes.map(({ id, request }) => [id, request]));
   const said = candidates.flatMap(({ occurrences }) =>
-    occurrences.flatMap(({ quote, episode }) => quote ?? shortRequest(requests.get(episode))),
+    occurrences.flatMap((occurrence) => wordsAt(occurrence, requests.get(occurrence.episode))),
   );
   const named = candidates.flatMap(({ kind, phrases }) => (kind === 'workflow' ? [] : phrases));
   const bySystem = [...groupBy([...named, ...said], writingSystemOf)].map(([system, all]) =>
@@ -46,10 +39,10 @@ export function asksOf(candidates: Candidate[], episodes: Episode[]): string[] {
 export function remarksOf({ occurrences }: Candidate, episodes: Episode[]): string[] {
   const requests = new Map(episodes.map(({ id, request }) => [id, request]));
   const remarks = occurrences.toReversed().flatMap(({ quote, episode }) => {
-    const sentences = requests.get(episode)?.split(SENTENCE_END).map(plain) ?? [];
+    const sentences = sentencesOf(requests.get(episode) ?? '').map(plain);
     const sentence = quote && sentences.find((one) => one.includes(plain(quote)));
     if (!sentence || sentence.endsWith(':')) return [];
-    return RULE_PROPER.exec(sentence)?.[0] ?? (STANDING.test(sentence) ? sentence : []);
+    return standingPartOf(sentence) ?? [];
   });
   return uniqueBy(remarks, wording).filter((remark) => remark.length <= MAX_REMARK);
 }
@@ -89,10 +82,6 @@ function isSameAsk(ask: string, usual: string): boolean {
   const isKnown = (term: string, index: number): boolean =>
     known.includes(term) || (index === 0 && isMakingIt(term) && known.some(isMakingIt));
   return terms.length > 1 && isAboutIt && terms.every(isKnown) && !/^(?:i|we|you|it|the)\b/i.test(ask);
-}
-
-function shortRequest(request = ''): string[] {
-  return request && request.length <= MAX_SHORT_REQUEST && !request.includes('\n') ? [request] : [];
 }
 
 /** Equal for texts that differ only in grammar. */

@@ -3,10 +3,10 @@ import { unique } from '../../collections.js';
 import { code, listed } from '../../mine/pattern.js';
 import type { Candidate, Episode, Job } from '../../mine/types.js';
 import { termsOf, termsOfWord, wordsOf } from '../../similarity/terms.js';
+import { isCheck, keyOf } from '../runs.js';
 import { asksOf } from './asking.js';
 import type { IsSound, Lines } from './lines.js';
 import { plain, quotation, sentence } from './markdown.js';
-import { isCheck, keyOf } from './runs.js';
 import { causesOf, chainOf, mainCommands, shortForm } from './shape.js';
 import { errorOf } from './wordings.js';
 

@@ -2,9 +2,9 @@ import { uniqueBy } from '../../collections.js';
 import { code } from '../../mine/pattern.js';
 import type { Candidate, Episode, Job } from '../../mine/types.js';
 import type { SECTIONS } from '../gates/form.js';
+import { keyOf, runsIn } from '../runs.js';
 import { remarksOf } from './asking.js';
 import { quotation } from './markdown.js';
-import { keyOf, runsIn } from './runs.js';
 import { commandsOf, stepsOf, whyNoProcedure } from './steps.js';
 import { closingLines, lastResort, pitfall, rule, type Wordings } from './wordings.js';
 

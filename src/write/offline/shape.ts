@@ -1,6 +1,6 @@
 import { uniqueBy } from '../../collections.js';
 import type { Candidate } from '../../mine/types.js';
-import { isEveryday, keyOf } from './runs.js';
+import { isEveryday, isHandIn, keyOf } from '../runs.js';
 
 /** The files whose change calls for a workflow, when it is of the kind "after changing this, run that". */
 export function causesOf({ kind, lesson, files, commands }: Candidate): string[] {
@@ -18,10 +18,6 @@ export function mainCommands(commands: string[]): string[] {
   const distinct = uniqueBy(commands, keyOf);
   const particular = distinct.filter((command) => !isEveryday(command));
   return particular.length > 0 ? particular : distinct.filter((command) => !isHandIn(command));
-}
-
-export function isHandIn(command: string): boolean {
-  return /^git (?:add|commit|push)$/.test(keyOf(command));
 }
 
 /** A command by its program and subcommands. */

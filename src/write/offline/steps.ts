@@ -3,8 +3,8 @@ import { uniqueBy } from '../../collections.js';
 import { code, listed } from '../../mine/pattern.js';
 import type { Candidate } from '../../mine/types.js';
 import { termsOf } from '../../similarity/terms.js';
-import { isEveryday, isGeneralTool, keyOf, type Runs } from './runs.js';
-import { causesOf, chainOf, isHandIn, shortForm } from './shape.js';
+import { isEveryday, isGeneralTool, isHandIn, keyOf, type Runs } from '../runs.js';
+import { causesOf, chainOf, shortForm } from './shape.js';
 
 const SCRIPT = /(?:^|\/)(?:scripts?|bin|tools)\/[^/]+$|\.(?:sh|bash|ps1)$/;
 const FEW_COMMANDS = 3;

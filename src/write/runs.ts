@@ -1,9 +1,9 @@
-import { groupBy } from '../../collections.js';
-import type { Episode } from '../../mine/types.js';
-import { callsOf } from '../../mine/work/calls.js';
-import { kindOfFile } from '../../mine/work/files.js';
-import { typicalCommand } from '../../mine/work/typical.js';
-import { type Action, conversationsOf, lastByKey, worksOf } from '../../mine/work/work.js';
+import { groupBy } from '../collections.js';
+import type { Episode } from '../mine/types.js';
+import { callsOf } from '../mine/work/calls.js';
+import { kindOfFile } from '../mine/work/files.js';
+import { typicalCommand } from '../mine/work/typical.js';
+import { type Action, conversationsOf, lastByKey, worksOf } from '../mine/work/work.js';
 
 /** What the commands in a job's episodes did. */
 export interface Runs {
@@ -29,13 +29,12 @@ export function runsIn(episodes: Episode[]): Runs {
   );
   const endsLine = ({ work, index, step }: Action): boolean =>
     !work.actions.slice(index + 1).some((later) => later.step === step && later.role !== 'look');
-  const isLook = ({ call, role, key, outcome, work, index }: Action): boolean =>
-    call !== undefined &&
-    outcome === 'ok' &&
-    role === 'look' &&
-    key.includes(' ') &&
-    !/^git (?:status|diff)$/.test(key) &&
-    !work.actions.slice(0, index).some(({ file }) => file);
+  const isLook = (action: Action): boolean =>
+    action.call !== undefined &&
+    action.outcome === 'ok' &&
+    action.role === 'look' &&
+    !isAimlessLook(action) &&
+    !action.work.actions.slice(0, action.index).some(({ file }) => file);
   const byKey = groupBy(
     works.flatMap(({ actions }) => actions),
     ({ key }) => key,
@@ -67,9 +66,18 @@ export function closingLine(runs: Action[]): string | undefined {
     : undefined;
 }
 
+/** Plain reading and searching, as opposed to consulting a source such as `git log`. */
+export function isAimlessLook({ role, key }: Action): boolean {
+  return role === 'look' && (!key.includes(' ') || /^git (?:status|diff)$/.test(key));
+}
+
 /** What a command does, the same for all its spellings. */
 export function keyOf(command: string): string {
   return callOf(command)?.key ?? command;
+}
+
+export function isHandIn(command: string): boolean {
+  return /^git (?:add|commit|push)$/.test(keyOf(command));
 }
 
 export function isEveryday(command: string): boolean {
