@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Logger, pino } from 'pino';
 import { createStream, type RotatingFileStream } from 'rotating-file-stream';
@@ -46,6 +46,15 @@ export function openLog(logDir: string, echo?: (entry: LogEntry) => void): OwnLo
 /** Every entry still kept, oldest first. */
 export function readLog(logDir: string): LogEntry[] {
   return logFiles(logDir).flatMap((file) => (readTextIfPresent(file) ?? '').split('\n').flatMap(parseEntry));
+}
+
+/** Takes out the entries that `isUnwanted` picks. It writes in place, since a running daemon has the file open. */
+export function dropEntries(logDir: string, isUnwanted: (message: string) => boolean): void {
+  for (const file of logFiles(logDir)) {
+    const lines = (readTextIfPresent(file) ?? '').split('\n');
+    const kept = lines.filter((line) => !isUnwanted(parseEntry(line)[0]?.msg ?? line));
+    if (kept.length < lines.length) writeFileSync(file, kept.join('\n'));
+  }
 }
 
 /** Oldest first. */

@@ -69,6 +69,7 @@ export async function readLogs(context: Context): Promise<ReadSummary> {
   }
   if (settingsChanged) setFact(db, UNSETTLED, true);
   commit();
+  intake.finish();
 
   summary.skipped = totalSkipped(paths.flatMap((path) => watermark.sources.get(path)?.skipped ?? []));
   if (!context.logs) {

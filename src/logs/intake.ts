@@ -1,11 +1,13 @@
 import type { Context } from '../context.js';
 import { folderPlacer, type Placed } from '../projects/choice.js';
-import { type ConversationUpdate, forgottenDigests, saveUpdate } from '../store/event-writing.js';
-import { setFact } from '../store/facts.js';
+import type { LogEvent } from '../store/event-types.js';
+import { type ConversationUpdate, saveUpdate } from '../store/event-writing.js';
+import { getFact, setFact } from '../store/facts.js';
 import { noteFolder } from '../store/folders.js';
-import { digest } from '../text/hash.js';
+import { Forgotten } from './forgotten.js';
 import type { EventSink, RawConversation, RawEvent } from './reader.js';
 import { eventId, sanitise } from './sanitise.js';
+import { foldTwins } from './twins.js';
 import type { Skipped } from './watermark.js';
 
 export interface NewCounts {
@@ -24,7 +26,8 @@ export class Intake {
   readonly #context: Context;
   readonly #counts: NewCounts;
   readonly #place: (folder: string) => Placed;
-  readonly #forgotten: Set<string>;
+  readonly #forgotten: Forgotten;
+  readonly #newConversations = new Set<string>();
   readonly #newFolders = new Map<string, Placed>();
   #updates = new Map<string, ConversationUpdate>();
   #size = 0;
@@ -33,7 +36,7 @@ export class Intake {
     this.#context = context;
     this.#counts = counts;
     this.#place = folderPlacer(context);
-    this.#forgotten = forgottenDigests(context.db);
+    this.#forgotten = new Forgotten(context.db);
   }
 
   /** A sink for one file, which also lists the conversations that it turned away. */
@@ -41,7 +44,7 @@ export class Intake {
     const refused = new Map<string, Skipped>();
     const updateOf = (conversation: RawConversation): ConversationUpdate | undefined => {
       const placed = this.#place(conversation.folder);
-      const reason = placed.refusal ?? (this.#isForgotten(conversation.id, placed.root) ? 'forgotten' : undefined);
+      const reason = placed.refusal ?? (this.#isForgotten(conversation.id, placed) ? 'forgotten' : undefined);
       if (!reason) return this.#updateFor(conversation, placed, path, format);
       refused.set(conversation.id, { reason, folder: reason === 'forgotten' ? '' : placed.root, conversations: 1 });
       return undefined;
@@ -67,37 +70,58 @@ export class Intake {
     const { db } = this.#context;
     const saved = db.transaction(() => {
       setFact(db, UNSETTLED, true);
-      for (const [root, { checkout }] of this.#newFolders) noteFolder(db, root, checkout);
-      return [...this.#updates.values()].map((update) => saveUpdate(db, update));
-    });
-    for (const { isNewConversation, newEvents } of saved) {
-      this.#counts.conversations += Number(isNewConversation);
-      for (const event of newEvents) {
-        if (event.kind === 'prompt' && event.text && !event.queued) this.#counts.prompts++;
-        if (event.kind === 'command' && event.outcome !== 'denied') this.#counts.commands++;
+      // `harvest forget` may have run since these were taken in.
+      this.#forgotten.refresh();
+      const updates = [...this.#updates.values()].filter((update) => this.#mayStore(update));
+      for (const folder of new Set(updates.map(({ folder }) => folder))) {
+        if (folder) noteFolder(db, folder, this.#newFolders.get(folder)?.checkout);
       }
+      return updates.map((update) => ({ id: update.id, ...saveUpdate(db, update) }));
+    });
+    for (const { id, isNewConversation, newEvents } of saved) {
+      if (isNewConversation) this.#newConversations.add(id);
+      this.#count(1, isNewConversation, newEvents);
     }
     this.#updates = new Map();
     this.#newFolders.clear();
     this.#size = 0;
   }
 
+  /** Once all is stored: a rendering that turns out to be another form of a conversation is taken back. */
+  finish(): void {
+    const { db } = this.#context;
+    if (!getFact(db, UNSETTLED)) return;
+    for (const { twin, original, events } of foldTwins(db)) {
+      if (this.#newConversations.has(twin) || this.#newConversations.has(original)) this.#count(-1, true, events);
+    }
+  }
+
+  #count(sign: 1 | -1, isConversation: boolean, events: LogEvent[]): void {
+    const add = (what: keyof NewCounts, count: number): void => {
+      this.#counts[what] = Math.max(0, this.#counts[what] + sign * count);
+    };
+    add('conversations', Number(isConversation));
+    add('prompts', events.filter((event) => event.kind === 'prompt' && event.text && !event.queued).length);
+    add('commands', events.filter((event) => event.kind === 'command' && event.outcome !== 'denied').length);
+  }
+
   #add(update: ConversationUpdate, raw: RawEvent): void {
     // A conversation can wander into a project that is left out.
-    if (raw.cwd && this.#place(raw.cwd).refusal === 'excluded') return;
+    const visited = raw.cwd ? this.#place(raw.cwd) : undefined;
+    if (visited && (visited.refusal === 'excluded' || this.#forgotten.hasFolder(visited))) return;
     const event = sanitise(raw, { root: update.folder, home: this.#context.paths.home });
-    if (!event || this.#forgotten.has(event.id)) return;
+    if (!event || this.#forgotten.hasEvent(event.id)) return;
     update.events.set(event.id, { event, position: raw.position });
     if (++this.#size >= BATCH_EVENTS) this.flush();
   }
 
   #updateFor(conversation: RawConversation, placed: Placed, path: string, format: string): ConversationUpdate {
-    const { id, agent, headless = false, rendered = false } = conversation;
+    const { id, agent, headless = false, rendered = false, anonymous } = conversation;
     const key = `${path}\n${id}`;
     let update = this.#updates.get(key);
     if (!update) {
       const source = { path, usual: !this.#context.logs };
-      update = { id, agent, format, folder: '', headless, rendered, source, events: new Map(), retracted: [] };
+      update = { id, agent, format, folder: '', headless, rendered, anonymous, source, events: new Map(), retracted: [] };
       this.#updates.set(key, update);
     }
     update.headless &&= headless;
@@ -108,7 +132,12 @@ export class Intake {
     return update;
   }
 
-  #isForgotten(conversation: string, root: string): boolean {
-    return this.#forgotten.size > 0 && [conversation, root].some((name) => this.#forgotten.has(digest(name)));
+  #isForgotten(conversation: string, placed: Placed): boolean {
+    return this.#forgotten.hasConversation(conversation) || this.#forgotten.hasFolder(placed);
+  }
+
+  #mayStore({ id, folder, anonymous, events }: ConversationUpdate): boolean {
+    if (this.#isForgotten(id, this.#newFolders.get(folder) ?? { root: folder })) return false;
+    return !anonymous || !this.#forgotten.hasRendering(id, [...events.values()].map(({ event }) => event));
   }
 }

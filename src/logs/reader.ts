@@ -45,6 +45,8 @@ export interface RawConversation {
   headless?: boolean;
   /** The file is a rendering (Markdown, pasted text), which gives way to the agent's own log of the conversation. */
   rendered?: boolean;
+  /** A rendering whose id is made up, so that only its content can match it. `undated`: its time is when it was saved. */
+  anonymous?: 'dated' | 'undated';
 }
 
 interface RawBase {

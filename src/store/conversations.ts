@@ -42,7 +42,7 @@ export function eventsOf(db: Database, conversation: string, until = END_OF_TIME
     db,
     `SELECT '[' || coalesce(group_concat(event), '') || ']' AS json FROM (
        SELECT ${EVENT_JSON} AS event FROM events e JOIN conversations c ON c.key = e.conversation
-       WHERE c.id = ? AND e.at <= ? AND NOT e.copied ORDER BY e.at, e.position, e.id)`,
+       WHERE c.id = ? AND e.at <= ? AND NOT (e.copied OR e.pruned) ORDER BY e.at, e.position, e.id)`,
     conversation,
     until,
   );
@@ -89,6 +89,6 @@ export function listProjects(db: Database): Project[] {
     .map(({ name, folders }) => ({ name, folders: JSON.parse(folders) }));
 }
 
-function queryJson<Item>(db: Database, sql: string, ...values: (string | number)[]): Item[] {
+export function queryJson<Item>(db: Database, sql: string, ...values: (string | number)[]): Item[] {
   return JSON.parse(db.get<{ json: string }>(sql, ...values)?.json ?? '[]');
 }

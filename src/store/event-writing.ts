@@ -1,10 +1,12 @@
 import { compareText } from '../collections.js';
 import type { Database } from './database.js';
 import type { Conversation, LogEvent } from './event-types.js';
+import { originalOf } from './twins.js';
 
 /** What one file has newly shown of one conversation. */
 export interface ConversationUpdate extends Pick<Conversation, 'id' | 'agent' | 'format' | 'folder' | 'headless'> {
   rendered: boolean;
+  anonymous?: 'dated' | 'undated';
   source: { path: string; usual: boolean };
   events: Map<string, { event: LogEvent; position: number }>;
   retracted: string[];
@@ -22,6 +24,7 @@ interface Stored {
   rendered: number;
   has_main: number;
   shares_history: number;
+  pruned_until: number;
 }
 
 // An older copy of a file may be read after a newer one, so an event is only ever replaced by a fuller one.
@@ -35,15 +38,12 @@ const UPSERT_EVENTS = `
 
 /** Idempotent, and the same in the end whatever order updates come in. Call it inside a transaction. */
 export function saveUpdate(db: Database, update: ConversationUpdate): Saved {
-  const events = [...update.events.values()];
   const stored = db.get<Stored>('SELECT * FROM conversations WHERE id = ?', update.id);
-  if (!stored && events.length === 0) return { isNewConversation: false, newEvents: [] };
   const otherForm = stored?.format === update.format ? undefined : stored;
-  const givesWay = otherForm && update.rendered && (!otherForm.rendered || otherForm.format < update.format);
-  if (givesWay) {
-    addSource(db, otherForm.key, update);
-    return { isNewConversation: false, newEvents: [] };
-  }
+  const better = update.anonymous && !stored ? originalOf(db, update.id) : betterForm(update, otherForm);
+  if (better !== undefined) addSource(db, better, update);
+  const events = [...update.events.values()].filter(({ event }) => event.at > (stored?.pruned_until || -Infinity));
+  if (better !== undefined || (!stored && events.length === 0)) return { isNewConversation: false, newEvents: [] };
   if (otherForm?.rendered) db.run('DELETE FROM events WHERE conversation = ?', otherForm.key);
 
   const hasMain = events.some(({ event }) => !event.bySubagent);
@@ -76,17 +76,18 @@ export function markUsual(db: Database, paths: string[]): void {
   );
 }
 
-export function forgottenDigests(db: Database): Set<string> {
-  const row = db.get<{ digests: string }>('SELECT json_group_array(digest) AS digests FROM forgotten');
-  return new Set(JSON.parse(row?.digests ?? '[]'));
+/** The stored form of the same conversation, if this one gives way to it. */
+function betterForm(update: ConversationUpdate, other: Stored | undefined): number | undefined {
+  if (other?.rendered && other.pruned_until > 0) return other.key;
+  return other && update.rendered && (!other.rendered || other.format < update.format) ? other.key : undefined;
 }
 
 function upsertConversation(db: Database, update: ConversationUpdate, hasMain: boolean): number {
   let [first, last] = [Infinity, 0];
   for (const { event } of update.events.values()) [first, last] = [Math.min(first, event.at), Math.max(last, event.at)];
   const row = db.get<{ key: number }>(
-    `INSERT INTO conversations (id, agent, format, folder, headless, rendered, has_main, started_at, ended_at)
-     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
+    `INSERT INTO conversations (id, agent, format, folder, headless, rendered, has_main, started_at, ended_at, anonymous)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
      ON CONFLICT DO UPDATE SET agent = excluded.agent, format = excluded.format, rendered = excluded.rendered,
        folder = iif(excluded.folder != '' AND (folder = '' OR rendered > excluded.rendered
                     OR (excluded.started_at, excluded.folder) < (started_at, folder)), excluded.folder, folder),
@@ -95,6 +96,7 @@ function upsertConversation(db: Database, update: ConversationUpdate, hasMain: b
        started_at = min(started_at, excluded.started_at), ended_at = max(ended_at, excluded.ended_at)
      RETURNING key`,
     ...[update.id, update.agent, update.format, update.folder, update.headless, update.rendered, hasMain, first, last],
+    update.anonymous,
   );
   return row?.key ?? 0;
 }

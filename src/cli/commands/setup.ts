@@ -29,6 +29,20 @@ export function addSetupCommands(program: Command): void {
     .action(repairAction(async () => (await import('../setup/doctor.js')).doctor));
 
   program
+    .command('forget')
+    .helpGroup(GROUP)
+    .description('erase what was kept of a project or conversation, and what was made from it')
+    .argument('<what>', "a project's name or folder, or a conversation's id (or its start) or log file")
+    .option('-y, --yes', 'erase without asking')
+    .option('--keep-skills', 'leave the skills that were written from it')
+    .option('--lift', 'read new conversations in this forgotten folder again')
+    .addHelpText(
+      'after',
+      '\nExamples:\n  harvest forget client-portal\n  harvest forget 3f2a9c1e --dry-run\n  harvest forget ~/code/client-portal --yes',
+    )
+    .action(action(async () => (await import('../setup/forget.js')).forget));
+
+  program
     .command('uninstall')
     .helpGroup(GROUP)
     .description('remove the service, hooks, project links and exclude lines; the skills stay')

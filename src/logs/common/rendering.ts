@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { digest } from '../../text/hash.js';
-import type { EventSink, LogFile } from '../reader.js';
+import type { EventSink, LogFile, RawConversation } from '../reader.js';
 import { type Entry, eventIdsOf, Recorder, type Step } from './recorder.js';
 import { timeInPath } from './written-time.js';
 
@@ -20,6 +20,8 @@ export interface Rendering {
   agent: string;
   folder: string;
   startedAt?: number;
+  /** A date in the file's name tells when it was saved, which may be long after the conversation. */
+  namedWhenSaved?: boolean;
   entries: RenderedEntry[];
 }
 
@@ -43,9 +45,12 @@ export function recordRendering(rendering: Rendering, file: LogFile, sink: Event
   const label = rendering.id ?? rendering.label ?? [DATED_NAME.exec(file.path)?.[0], folder];
   // One conversation may be saved in parts that share its id, so each part's events are kept apart by its opening.
   const scope = digest(JSON.stringify([label, contentOf(opening)]));
-  const conversation = { id: rendering.id ?? scope, agent, folder, rendered: true };
-  const firstTime = entries.find((entry) => entry.at !== undefined)?.at;
-  let at = firstTime ?? rendering.startedAt ?? timeInPath(file.path) ?? Math.floor(file.modifiedAt);
+  const said = entries.find((entry) => entry.at !== undefined)?.at ?? rendering.startedAt;
+  const named = timeInPath(file.path);
+  const isDated = said !== undefined || (named !== undefined && !rendering.namedWhenSaved);
+  const anonymous = rendering.id ? undefined : isDated ? 'dated' : 'undated';
+  const conversation: RawConversation = { id: rendering.id ?? scope, agent, folder, rendered: true, anonymous };
+  let at = said ?? named ?? Math.floor(file.modifiedAt);
 
   const seen = new Map<string, number>();
   const [happened, withdrawn]: [Step[], Step[]] = [[], []];

@@ -1,0 +1,132 @@
+import { existsSync } from 'node:fs';
+import { unique } from '../collections.js';
+import type { Context } from '../context.js';
+import { rewriteProposals } from '../curate/proposals/inbox.js';
+import { HarvestError } from '../errors.js';
+import { folderMarks } from '../logs/forgotten.js';
+import { UNSETTLED } from '../logs/intake.js';
+import { openingOf, UNMISTAKABLE_PROMPTS } from '../logs/twins.js';
+import { loadWatermark, saveWatermark } from '../logs/watermark.js';
+import { libraryPaths } from '../paths.js';
+import { forgetReviewsAndCases } from '../prove/forget.js';
+import { eventsOf } from '../store/conversations.js';
+import { getFact, setFact } from '../store/facts.js';
+import * as store from '../store/forget.js';
+import { withLock } from '../store/lock.js';
+import { digest } from '../text/hash.js';
+import { eraseMade, madeFrom, type SkillFate } from './skills.js';
+import { folderNamed, type Target } from './target.js';
+
+export interface ForgetOptions {
+  keepSkills: boolean;
+}
+
+/** What forgetting takes. */
+export interface Loss {
+  project: string | null;
+  folders: string[];
+  conversations: { id: string; project: string; startedAt: number }[];
+  events: number;
+  candidates: number;
+  verdicts: number;
+  skills: SkillFate[];
+}
+
+/** Changes nothing. */
+export function lossOf(context: Context, target: Target, { keepSkills }: ForgetOptions): Loss {
+  const ids = target.conversations.map(({ id }) => id);
+  const made = inEveryLibrary(context).map((each) => madeFrom(each, target, keepSkills));
+  return {
+    project: target.project ?? null,
+    folders: target.folders.map(({ path }) => path),
+    conversations: target.conversations.map(({ id, project, startedAt }) => ({ id, project, startedAt })),
+    events: store.ownEventIds(context.db, ids).length,
+    candidates: store.candidatesCiting(context.db, ids).length,
+    verdicts: made.flatMap(({ verdicts }) => verdicts).length,
+    skills: made.flatMap(({ skills }) => skills),
+  };
+}
+
+/**
+ * Erases it, once no run is going on. `find` is asked again then, as more may have been read in the meantime.
+ * The conversations go last, so that whatever a crash leaves is found by a second try.
+ */
+export function erase(context: Context, find: () => Target, options: ForgetOptions): Promise<Loss> {
+  const { db, paths, reporter } = context;
+  const work = async (): Promise<Loss> => {
+    const target = find();
+    const loss = lossOf(context, target, options);
+    const ids = target.conversations.map(({ id }) => id);
+    // From here on, a read beside this one stores no more of it.
+    store.addForgotten(db, marksOf(context, target));
+    for (const each of inEveryLibrary(context)) {
+      await eraseMade(each, target, madeFrom(each, target, options.keepSkills));
+      if (existsSync(each.paths.proposals)) await rewriteProposals(each);
+    }
+    forgetReviewsAndCases(context, { conversations: ids, project: target.project });
+    db.transaction(() => {
+      store.deleteConversations(db, ids, store.ownEventIds(db, ids));
+      setFact(db, UNSETTLED, true);
+    });
+    wipe(context);
+    return loss;
+  };
+  return withLock(paths.stateDir, 'run', work, { onWait: reporter.say });
+}
+
+export function wasForgotten(context: Context, what: string): boolean {
+  const { path, git } = folderNamed(context, what);
+  const digests = store.forgottenDigests(context.db);
+  const marks = [digest(what), projectMark(what), ...(/^[.~]|\//.test(what) ? folderMarks(path, git) : [])];
+  return marks.some((mark) => digests.has(mark));
+}
+
+export function wipe({ db, paths }: Context): void {
+  if (store.wipeDeleted(db)) return;
+  throw new HarvestError(
+    `It is forgotten, but another program is reading ${paths.database}, so old pages are still in its -wal file. ` +
+      'Close that program and run the same command again.',
+  );
+}
+
+/** New conversations in a forgotten folder are read again. Those that were erased stay out. Gives the folder. */
+export function lift(context: Context, what: string): string {
+  const { db, paths, reporter, dryRun } = context;
+  const { path, git } = folderNamed(context, what);
+  if (!store.removeForgotten(db, folderMarks(path, git))) {
+    throw new HarvestError(`${path} is not a forgotten folder. Give --lift the folder itself, as its name is not kept.`);
+  }
+  const watermark = loadWatermark(paths.watermark, getFact(db, 'database-id') ?? '', reporter.say);
+  // As after a change of the project settings, the files that were passed over are read again.
+  if (!dryRun) saveWatermark(paths.watermark, { ...watermark, projects: '' });
+  return path;
+}
+
+function marksOf({ db }: Context, { project, folders, conversations }: Target): string[] {
+  const ids = conversations.map(({ id }) => id);
+  const openings = conversations.flatMap(({ id, format }) => {
+    const events = eventsOf(db, id);
+    // A short Markdown log reads just like the next one about the same job.
+    const isCommon = format === 'markdown' && events.filter(({ kind }) => kind === 'prompt').length < UNMISTAKABLE_PROMPTS;
+    return (!isCommon && openingOf(events)) || [];
+  });
+  return [
+    ...[...ids, ...store.twinIds(db, ids)].map((id) => digest(id)),
+    ...store.ownEventIds(db, ids),
+    ...openings,
+    ...folders.flatMap(({ path, git }) => folderMarks(path, git)),
+    ...(project ? [projectMark(project)] : []),
+  ];
+}
+
+function projectMark(name: string): string {
+  return digest(`project ${name.toLowerCase()}`);
+}
+
+function inEveryLibrary(context: Context): Context[] {
+  const { db, paths, settings } = context;
+  return unique([paths.library, ...store.knownLibraries(db)]).map((library) => ({
+    ...context,
+    paths: { ...paths, ...libraryPaths(paths, { library, archive: settings.library.archiveDir }) },
+  }));
+}

@@ -1,0 +1,36 @@
+import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Context } from '../context.js';
+import { isInside } from '../files.js';
+import { fingerprint } from './content.js';
+import { makeStep } from './file-steps.js';
+import { readSkillFolder, SKILL_FILE, type Skill } from './folder.js';
+import { draftsFolder, homeName } from './library.js';
+
+// For `harvest forget` alone: the one change that is not journalled, since the journal would keep the text.
+
+/** Every folder that holds a skill of this name: published, waiting, archived or rejected. */
+export function copiesOf(context: Context, name: string): Skill[] {
+  const { library, archive } = context.paths;
+  return [library, draftsFolder(context), archive, join(library, '.rejected')]
+    .flatMap((shelf) => readSkillFolder(shelf, 1).skills.filter(({ folder }) => folder !== shelf))
+    .filter((skill) => homeName(skill) === name);
+}
+
+/** Nothing in its folder is the person's work. */
+export function isAsWritten(skill: Skill, written: string | undefined): boolean {
+  const hasSideFiles = readdirSync(skill.folder).some((name) => name !== SKILL_FILE && name !== '.DS_Store');
+  return written !== undefined && !hasSideFiles && fingerprint(written) === fingerprint(skill.text);
+}
+
+export function eraseSkill({ folder }: Skill): void {
+  rmSync(folder, { recursive: true, force: true });
+}
+
+/** Takes a skill out of use without changing it. */
+export function shelveSkill({ paths }: Context, { folder, name }: Skill): void {
+  if (isInside(folder, paths.archive) || folder !== join(paths.library, name)) return;
+  let to = join(paths.archive, name);
+  for (let number = 2; existsSync(to); number++) to = join(paths.archive, `${name}~${number}`);
+  makeStep({ do: 'move', from: folder, to });
+}

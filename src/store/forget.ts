@@ -1,0 +1,133 @@
+import { queryJson } from './conversations.js';
+import type { Database } from './database.js';
+
+const LISTED = '(SELECT value FROM json_each(?1))';
+const THEIR_KEYS = `(SELECT key FROM conversations WHERE id IN ${LISTED})`;
+
+export interface StoredFolder {
+  path: string;
+  git?: { main: string; remote?: string };
+}
+
+export function countForgotten(db: Database): number {
+  return db.get<{ count: number }>('SELECT count(*) AS count FROM forgotten')?.count ?? 0;
+}
+
+export function forgottenDigests(db: Database): Set<string> {
+  return new Set(queryJson(db, 'SELECT json_group_array(digest) AS json FROM forgotten'));
+}
+
+export function addForgotten(db: Database, digests: string[]): void {
+  db.run(`INSERT OR IGNORE INTO forgotten SELECT * FROM ${LISTED}`, JSON.stringify(digests));
+}
+
+/** False when none of them was there. */
+export function removeForgotten(db: Database, digests: string[]): boolean {
+  return db.run(`DELETE FROM forgotten WHERE digest IN ${LISTED}`, JSON.stringify(digests)).changes > 0;
+}
+
+export function foldersOf(db: Database, project: string): StoredFolder[] {
+  return db
+    .all<{ path: string; git: string | null }>('SELECT path, git FROM folders WHERE project = ?', project)
+    .map(({ path, git }) => ({ path, git: git ? JSON.parse(git) : undefined }));
+}
+
+/** The ids that these conversations' other forms were given. */
+export function twinIds(db: Database, conversations: string[]): string[] {
+  const sql = `SELECT json_group_array(id) AS json FROM twins WHERE conversation IN ${THEIR_KEYS}`;
+  return queryJson(db, sql, JSON.stringify(conversations));
+}
+
+/** Without the history that one of them copied, as a fork, from a conversation that stays. */
+export function ownEventIds(db: Database, conversations: string[]): string[] {
+  const sql = `SELECT json_group_array(id) AS json FROM events WHERE conversation IN ${THEIR_KEYS} AND NOT copied`;
+  return queryJson(db, sql, JSON.stringify(conversations));
+}
+
+/** The ids of the stored candidates that were counted in any of these conversations. */
+export function candidatesCiting(db: Database, conversations: string[]): string[] {
+  return queryJson(
+    db,
+    `SELECT json_group_array(DISTINCT c.id) AS json FROM candidates c, json_each(c.data, '$.occurrences') seen
+     WHERE seen.value ->> 'conversation' IN ${LISTED}`,
+    JSON.stringify(conversations),
+  );
+}
+
+/** Every library that has been written to, by `--library` too. */
+export function knownLibraries(db: Database): string[] {
+  const tables = ['skills', 'verdicts', 'journal', 'reviews'].map((table) => `SELECT library FROM ${table}`);
+  return db.all<{ library: string }>(tables.join(' UNION ')).map(({ library }) => library);
+}
+
+/** Tables that refer to `conversations` follow by cascade. Forks lose their copies of `events`. */
+export function deleteConversations(db: Database, conversations: string[], events: string[]): void {
+  const [ids, eventIds] = [JSON.stringify(conversations), JSON.stringify(events)];
+  db.run(`DELETE FROM candidates WHERE id IN ${LISTED}`, JSON.stringify(candidatesCiting(db, conversations)));
+  // Only a cache, and one that may be filed under a name that the project has since lost.
+  db.run('DELETE FROM findings');
+  db.run(
+    `UPDATE folders SET clues = NULL WHERE path IN (SELECT folder FROM conversations WHERE id IN ${LISTED})`,
+    ids,
+  );
+  db.run(`DELETE FROM conversations WHERE id IN ${LISTED}`, ids);
+  db.run(
+    `UPDATE conversations SET revision = revision + 1 WHERE key IN (SELECT conversation FROM events WHERE id IN ${LISTED})`,
+    eventIds,
+  );
+  db.run(`DELETE FROM events WHERE id IN ${LISTED}`, eventIds);
+  db.run('DELETE FROM folders WHERE path NOT IN (SELECT folder FROM conversations)');
+  // Texts that a killed run left, of which nothing says what they were written from.
+  db.run('DELETE FROM attempts WHERE verdict IS NULL');
+}
+
+/** With no candidates left, the verdict goes. Otherwise it keeps its outcome, and none of its words. */
+export function reduceVerdict(db: Database, id: number, candidates: object[]): void {
+  db.run('DELETE FROM attempts WHERE verdict = ?', id);
+  db.run('DELETE FROM verdict_candidates WHERE verdict = ?', id);
+  if (candidates.length === 0) db.run('DELETE FROM verdicts WHERE id = ?', id);
+  db.run("UPDATE verdicts SET reason = 'Some of its evidence was forgotten.' WHERE id = ? AND outcome != 'failed'", id);
+  db.run('INSERT INTO verdict_candidates SELECT ?, key, value FROM json_each(?)', id, JSON.stringify(candidates));
+}
+
+/** Every earlier or proposed text of these skills. */
+export function deleteSkillHistory(db: Database, library: string, skills: string[]): void {
+  if (skills.length === 0) return;
+  const values = [JSON.stringify(skills), library];
+  const names = (list: string): string => `library = ?2 AND EXISTS (SELECT 1 FROM json_each(${list}) WHERE value IN ${LISTED})`;
+  db.run(`DELETE FROM journal WHERE ${names('skills')}`, ...values);
+  db.run(`DELETE FROM proposals WHERE ${names("data, '$.skills'")}`, ...values);
+  // Caches whose keys do not tell which skill an entry is about.
+  db.run('DELETE FROM merge_verdicts WHERE library = ?', library);
+  db.run('DELETE FROM embeddings');
+}
+
+/** What is left of skills that are erased: their uses, clocks, patches, and their names in the record of runs. */
+export function deleteSkillTraces(db: Database, library: string, skills: string[]): void {
+  const values = [JSON.stringify(skills), library];
+  for (const table of ['uses', 'clocks', 'deliveries']) {
+    db.run(`DELETE FROM ${table} WHERE library = ?2 AND skill IN ${LISTED}`, ...values);
+  }
+  db.run(
+    `DELETE FROM failures WHERE data ->> 'skill' IN ${LISTED} AND review IN (SELECT id FROM reviews WHERE library = ?2)`,
+    ...values,
+  );
+  for (const list of ['$.published', '$.waiting', '$.refused']) {
+    db.run(
+      `UPDATE runs SET result = json_set(result, ?3, json((
+         SELECT json_group_array(iif(value IN ${LISTED}, '(forgotten)', value)) FROM json_each(result, ?3))))
+       WHERE library = ?2 AND result IS NOT NULL`,
+      ...values,
+      list,
+    );
+  }
+}
+
+/**
+ * Deleted rows linger in free pages and in the write-ahead log. This writes the file afresh and empties the log.
+ * False when another process kept reading for so long that the log could not be emptied.
+ */
+export function wipeDeleted(db: Database): boolean {
+  db.exec('VACUUM');
+  return db.get<{ busy: number }>('PRAGMA wal_checkpoint(TRUNCATE)')?.busy === 0;
+}
