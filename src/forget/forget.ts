@@ -1,7 +1,6 @@
-import { existsSync } from 'node:fs';
 import { unique } from '../collections.js';
 import type { Context } from '../context.js';
-import { rewriteProposals } from '../curate/proposals/inbox.js';
+import { forgetShown } from '../curate/proposals/inbox.js';
 import { HarvestError } from '../errors.js';
 import { folderMarks } from '../logs/forgotten.js';
 import { UNSETTLED } from '../logs/intake.js';
@@ -13,6 +12,7 @@ import { eventsOf } from '../store/conversations.js';
 import { getFact, setFact } from '../store/facts.js';
 import * as store from '../store/forget.js';
 import { withLock } from '../store/lock.js';
+import { forgetSurveyed } from '../store/survey.js';
 import { digest } from '../text/hash.js';
 import { eraseMade, madeFrom, type SkillFate } from './skills.js';
 import { folderNamed, type Target } from './target.js';
@@ -60,10 +60,15 @@ export function erase(context: Context, find: () => Target, options: ForgetOptio
     // From here on, a read beside this one stores no more of it.
     store.addForgotten(db, marksOf(context, target));
     for (const each of inEveryLibrary(context)) {
-      await eraseMade(each, target, madeFrom(each, target, options.keepSkills));
-      if (existsSync(each.paths.proposals)) await rewriteProposals(each);
+      const made = madeFrom(each, target, options.keepSkills);
+      await eraseMade(each, target, made);
+      await forgetShown(
+        each,
+        made.skills.flatMap(({ name, fate }) => (fate === 'kept' ? [] : name)),
+      );
     }
     forgetReviewsAndCases(context, { conversations: ids, project: target.project });
+    forgetSurveyed(db, ids);
     db.transaction(() => {
       store.deleteConversations(db, ids, store.ownEventIds(db, ids));
       setFact(db, UNSETTLED, true);
@@ -94,7 +99,9 @@ export function lift(context: Context, what: string): string {
   const { db, paths, reporter, dryRun } = context;
   const { path, git } = folderNamed(context, what);
   if (!store.removeForgotten(db, folderMarks(path, git))) {
-    throw new HarvestError(`${path} is not a forgotten folder. Give --lift the folder itself, as its name is not kept.`);
+    throw new HarvestError(
+      `${path} is not a forgotten folder. Give --lift the folder itself, as its name is not kept.`,
+    );
   }
   const watermark = loadWatermark(paths.watermark, getFact(db, 'database-id') ?? '', reporter.say);
   // As after a change of the project settings, the files that were passed over are read again.
@@ -107,7 +114,8 @@ function marksOf({ db }: Context, { project, folders, conversations }: Target): 
   const openings = conversations.flatMap(({ id, format }) => {
     const events = eventsOf(db, id);
     // A short Markdown log reads just like the next one about the same job.
-    const isCommon = format === 'markdown' && events.filter(({ kind }) => kind === 'prompt').length < UNMISTAKABLE_PROMPTS;
+    const isCommon =
+      format === 'markdown' && events.filter(({ kind }) => kind === 'prompt').length < UNMISTAKABLE_PROMPTS;
     return (!isCommon && openingOf(events)) || [];
   });
   return [

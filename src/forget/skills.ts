@@ -101,7 +101,8 @@ function eraseRecords(context: Context, target: Target, { skills, verdicts, name
     const record = memory.recordOf(verdict);
     const isWritten = verdict.outcome === 'written' || verdict.outcome === 'revised';
     // A no, from the person or a gate, goes on holding for the conversations that stay.
-    const stands = verdict.project !== target.project && (!isWritten || record?.rejected || kept.has(record?.name ?? ''));
+    const stands =
+      verdict.project !== target.project && (!isWritten || record?.rejected || kept.has(record?.name ?? ''));
     const left = stands ? verdict.candidates.flatMap((candidate) => without(candidate, ids)) : [];
     reduceVerdict(db, verdict.id, left);
     if (record?.rejected && left.length > 0) stillRejected.add(record.name);
@@ -116,8 +117,13 @@ function eraseRecords(context: Context, target: Target, { skills, verdicts, name
     setRecord(db, paths.library, name, stillRejected.has(name) && !left ? { name, project, rejected } : left);
   }
   deleteSkillHistory(db, paths.library, names);
-  const staying = (name: string): boolean => kept.has(name) || (memory.records.has(name) && !skills.some((one) => one.name === name));
-  deleteSkillTraces(db, paths.library, names.filter((name) => !staying(name)));
+  const staying = (name: string): boolean =>
+    kept.has(name) || (memory.records.has(name) && !skills.some((one) => one.name === name));
+  deleteSkillTraces(
+    db,
+    paths.library,
+    names.filter((name) => !staying(name)),
+  );
 }
 
 /** A candidate's words may come from any of its occurrences, so only what it is known again by is left. */

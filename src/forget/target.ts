@@ -6,8 +6,8 @@ import { resolvePath } from '../paths.js';
 import { findCheckout } from '../projects/git.js';
 import { conversationSources, listConversations } from '../store/conversations.js';
 import type { Conversation } from '../store/event-types.js';
-import { foldersOf, type StoredFolder } from '../store/forget.js';
 import { projectOfFolders } from '../store/folders.js';
+import { foldersOf, type StoredFolder } from '../store/forget.js';
 import { counted } from '../text/cut.js';
 
 /** What is to be forgotten. */
@@ -69,5 +69,7 @@ function conversationsNamed({ db, paths }: Context, what: string, all: Conversat
   const begun = all.filter(({ id }) => id.toLowerCase().startsWith(what.toLowerCase()));
   if (begun.length <= 1) return begun;
   const ids = begun.slice(0, 3).map(({ id }) => id);
-  throw new UsageError(`${counted(begun.length, 'conversation')} begin with "${what}", such as ${ids.join(', ')}. Give more of the id.`);
+  throw new UsageError(
+    `${counted(begun.length, 'conversation')} begin with "${what}", such as ${ids.join(', ')}. Give more of the id.`,
+  );
 }

@@ -1,8 +1,8 @@
 import type { Placed } from '../projects/choice.js';
 import { portablePath } from '../projects/naming.js';
+import { findConversations } from '../store/conversations.js';
 import type { Database } from '../store/database.js';
 import type { LogEvent } from '../store/event-types.js';
-import { findConversations } from '../store/conversations.js';
 import { countForgotten, forgottenDigests } from '../store/forget.js';
 import { digest } from '../text/hash.js';
 import { openingOf } from './twins.js';

@@ -121,7 +121,18 @@ export class Intake {
     let update = this.#updates.get(key);
     if (!update) {
       const source = { path, usual: !this.#context.logs };
-      update = { id, agent, format, folder: '', headless, rendered, anonymous, source, events: new Map(), retracted: [] };
+      update = {
+        id,
+        agent,
+        format,
+        folder: '',
+        headless,
+        rendered,
+        anonymous,
+        source,
+        events: new Map(),
+        retracted: [],
+      };
       this.#updates.set(key, update);
     }
     update.headless &&= headless;
@@ -138,6 +149,12 @@ export class Intake {
 
   #mayStore({ id, folder, anonymous, events }: ConversationUpdate): boolean {
     if (this.#isForgotten(id, this.#newFolders.get(folder) ?? { root: folder })) return false;
-    return !anonymous || !this.#forgotten.hasRendering(id, [...events.values()].map(({ event }) => event));
+    return (
+      !anonymous ||
+      !this.#forgotten.hasRendering(
+        id,
+        [...events.values()].map(({ event }) => event),
+      )
+    );
   }
 }

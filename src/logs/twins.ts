@@ -81,12 +81,15 @@ function mayBeSame(a: Form, b: Form): boolean {
   if (a.project && b.project && a.project !== b.project) return false;
   // A date with no time is read as midnight. An undated form was saved at any time after its conversation.
   return (
-    dayOf(a) === dayOf(b) || ((a.anonymous === 'undated' || !isAfter(a, b)) && (b.anonymous === 'undated' || !isAfter(b, a)))
+    dayOf(a) === dayOf(b) ||
+    ((a.anonymous === 'undated' || !isAfter(a, b)) && (b.anonymous === 'undated' || !isAfter(b, a)))
   );
 }
 
 function workIn(events: LogEvent[]): Set<string> {
-  const texts = events.map((event) => (event.kind === 'command' ? event.command : event.kind === 'reply' ? event.text : ''));
+  const texts = events.map((event) =>
+    event.kind === 'command' ? event.command : event.kind === 'reply' ? event.text : '',
+  );
   return new Set(texts.map(keyOf).filter(Boolean));
 }
 

@@ -66,10 +66,7 @@ export function deleteConversations(db: Database, conversations: string[], event
   db.run(`DELETE FROM candidates WHERE id IN ${LISTED}`, JSON.stringify(candidatesCiting(db, conversations)));
   // Only a cache, and one that may be filed under a name that the project has since lost.
   db.run('DELETE FROM findings');
-  db.run(
-    `UPDATE folders SET clues = NULL WHERE path IN (SELECT folder FROM conversations WHERE id IN ${LISTED})`,
-    ids,
-  );
+  db.run(`UPDATE folders SET clues = NULL WHERE path IN (SELECT folder FROM conversations WHERE id IN ${LISTED})`, ids);
   db.run(`DELETE FROM conversations WHERE id IN ${LISTED}`, ids);
   db.run(
     `UPDATE conversations SET revision = revision + 1 WHERE key IN (SELECT conversation FROM events WHERE id IN ${LISTED})`,
@@ -94,7 +91,8 @@ export function reduceVerdict(db: Database, id: number, candidates: object[]): v
 export function deleteSkillHistory(db: Database, library: string, skills: string[]): void {
   if (skills.length === 0) return;
   const values = [JSON.stringify(skills), library];
-  const names = (list: string): string => `library = ?2 AND EXISTS (SELECT 1 FROM json_each(${list}) WHERE value IN ${LISTED})`;
+  const names = (list: string): string =>
+    `library = ?2 AND EXISTS (SELECT 1 FROM json_each(${list}) WHERE value IN ${LISTED})`;
   db.run(`DELETE FROM journal WHERE ${names('skills')}`, ...values);
   db.run(`DELETE FROM proposals WHERE ${names("data, '$.skills'")}`, ...values);
   // Caches whose keys do not tell which skill an entry is about.

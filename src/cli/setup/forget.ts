@@ -52,7 +52,15 @@ function lifted(context: Context, what: string): Report {
 /** It also finishes an erasure that was cut short at its last step. */
 function alreadyForgotten(context: Context, what: string): Report {
   wipe(context);
-  const nothing: Loss = { project: null, folders: [], conversations: [], events: 0, candidates: 0, verdicts: 0, skills: [] };
+  const nothing: Loss = {
+    project: null,
+    folders: [],
+    conversations: [],
+    events: 0,
+    candidates: 0,
+    verdicts: 0,
+    skills: [],
+  };
   return { json: { ...nothing, erased: false }, text: () => `${what} is already forgotten.` };
 }
 
@@ -64,7 +72,10 @@ async function askFirst({ reporter }: Context, loss: Loss): Promise<void> {
   if (answer !== true) throw new HarvestError('Cancelled. Nothing was erased.');
 }
 
-function describe({ project, folders, conversations, events, candidates, verdicts, skills }: Loss, verb: string): string {
+function describe(
+  { project, folders, conversations, events, candidates, verdicts, skills }: Loss,
+  verb: string,
+): string {
   const [first, last] = [conversations[0], conversations.at(-1)].map((one) => isoDate(one?.startedAt ?? 0));
   const only = !project && conversations.length === 1 ? conversations[0] : undefined;
   const subject = project ? `the project ${project}` : only ? `the conversation ${only.id}` : 'these conversations';
@@ -92,14 +103,21 @@ function afterwards({ project, skills }: Loss): string[] {
   const lines = [
     "Your agent's own logs are untouched, and reading them again brings nothing back.",
     project && 'New conversations there are left out too, until: harvest forget --lift FOLDER',
-    !project && skills.some(({ fate }) => fate === 'erased') && 'A skill is written again if the other conversations support it.',
+    !project &&
+      skills.some(({ fate }) => fate === 'erased') &&
+      'A skill is written again if the other conversations support it.',
   ];
   return lines.filter((line): line is string => Boolean(line));
 }
 
 function mentions({ project, folders, conversations, skills }: Loss): (message: string) => boolean {
-  const names = [...skills.map(({ name }) => name), ...conversations.map(({ id }) => id), ...(project ? [project] : [])];
+  const names = [
+    ...skills.map(({ name }) => name),
+    ...conversations.map(({ id }) => id),
+    ...(project ? [project] : []),
+  ];
   const words = new Set(names);
   return (message) =>
-    folders.some((folder) => message.includes(folder)) || message.split(/[^\p{L}\p{N}_-]+/u).some((word) => words.has(word));
+    folders.some((folder) => message.includes(folder)) ||
+    message.split(/[^\p{L}\p{N}_-]+/u).some((word) => words.has(word));
 }

@@ -61,6 +61,13 @@ export function rewriteProposals(context: Context): Promise<Proposal[]> {
   });
 }
 
+/** Rewrites the file after these drafts were erased, and stops remembering their names. */
+export async function forgetShown(context: Context, drafts: string[]): Promise<void> {
+  if (existsSync(context.paths.proposals)) await rewriteProposals(context);
+  const kept = Object.entries(ownLines(context)).filter(([id]) => !drafts.includes(id));
+  setFact(context.db, factKey(context), Object.fromEntries(kept));
+}
+
 function writeFile(context: Context, stock: Stock, pending: Proposal[]): void {
   const { db, paths } = context;
   const marks = readMarks(context);

@@ -37,7 +37,12 @@ export const terminalReader: LogReader = {
   read(file, _cursor, sink) {
     const lines = screenLines(readWhole(file));
     recordRendering(
-      { agent: 'claude', folder: folderIn(lines), namedWhenSaved: true, entries: paragraphsOf(lines).flatMap(entriesOf) },
+      {
+        agent: 'claude',
+        folder: folderIn(lines),
+        namedWhenSaved: true,
+        entries: paragraphsOf(lines).flatMap(entriesOf),
+      },
       file,
       sink,
     );
