@@ -2,13 +2,16 @@ import type { Context } from '../context.js';
 import { applyTickedProposals, rewriteProposals } from '../curate/proposals/inbox.js';
 import type { ReadSummary } from '../logs/ingest.js';
 import type { Job } from '../mine/types.js';
+import type { Scores } from '../prove/bench/scores.js';
+import { recordStanding } from '../prove/bench/standing.js';
+import { type Mending, mendSkills } from '../prove/mend.js';
 import { scanLogs } from '../scan/scan.js';
 import type { Survey } from '../survey/survey.js';
 import { writeSkills } from '../write/write-skills.js';
 import { chooseWriter, type WriterOptions } from './choose-writer.js';
 import { asOneRun } from './one-run.js';
 import { type Results, resultsOf } from './results.js';
-import { surveyAndWrite } from './survey-and-write.js';
+import { graver, surveyAndWrite } from './survey-and-write.js';
 
 export interface NightOptions extends WriterOptions {
   /** Picks the jobs that may be written; by default, all that are due. */
@@ -20,6 +23,8 @@ export interface Night extends Results {
   /** In all, new or not. */
   counted: { conversations: number; candidates: number; ready: number };
   survey?: Survey;
+  mending: Omit<Mending, 'failure'>;
+  bench: Scores;
 }
 
 /** The nightly run. A failed model call is in the result's `error`; any other failure is thrown. */
@@ -29,10 +34,13 @@ export function runNight(context: Context, options: NightOptions = {}): Promise<
     const writer = chooseWriter(context, options);
     const { read, conversations, candidates, jobs } = await scanLogs(context, { forModel: Boolean(writer.model) });
     const writing = await writeSkills(context, jobs.filter(options.only ?? Boolean), writer.model);
+    const { failure, ...mending } = await mendSkills(context, writer.model, writing);
+    writing.failure = graver(writing.failure, failure);
     const surveyed = await surveyAndWrite(context, { candidates, writing }, writer.model, options.only);
+    const bench = await recordStanding(context, writer.model?.name);
     await rewriteProposals(context);
     const ready = surveyed.candidates.filter((candidate) => candidate.ready).length;
     const counted = { conversations, candidates: surveyed.candidates.length, ready };
-    return { read, counted, ...resultsOf(surveyed.writing, writer), survey: surveyed.survey };
+    return { read, counted, ...resultsOf(surveyed.writing, writer), survey: surveyed.survey, mending, bench };
   });
 }

@@ -42,6 +42,6 @@ export async function surveyAndWrite(
   };
 }
 
-function graver(first: Writing['failure'], second: Writing['failure']): Writing['failure'] {
+export function graver(first: Writing['failure'], second: Writing['failure']): Writing['failure'] {
   return second?.stopsRun ? second : (first ?? second);
 }

@@ -61,6 +61,16 @@ export function lastDecided(db: Database, series: BenchSeries, until: number): M
   return new Map(rows.map(({ id, status }) => [id, status]));
 }
 
+/** Case id → its status in the latest run of a series. */
+export function lastStatuses(db: Database, series: BenchSeries, until: number): Map<string, CaseStatus> {
+  const rows = db.all<{ id: string; status: CaseStatus }>(
+    `SELECT case_id AS id, status FROM bench_results WHERE run = (
+       SELECT max(id) FROM bench_runs WHERE skills_folder = ? AND cases_folder = ? AND model IS ? AND at <= ?)`,
+    ...[series.skillsFolder, series.casesFolder, series.model, until],
+  );
+  return new Map(rows.map(({ id, status }) => [id, status]));
+}
+
 /** The latest runs on a folder of skills, oldest first. */
 export function listBenchRuns(db: Database, skillsFolder: string, until: number, limit: number): BenchRun[] {
   return db

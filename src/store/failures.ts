@@ -1,6 +1,7 @@
 import type { CaseResult } from './bench.js';
 import { END_OF_TIME } from './conversations.js';
 import type { Database } from './database.js';
+import type { SkillContent } from './proposals.js';
 
 export interface Review {
   conversation: string;
@@ -8,7 +9,17 @@ export interface Review {
   /** Tells whether the conversation has grown since. */
   extent: string;
   /** The flag that led to it. None when the person asked. */
-  flag?: { skill: string; kind: string; basis: string; conversations: number };
+  flag?: {
+    skill: string;
+    kind: string;
+    /** The command that was broken. */
+    command?: string;
+    /** The skill's fingerprint at the time. */
+    basis: string;
+    /** How many conversations showed it, and the time of the latest. */
+    conversations: number;
+    until: number;
+  };
   summary: string;
   trace: { skill: string; effect: string }[];
   /** The kind of model failure, when the call gave no answer. */
@@ -35,8 +46,21 @@ export interface NewFailure {
   /** Why it is in that state. */
   note?: string;
   patches: Patch[];
+  /** The id of the proposal that its patch became. */
+  proposal?: string;
+  /** A patch that has passed the checks that need no model, and waits for the others. */
+  pending?: PendingPatch;
   /** Model calls that gave no answer while it was being patched. */
   breaks?: number;
+}
+
+export interface PendingPatch {
+  /** The fingerprint of the skill that it edits. */
+  basis: string;
+  reason: string;
+  content: SkillContent;
+  /** The person's words that it cites. */
+  quotes: string[];
 }
 
 export interface Patch {
@@ -47,7 +71,7 @@ export interface Patch {
   before: string;
   after: string;
   /** None when it passed. */
-  stoppedBy?: 'edits' | 'gates' | 'development' | 'validation' | 'person';
+  stoppedBy?: 'edits' | 'gates' | 'development' | 'validation';
   problems: string[];
   /** With the patch; `previous` is the status without it. */
   results: CaseResult[];

@@ -57,7 +57,7 @@ export async function deliver(context: Context, task: Task, draft: Draft, checke
     : { ...common, status: 'waiting', path, reason: waits.map(({ detail }) => detail).join(' ') };
 }
 
-function waitsFor({ settings }: Context, { risks, unconfirmed, isReviewed }: Checked): Wait[] {
+export function waitsFor({ settings }: Context, { risks, unconfirmed, isReviewed }: Omit<Checked, 'episodes'>): Wait[] {
   const waits: Wait[] = risks.map((risk) => ({ kind: 'risky', detail: `Risky, as it ${risk}.` }));
   if (unconfirmed.length > 0) {
     const commands = unconfirmed.map((command) => `\`${command}\``).join(', ');

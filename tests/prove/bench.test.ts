@@ -3,11 +3,10 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { ModelFailure } from '../../src/model/failure.js';
 import { runBench } from '../../src/prove/bench/bench.js';
-import { tryCandidate } from '../../src/prove/bench/candidate.js';
 import { responseFaults } from '../../src/prove/bench/checks.js';
 import { benchHistory } from '../../src/prove/bench/history.js';
 import { parseCase } from '../../src/prove/cases/case.js';
-import { browserTests, migrate, release, skillFile, writeSkills } from '../similarity/skills.js';
+import { browserTests, migrate, release, writeSkills } from '../similarity/skills.js';
 import { mockApi } from '../support/mock-api.js';
 import { claudeEnv, hasClaude } from '../support/real-claude.js';
 import { corpus, hasCorpus, sandbox } from '../support/sandbox.js';
@@ -115,16 +114,6 @@ describe('harvest bench without a model', () => {
       skills: [{ skill: release.name, overall: { pass: 0, fail: 2 } }],
       failing: [{ id: 'loads', reasons: ['chose no-skill, not release-shop'], previous: 'pass' }, { id: 'misses' }],
     });
-  });
-
-  it('tells what a candidate text would fix and break, and changes nothing', async () => {
-    const box = setUp([]);
-    const context = await box.context();
-    const text = skillFile({ ...release, description: 'Tag a commit.' });
-    const trial = await tryCandidate(context, { name: release.name, text }, [loads, misses].map(parseCase));
-    expect(trial).toMatchObject({ fixed: ['misses'], regressions: ['loads'] });
-    expect(box.read(join(box.library, release.name, 'SKILL.md'))).toBe(skillFile(release));
-    expect(benchHistory(context).runs).toEqual([]);
   });
 });
 

@@ -38,4 +38,17 @@ export function addProveCommands(program: Command): void {
       '\nExamples:\n  harvest route "open a pull request"\n  harvest route "why is CI red?" --skills ~/.claude/skills',
     )
     .action(action(async () => (await import('../prove/route.js')).route));
+
+  program
+    .command('reflect')
+    .helpGroup(GROUP)
+    .description('review one conversation, and keep its failures as cases; alone, list the failures')
+    .argument('[conversation]', 'its id or the start of it, its log file, or "last"')
+    .option('--patch', 'try patches now, not tonight')
+    .option('--fresh', 'review it again, although it has not changed')
+    .addHelpText(
+      'after',
+      '\nExamples:\n  harvest reflect last\n  harvest reflect 3f9c2a --patch\n  harvest reflect 3f9c2a --dry-run\n  harvest reflect',
+    )
+    .action(action(async () => (await import('../prove/reflect.js')).reflect));
 }

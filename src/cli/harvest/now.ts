@@ -4,6 +4,7 @@ import type { WriterName } from '../../store/attempts.js';
 import { recordingRun } from '../../store/schedule.js';
 import { counted } from '../../text/cut.js';
 import type { Input, Report } from '../action.js';
+import { describeMending } from '../prove/failures.js';
 import { reportOf } from './results.js';
 import { describeRead, nothingFound } from './scan.js';
 import { describeSurvey } from './survey.js';
@@ -11,7 +12,15 @@ import { describeSurvey } from './survey.js';
 export async function now(context: Context, { options }: Input<{ writer?: WriterName }>): Promise<Report> {
   const night = await recordingRun(context, 'harvest', () => runNight(context, { writer: options.writer }));
   if (night.counted.conversations === 0) context.reporter.say(nothingFound(night.read));
-  return reportOf(context, night, [opening(context, night), ...describeSurvey(context, night.survey)].join('\n'));
+  return reportOf(
+    context,
+    night,
+    [
+      opening(context, night),
+      ...describeSurvey(context, night.survey),
+      ...describeMending(night.mending, night.bench),
+    ].join('\n'),
+  );
 }
 
 function opening({ settings }: Context, { read, counted: { conversations, candidates, ready } }: Night): string {

@@ -64,7 +64,7 @@ function nextStep(waiting: Delivered[], earlier: number): string {
 }
 
 /** Instructions and schema are the same for every request of one purpose, so they are shown once. */
-function requestTexts(requests: Unsent[]): string[] {
+export function requestTexts(requests: Unsent[]): string[] {
   return [
     ...uniqueBy(requests, ({ purpose }) => purpose).map(
       ({ purpose, system, schema }) => `===== Sent with each ${purpose} request =====\n${system}\nSchema: ${schema}`,

@@ -6,6 +6,7 @@ import { counted } from '../../text/cut.js';
 import type { Input, Report } from '../action.js';
 import { table } from '../table.js';
 import { typedFolder } from './folders.js';
+import { withOwnLimits } from './limits.js';
 
 interface Options {
   skills?: string;
@@ -23,8 +24,7 @@ export async function bench(context: Context, { options }: Input<Options>): Prom
     fresh: options.fresh,
   });
   for (const { message } of report.problems) context.reporter.say(message);
-  // The budget names the night's settings, and this run has its own.
-  for (const notice of report.notices) context.reporter.say(notice.replace('(limits.', '(prove.benchLimits.'));
+  for (const notice of report.notices) context.reporter.say(withOwnLimits(notice));
   const spent = model?.spent();
   const how = spent
     ? `Model: ${report.model}, ${counted(spent.calls, 'call')}, $${spent.costUsd.toFixed(2)}.`

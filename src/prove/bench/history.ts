@@ -6,7 +6,7 @@ import { type Score, type Scores, scoreOf, scoresOf } from './scores.js';
 import { folderKey } from './skills.js';
 
 export interface BenchHistory {
-  /** Oldest first. `model` is null for the lexical router, whose scores do not compare with a model's. */
+  /** Oldest first. Scores compare only under one `model`: a model's name, `nightly`, or null for the lexical router. */
   runs: ({ at: number; model: string | null; casesFolder: string } & Scores)[];
   /** In the latest run, as is `failing`. */
   skills: ({ skill: string; overall: Score } & Scores)[];

@@ -1,13 +1,14 @@
 import { z } from 'zod';
 import type { Skill } from '../../library/folder.js';
 import { promptFile } from '../../text/prompt-file.js';
+import { withoutPrivateText } from '../../write/gates.js';
 import { type Case, conversationText } from '../cases/case.js';
 import type { Ask } from './ask.js';
 import { responseFaults } from './checks.js';
 
 /** Has the case answered, with the skill loaded or with none, and checks the answer. The skill is only ever text. */
 export async function tryResponse(ask: Ask, one: Case, skill?: Skill): Promise<{ response: string; faults: string[] }> {
-  const loaded = skill ? `The skill ${skill.name}:\n\n${skill.body.trim()}\n\n` : '';
+  const loaded = skill ? `The skill ${skill.name}:\n\n${withoutPrivateText(skill.body.trim())}\n\n` : '';
   const { response } = await ask({
     purpose: 'respond',
     system: promptFile('respond'),

@@ -16,6 +16,8 @@ export interface Trial {
   ask?: Ask;
   /** The cases are ours, and outlive the skills they were made for: one whose skill is gone is skipped, not failed. */
   areOwnCases: boolean;
+  /** Spares the calls that answer response cases without their skill. */
+  withSkillOnly?: boolean;
 }
 
 export interface TrialResult {
@@ -36,7 +38,7 @@ export async function runCases(context: Context, cases: Case[], trial: Trial): P
     const isNeeded = name !== NO_SKILL && (one.kind === 'response' || one.expected_route || trial.areOwnCases);
     if (one.kind === 'response' && !trial.ask) return skipped('a response case needs a model');
     if (isNeeded && !skill) return (trial.areOwnCases ? skipped : failed)(`there is no skill ${name} in the folder`);
-    if (one.kind === 'response' && trial.ask) return respond(trial.ask, one, skill);
+    if (one.kind === 'response' && trial.ask) return respond(trial.ask, one, skill, trial.withSkillOnly);
     if (isNeeded && skill?.hidden) {
       return (skill.status === 'stale' ? skipped : failed)(`${name} is hidden from the model`);
     }
@@ -82,9 +84,9 @@ function chooser(
   };
 }
 
-async function respond(ask: Ask, one: Case, skill: BenchSkill | undefined): Promise<Verdict> {
+async function respond(ask: Ask, one: Case, skill?: BenchSkill, withSkillOnly = false): Promise<Verdict> {
   const { response, faults } = await tryResponse(ask, one, skill);
-  const withoutSkill = skill && statusOf((await tryResponse(ask, one)).faults);
+  const withoutSkill = skill && !withSkillOnly ? statusOf((await tryResponse(ask, one)).faults) : undefined;
   return { status: statusOf(faults), reasons: faults, response, withoutSkill };
 }
 

@@ -1,7 +1,9 @@
 import { existsSync, realpathSync } from 'node:fs';
+import { uniqueBy } from '../../collections.js';
 import type { Context } from '../../context.js';
 import { listedDescription } from '../../curate/listing.js';
 import { type Problem, readSkillFolder, type Skill } from '../../library/folder.js';
+import { installedSkills } from '../../library/installed.js';
 import { isPublished, readLibrary } from '../../library/library.js';
 import { pluginName, readManifest } from '../../library/manifest.js';
 import { NO_SKILL } from '../cases/case.js';
@@ -25,6 +27,19 @@ export function skillsIn(context: Context, folder: string): { skills: BenchSkill
   const { skills, problems } = readSkillFolder(folder);
   const plugin = readManifest(folder)?.name;
   return { skills: skills.map((skill) => ({ ...skill, project: null, plugin })), problems };
+}
+
+/** The published skills that load in a project, of any author. Of two with one name, the library's is meant. */
+export function skillsOfProject(context: Context, project: string): BenchSkill[] {
+  const installed = installedSkills(context)
+    .filter(({ kind }) => kind === 'skill')
+    .map((skill) => ({ ...skill, plugin: skill.source === 'plugin' ? skill.listedAs.split(':')[0] : undefined }));
+  return uniqueBy(
+    [...skillsIn(context, context.paths.library).skills, ...installed].filter(
+      (skill) => !skill.problem && (skill.project === null || skill.project === project),
+    ),
+    ({ name }) => name,
+  );
 }
 
 /** Those that the model is shown in a project, or in any when none is named, described as it sees them. */

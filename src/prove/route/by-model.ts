@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { ModelRequest } from '../../model/types.js';
 import { promptFile } from '../../text/prompt-file.js';
+import { withoutPrivateText } from '../../write/gates.js';
 import { conversationText, NO_SKILL, type Turn } from '../cases/case.js';
 import type { Listing } from './listing.js';
 
@@ -9,7 +10,7 @@ export function routeRequest(listing: Listing, turns: Turn[]): ModelRequest<{ pr
   return {
     purpose: 'route',
     system: promptFile('route'),
-    prompt: `${listing.text}\n\n${conversationText(turns)}`,
+    prompt: `${withoutPrivateText(listing.text)}\n\n${conversationText(turns)}`,
     schema: z.object({ primary: name, secondary: name }),
   };
 }

@@ -7,6 +7,6 @@ import { readLibrary } from '../../library/library.js';
 export function skillsBeside(context: Context, project: string | null, leftOut: string[]): Skill[] {
   return [
     ...readLibrary(context).skills.filter(({ name, record }) => !leftOut.includes(name) && !record?.mergedInto),
-    ...installedSkills(context),
+    ...installedSkills(context).filter(({ name }) => !leftOut.includes(name)),
   ].filter((skill) => skill.project === null || skill.project === project);
 }

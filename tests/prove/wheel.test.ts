@@ -1,0 +1,71 @@
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { mockApi } from '../support/mock-api.js';
+import { claudeEnv, converse, hasClaude } from '../support/real-claude.js';
+import { sandbox } from '../support/sandbox.js';
+import { addDays, NAME, NEW, nightOf, OLD, patchOf, script } from './story.js';
+
+/** A key of each answer's schema → the purpose of the call. */
+const PURPOSES = { body: 'draft', verdict: 'review', failures: 'reflect', edits: 'patch', response: 'respond' };
+
+async function published(answers = {}) {
+  const api = await mockApi((request) => {
+    const [, purpose] = Object.entries(PURPOSES).find(([key]) => key in request.schema.properties);
+    const answer = { ...script, ...answers }[purpose];
+    return { output: typeof answer === 'function' ? answer(request) : answer };
+  });
+  const box = sandbox(claudeEnv(api));
+  box.configure({ mining: { survey: false } });
+  const on = (day, ...args) => box.json([...args, '--as-of', new Date(nightOf(day)).toISOString()]);
+  addDays(box, 0, 5, 'old');
+  expect(await on(5, '--now')).toMatchObject({ published: [{ name: NAME }] });
+  return { ...box, api, on, skillText: () => box.read(join(box.library, NAME, 'SKILL.md')) };
+}
+
+describe.skipIf(!hasClaude)('the whole wheel, with the real Claude Code binary', { timeout: 240_000 }, () => {
+  it('mends a skill after its project renames the test command', async () => {
+    const box = await published();
+    const before = box.skillText();
+    addDays(box, 6, 7, 'detour');
+    await box.on(7, 'scan');
+
+    const { mending, model } = await box.on(7, '--now');
+    const [failure] = mending.failures;
+    expect(JSON.parse(box.read(join(box.state, 'cases', NAME, `${failure.case}.json`)))).toMatchObject({
+      expected: [NEW],
+    });
+    expect(box.skillText()).toBe(before.replace(OLD, NEW));
+    expect(model.calls).toBe(7);
+    const loaded = (await converse(box, { prompt: `/auto:${NAME}`, args: ['--no-session-persistence'] })).requests[0]
+      .prompt;
+    expect(loaded).toContain(NEW);
+    expect(loaded).not.toContain(OLD);
+
+    addDays(box, 8, 12, 'new');
+    const calls = box.api.requests.length;
+    await box.on(12, '--now');
+    expect(box.api.requests).toHaveLength(calls);
+  });
+
+  it('refuses a patch that fixes development and hurts validation', async () => {
+    const box = await published({
+      patch: patchOf([OLD, NEW], ['The report ends in `fits in flash`.', 'All steps pass.']),
+    });
+    const before = box.skillText();
+    const heldBack = {
+      id: 'held-back',
+      split: 'validation',
+      skill: NAME,
+      prompt: 'What shows success?',
+      expected: 'fits in flash',
+    };
+    box.write(join(box.state, 'cases/held-back.json'), JSON.stringify(heldBack));
+    addDays(box, 6, 6, 'detour');
+    const [{ state, patches }] = (await box.on(6, 'reflect', 'last', '--patch')).failures;
+    expect(state).toBe('dropped');
+    expect(patches).toMatchObject([{ stoppedBy: 'validation' }]);
+    expect(patches[0].results[0]).toMatchObject({ split: 'development', previous: 'fail', status: 'pass' });
+    expect(patches[0].results.at(-1)).toMatchObject({ id: 'held-back', previous: 'pass', status: 'fail' });
+    expect(box.skillText()).toBe(before);
+  });
+});
