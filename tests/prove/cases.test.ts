@@ -31,7 +31,9 @@ describe('case files', () => {
   it('reads a file as Windows saves it and people type it', () => {
     const typed = { ID: 'one', Kind: 'Route ', Prompt: 'cut a release', expectedRoute: { Primary: 'release-shop' } };
     const text = `\ufeff${JSON.stringify(typed, null, 2).replaceAll('\n', '\r\n')}\r\n\r\n`;
-    expect(read({ 'ONE.JSON': text })).toEqual(read({ 'one.json': route }));
+    expect(read({ 'ONE.JSON': text }).cases).toEqual([
+      parseCase({ ...route, expected_route: { primary: 'release-shop' } }),
+    ]);
   });
 
   it.each([
