@@ -4,6 +4,7 @@ import { HarvestError, messageOf } from '../errors.js';
 import { packageFile } from '../files.js';
 import { DAY_MS, isoDate } from '../time.js';
 import { addDaemonCommands } from './commands/daemon.js';
+import { addDashboardCommand } from './commands/dashboard.js';
 import { addHarvestCommands } from './commands/harvest.js';
 import { addInsightCommands } from './commands/insight.js';
 import { addLibraryCommands } from './commands/library.js';
@@ -58,6 +59,7 @@ export function createProgram(): Command {
   addDaemonCommands(program);
   addInsightCommands(program);
   addProveCommands(program);
+  addDashboardCommand(program);
   addProfileCommands(program);
   addSharingCommands(program);
   addLoopCommands(program);

@@ -7,7 +7,7 @@ import type { Proposal } from './pending.js';
 const MAX_EDITS = 2000;
 
 /** The lines of a unified diff, each starting with `+`, `-`, a space or `@@`. */
-export function diffOf({ file, comparison }: Proposal): string[] {
+export function diffOf({ file, comparison }: Pick<Proposal, 'file' | 'comparison'>): string[] {
   const [before, after] = [(file ?? comparison)?.before, (file ?? comparison)?.after].map((text = '') =>
     text.replace(/\r\n?/g, '\n'),
   ) as [string, string];

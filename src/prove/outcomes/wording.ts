@@ -3,7 +3,7 @@ import type { Comparison, HintOutcome, Rate, Trend } from './types.js';
 
 export const NOT_CAUSE = 'Before and after is no proof of cause: the work changes too.';
 
-const TRENDS: Record<Trend, string> = {
+export const TRENDS: Record<Trend, string> = {
   'too-early': 'too early to tell',
   fewer: 'fewer since',
   unclear: 'no clear change',

@@ -1,0 +1,43 @@
+import { basename } from 'node:path';
+import { groupBy, tally, unique } from '../../collections.js';
+import type { Context } from '../../context.js';
+import { benchHistory } from '../../prove/bench/history.js';
+import { listFailures } from '../../store/failures.js';
+import type { BenchView, Dashboard } from '../types.js';
+import { shown, shownDiff } from './text.js';
+
+const MAX_FAILURES = 200;
+
+export function benchView(context: Context): BenchView {
+  const { runs, skills, failing } = benchHistory(context);
+  const hasManyFolders = unique(runs.map(({ casesFolder }) => casesFolder)).length > 1;
+  const series = groupBy(runs.toReversed(), ({ model, casesFolder }) => {
+    const router = model === null ? 'lexical router' : model === 'nightly' ? 'nightly, with no model call' : model;
+    return hasManyFolders ? `${router}, cases in ${basename(casesFolder)}` : router;
+  });
+  return {
+    series: [...series].map(([label, own]) => ({
+      label,
+      runs: own.toReversed().map(({ model: _, casesFolder: __, ...run }) => run),
+    })),
+    skills,
+    failing: failing.map((result) => ({ ...result, reasons: result.reasons.map(shown) })),
+  };
+}
+
+export function failuresView(context: Context): Dashboard['failures'] {
+  const failures = listFailures(context.db, context.paths.library, context.asOf).reverse();
+  const types = tally(failures.map(({ type }) => type)).map(([type, count]) => ({ type, meaning: '', count }));
+  const list = failures.slice(0, MAX_FAILURES).map((failure) => {
+    const { id, type, skill, summary, happenedAt, state, note } = failure;
+    const patches = failure.patches.map(({ at, reason, stoppedBy, problems, before, after }) => ({
+      at,
+      reason,
+      stoppedBy,
+      problems,
+      diff: shownDiff({ before, after }),
+    }));
+    return { id, type, skill, summary, happenedAt, state, note, case: failure.case, patches };
+  });
+  return { types, list };
+}

@@ -1,0 +1,98 @@
+import type { Status } from '../library/library.js';
+import type { CandidateKind } from '../mine/types.js';
+import type { BenchHistory } from '../prove/bench/history.js';
+import type { Score } from '../prove/bench/scores.js';
+import type { Comparison, Flag, SkillOutcome } from '../prove/outcomes/types.js';
+import type { Failure, Patch } from '../store/failures.js';
+import type { Run } from '../store/runs.js';
+import type { Spend } from '../store/spend.js';
+
+/** All that the page shows. Times are epoch milliseconds, and a `day` is written `2026-03-01`. */
+export interface Dashboard {
+  now: number;
+  lastRun?: Run;
+  /** Files of the library that could not be read. */
+  problems: string[];
+  repeats: { total?: Comparison; days: RepeatsDay[] };
+  skills: SkillView[];
+  bench: BenchView;
+  failures: { types: { type: string; meaning: string; count: number }[]; list: FailureView[] };
+  /** `total` counts those that the list leaves out too. */
+  candidates: { needed: { occurrences: number; conversations: number }; total: number; list: CandidateView[] };
+  proposals: ProposalView[];
+  cost: { limitUsd: number; days: (Spend & { day: string })[]; month: (Spend & { purpose: string })[] };
+}
+
+/** Of one project. */
+export interface RepeatsDay {
+  day: string;
+  project: string;
+  conversations: number;
+  repeats: number;
+}
+
+/** The lines of a unified diff. */
+export type Diff = string[];
+
+export interface SkillView {
+  name: string;
+  description: string;
+  status: Status;
+  /** Such as `pinned`, or `yours` for one that was not written here. */
+  notes: string[];
+  project: string | null;
+  /** Only of those with `author: auto`. */
+  createdAt?: number;
+  publishedAt?: number;
+  uses: number;
+  lastUsed?: number;
+  /** In each of the latest weeks, oldest first. */
+  weeklyUses: number[];
+  body: string;
+  /** Why a draft waits. */
+  waits: string[];
+  evidence: Evidence[];
+  /** Newest first. */
+  history: { at: number; kind: string; summary: string; undone: boolean; diff?: Diff }[];
+  outcome?: Omit<SkillOutcome, 'flags'>;
+  flags: Omit<Flag, 'evidence'>[];
+  bench?: Score;
+}
+
+export interface Evidence {
+  id: string;
+  kind: CandidateKind;
+  title: string;
+  occurrences: number;
+  conversations: number;
+  /** Newest first. */
+  latest: { at: number; conversation: string; quote?: string }[];
+}
+
+export interface CandidateView extends Evidence {
+  project: string | null;
+  steps: string[];
+  ready: boolean;
+  isSurveyed: boolean;
+  /** Why it is not written, though it is ready. */
+  held?: string;
+}
+
+export interface BenchView extends Pick<BenchHistory, 'skills' | 'failing'> {
+  /** Runs that compare with each other, oldest first. The series of the latest run comes first. */
+  series: { label: string; runs: Omit<BenchHistory['runs'][number], 'model' | 'casesFolder'>[] }[];
+}
+
+export interface FailureView
+  extends Pick<Failure, 'id' | 'type' | 'skill' | 'summary' | 'happenedAt' | 'state' | 'note' | 'case'> {
+  patches: (Pick<Patch, 'at' | 'reason' | 'stoppedBy' | 'problems'> & { diff: Diff })[];
+}
+
+export interface ProposalView {
+  id: string;
+  kind: string;
+  skills: string[];
+  title: string;
+  reason: string;
+  diff: Diff;
+}

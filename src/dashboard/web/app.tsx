@@ -1,0 +1,76 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { sum, unique } from '../../collections.js';
+import { counted } from '../../text/cut.js';
+import type { Dashboard, SkillView } from '../types.js';
+import { longDate } from './format.js';
+import { Skills } from './parts/skill-link.js';
+import { Bench } from './sections/bench.js';
+import { Candidates } from './sections/candidates.js';
+import { Cost } from './sections/cost.js';
+import { Created } from './sections/created.js';
+import { Failures } from './sections/failures.js';
+import { Glance } from './sections/glance.js';
+import { Library } from './sections/library.js';
+import { Proposals } from './sections/proposals.js';
+import { Repeats } from './sections/repeats.js';
+import { SkillDialog } from './sections/skill.js';
+import { Theme, useTheme } from './theme.js';
+
+const SECTIONS = ['Repeats', 'Library', 'Benchmark', 'Failures', 'Candidates', 'Proposals', 'Cost'];
+
+export function App({ data }: { data: Dashboard }): VNode {
+  const [theme, switchTheme] = useTheme();
+  const { days } = data.repeats;
+  const conversations = counted(sum(days.map((day) => day.conversations)), 'conversation');
+  const projects = counted(unique(days.map(({ project }) => project)).length, 'project');
+  return (
+    <Theme.Provider value={theme}>
+      <header class="top">
+        <h1>skill-harvester</h1>
+        <nav aria-label="Sections">
+          {SECTIONS.map((name) => (
+            <a key={name} href={`#${name.toLowerCase()}`}>
+              {name}
+            </a>
+          ))}
+        </nav>
+        <button type="button" onClick={switchTheme}>
+          {theme === 'dark' ? 'Light' : 'Dark'} theme
+        </button>
+      </header>
+      <Sections data={data} />
+      <footer>
+        As of {longDate(data.now)}, from {conversations} in {projects}. This page only shows; the commands on it act.
+      </footer>
+    </Theme.Provider>
+  );
+}
+
+function Sections({ data }: { data: Dashboard }): VNode {
+  const [opened, open] = useState<SkillView>();
+  // Made once, so that opening a skill draws nothing else again. A published skill wins a name that is shared.
+  const [skills] = useState(() => ({
+    open,
+    byName: new Map(data.skills.toReversed().map((skill) => [skill.name, skill])),
+  }));
+  const [main] = useState(() => (
+    <main>
+      <Repeats data={data} />
+      <Glance data={data} />
+      <Library data={data} />
+      <Created data={data} />
+      <Bench bench={data.bench} />
+      <Failures failures={data.failures} />
+      <Candidates candidates={data.candidates} />
+      <Proposals proposals={data.proposals} />
+      <Cost data={data} />
+    </main>
+  ));
+  return (
+    <Skills.Provider value={skills}>
+      {main}
+      {opened && <SkillDialog skill={opened} data={data} onClose={() => open(undefined)} />}
+    </Skills.Provider>
+  );
+}

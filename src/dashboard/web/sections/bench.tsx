@@ -1,0 +1,168 @@
+import type { ChartConfiguration, ChartDataset } from 'chart.js';
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Scores } from '../../../prove/bench/scores.js';
+import { DAY_MS } from '../../../time.js';
+import type { BenchView } from '../../types.js';
+import { longDate, passed, percent } from '../format.js';
+import { Figure, timeAxis, valueAxis } from '../parts/figure.js';
+import { Badge, Empty, Meter, Section, Table, useFirst } from '../parts/layout.js';
+import { SkillLink } from '../parts/skill-link.js';
+import { Prose } from '../parts/text.js';
+import { colour } from '../theme.js';
+
+type Runs = BenchView['series'][number]['runs'];
+
+const SPLITS = ['development', 'validation'] as const;
+
+export function Bench({ bench }: { bench: BenchView }): VNode {
+  const [chosen, choose] = useState(0);
+  const series = bench.series[chosen];
+  const latest = bench.series[0]?.runs.at(-1);
+  if (!series || !latest) {
+    return (
+      <Section id="benchmark" title="Benchmark">
+        <Empty>
+          Nothing has been scored yet. Each new skill gets cases from the prompts it came from, and{' '}
+          <code>harvest bench --offline</code> runs them at no cost.
+        </Empty>
+      </Section>
+    );
+  }
+  const controls = bench.series.length > 1 && (
+    <select aria-label="Runs to chart" onChange={({ currentTarget }) => choose(currentTarget.selectedIndex)}>
+      {bench.series.map(({ label }) => (
+        <option key={label}>{label}</option>
+      ))}
+    </select>
+  );
+  const about = `Cases passed (${series.label}). Whatever writes a skill never sees the validation cases.`;
+  return (
+    <Section id="benchmark" title="Benchmark" about={about} controls={controls}>
+      <Figure
+        label="Benchmark scores over time"
+        chart={() => scoresChart(series.runs)}
+        head={['Run', 'Development', 'Validation', 'Fixed', 'Regressed']}
+        rows={series.runs.map(({ at, development, validation, fixed, regressions }) => [
+          longDate(at),
+          passed(development),
+          passed(validation),
+          fixed.join(', '),
+          regressions.join(', '),
+        ])}
+      />
+      <h3>
+        Latest run <small class="muted">{`${longDate(latest.at)}, ${bench.series[0]?.label}`}</small>{' '}
+        <Change scores={latest} />
+      </h3>
+      <BySkill skills={bench.skills} />
+      <Failing failing={bench.failing} />
+    </Section>
+  );
+}
+
+function scoresChart(runs: Runs): ChartConfiguration<'line'> {
+  const datasets = SPLITS.map((split): ChartDataset<'line'> => {
+    const ink = colour(split === 'development' ? 'good' : 'info');
+    return {
+      label: split,
+      data: runs.map((run) => ({ x: run.at, y: run[split].rate })),
+      borderColor: ink,
+      backgroundColor: ink,
+      borderWidth: 2,
+      borderDash: split === 'validation' ? [5, 4] : [],
+      pointStyle: split === 'validation' ? 'rectRot' : 'circle',
+      pointRadius: split === 'validation' ? 5 : 3,
+      order: SPLITS.indexOf(split),
+      spanGaps: true,
+      clip: false,
+    };
+  });
+  const runAt = (index: number): Runs[number] => runs[index] as Runs[number];
+  return {
+    type: 'line',
+    data: { datasets },
+    options: {
+      layout: { padding: { top: 8 } },
+      interaction: { mode: 'index', intersect: false },
+      scales: {
+        x: timeAxis(runAt(0).at - DAY_MS, runAt(runs.length - 1).at + DAY_MS),
+        y: { ...valueAxis(percent), max: 1 },
+      },
+      plugins: {
+        legend: { display: true, position: 'bottom', labels: { usePointStyle: true, boxHeight: 7 } },
+        tooltip: {
+          callbacks: {
+            title: ([item]) => longDate(runAt(item?.dataIndex ?? 0).at),
+            label({ datasetIndex, dataIndex }): string {
+              const split = SPLITS[datasetIndex] ?? 'development';
+              return `${split}: ${passed(runAt(dataIndex)[split])}`;
+            },
+          },
+        },
+      },
+    },
+  };
+}
+
+/** Since the run before. */
+function Change({ scores: { fixed, regressions } }: { scores: Scores }): VNode {
+  return (
+    <span class="badges">
+      {regressions.length > 0 && <Badge tone="bad">{regressions.length} regressed</Badge>}
+      {fixed.length > 0 && <Badge tone="good">{fixed.length} fixed</Badge>}
+      {fixed.length + regressions.length === 0 && <small class="muted">no change</small>}
+    </span>
+  );
+}
+
+function BySkill({ skills }: Pick<BenchView, 'skills'>): VNode {
+  const changes = ({ fixed, regressions }: Scores): number => 2 * regressions.length + fixed.length;
+  const worstFirst = skills.toSorted(
+    (a, b) => changes(b) - changes(a) || (a.overall.rate ?? 2) - (b.overall.rate ?? 2),
+  );
+  const [shown, more] = useFirst(worstFirst, 8);
+  return (
+    <>
+      <Table
+        head={['Skill', 'Score', 'Development', 'Validation', 'Skipped', 'Since the last run']}
+        rows={shown.map(({ skill, overall, ...scores }) => [
+          <SkillLink key={skill} to={skill} />,
+          <span key={skill} class="nowrap">
+            <Meter share={overall.rate ?? 0} tone={overall.fail > 0 ? 'warn' : 'good'} /> {percent(overall.rate)}
+          </span>,
+          passed(scores.development),
+          passed(scores.validation),
+          overall.skipped || '–',
+          <Change key={skill} scores={scores} />,
+        ])}
+      />
+      {more}
+    </>
+  );
+}
+
+function Failing({ failing }: Pick<BenchView, 'failing'>): VNode {
+  const newestFirst = failing.toSorted((a, b) => Number(b.previous === 'pass') - Number(a.previous === 'pass'));
+  const [shown, more] = useFirst(newestFirst, 5);
+  return (
+    <>
+      <h3>Failing cases</h3>
+      {failing.length === 0 && <p class="muted">No case fails.</p>}
+      <ul class="rows">
+        {shown.map(({ id, skill, split, reasons, previous }) => (
+          <li key={id}>
+            <code>{id}</code> <SkillLink to={skill} /> <Badge>{split}</Badge>{' '}
+            <Badge tone={previous === 'pass' ? 'bad' : 'plain'}>
+              {previous === 'pass' ? 'passed last time' : previous ? 'failed last time too' : 'new case'}
+            </Badge>
+            <p class="muted">
+              <Prose text={reasons.join(' ')} />
+            </p>
+          </li>
+        ))}
+      </ul>
+      {more}
+    </>
+  );
+}
