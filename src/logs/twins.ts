@@ -38,7 +38,7 @@ export function foldTwins(db: Database): Folded[] {
     const gone = new Set<Form>();
     return forms
       .filter(({ anonymous }) => anonymous)
-      .sort((a, b) => rank(b, a))
+      .sort(rank)
       .flatMap((twin) => {
         const isUnmistakable = twin.keys.size >= UNMISTAKABLE_PROMPTS;
         const original = unique([...twin.keys].slice(0, 3).flatMap((key) => byPrompt.get(key) ?? []))

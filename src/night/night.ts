@@ -1,5 +1,6 @@
 import type { Context } from '../context.js';
 import { applyTickedProposals, rewriteProposals } from '../curate/proposals/inbox.js';
+import { pruneOldEpisodes } from '../forget/prune.js';
 import type { ReadSummary } from '../logs/ingest.js';
 import type { Job } from '../mine/types.js';
 import type { Scores } from '../prove/bench/scores.js';
@@ -39,6 +40,7 @@ export function runNight(context: Context, options: NightOptions = {}): Promise<
     const surveyed = await surveyAndWrite(context, { candidates, writing }, writer.model, options.only);
     const bench = await recordStanding(context, writer.model?.name);
     await rewriteProposals(context);
+    pruneOldEpisodes(context);
     const ready = surveyed.candidates.filter((candidate) => candidate.ready).length;
     const counted = { conversations, candidates: surveyed.candidates.length, ready };
     return { read, counted, ...resultsOf(surveyed.writing, writer), survey: surveyed.survey, mending, bench };

@@ -118,7 +118,7 @@ async function judgeAll(context: Context, patterns: Identified[]): Promise<Candi
   return candidates.sort((a, b) => standing(a) - standing(b));
 }
 
-function ownSkillNames({ paths }: Context): string[] {
+export function ownSkillNames({ paths }: Context): string[] {
   return existsSync(paths.library)
     ? readdirSync(paths.library)
         .filter((name) => !name.startsWith('.'))

@@ -5,6 +5,8 @@ export const logsSettings = z.strictObject({
   paths: z.array(z.string()).default([]),
   /** Other agents whose logs may be shown to the model. */
   share: z.array(z.enum(['codex', 'gemini', 'opencode'])).default([]),
+  /** After this long, the text of an episode that nothing cites is erased. */
+  keepDays: z.int().min(30).default(120),
 });
 
 export const projectsSettings = z.strictObject({

@@ -1,3 +1,4 @@
+import { unique } from '../collections.js';
 import type { Database } from './database.js';
 
 export interface FolderClues {
@@ -23,8 +24,8 @@ export function noteFolder(db: Database, path: string, git: FolderClues['git']):
 
 export function folderClues(db: Database): FolderClues[] {
   const eventsHere = `FROM conversations c CROSS JOIN events e ON e.conversation = c.key WHERE c.folder = f.path`;
-  const rows = db.all<{ clues: string }>(
-    `SELECT json_patch('{}', json_object('path', f.path, 'git', json(f.git),
+  const rows = db.all<{ clues: string; kept: string | null }>(
+    `SELECT f.clues AS kept, json_patch('{}', json_object('path', f.path, 'git', json(f.git),
        'conversations', count(*), 'firstSeen', min(started_at),
        'remotes', json((SELECT json_group_array(DISTINCT data ->> 'remote') ${eventsHere}
                         AND kind = 'command' AND instr(data, '"remote":'))),
@@ -34,7 +35,17 @@ export function folderClues(db: Database): FolderClues[] {
                           AND data NOT LIKE '%git clone%'))) AS clues
      FROM folders f JOIN conversations ON folder = f.path GROUP BY f.path`,
   );
-  return rows.map(({ clues }) => JSON.parse(clues));
+  return rows.map(({ clues, kept }) => (kept ? withKept(JSON.parse(clues), JSON.parse(kept)) : JSON.parse(clues)));
+}
+
+/** `kept` is what events showed that have since been pruned. */
+function withKept(clues: FolderClues, kept: Pick<FolderClues, 'remotes' | 'files' | 'usesGit'>): FolderClues {
+  return {
+    ...clues,
+    remotes: unique([...kept.remotes, ...clues.remotes]),
+    files: unique([...kept.files, ...clues.files]),
+    usesGit: kept.usesGit || clues.usesGit,
+  };
 }
 
 export function projectOfFolders(db: Database): Map<string, string> {

@@ -1,0 +1,70 @@
+import { queryJson } from './conversations.js';
+import type { Database } from './database.js';
+import { folderClues } from './folders.js';
+
+/** What goes of one conversation. */
+export interface Pruning {
+  conversation: string;
+  /** Events that go whole. */
+  deleted: string[];
+  /** Events that stay outside any episode, without what the person or a tool said in them. */
+  reduced: string[];
+}
+
+const LISTED = '(SELECT value FROM json_each(?1))';
+/** Enough to know a repository again by the files that were edited in it. */
+const FILES_KEPT = 100;
+
+/** The ids of the conversations that have not been through pruning, or have gone on since. */
+export function unprunedConversations(db: Database): Set<string> {
+  return new Set(queryJson(db, 'SELECT json_group_array(id) AS json FROM conversations WHERE pruned_until < ended_at'));
+}
+
+/** Those behind a candidate, a verdict, a reviewed failure or a sighting of the survey, in any library and logs. */
+export function citedEpisodeIds(db: Database): string[] {
+  return queryJson(
+    db,
+    `SELECT json_group_array(id) AS json FROM (
+       SELECT one.value ->> 'episode' AS id FROM candidates, json_each(data, '$.occurrences') one
+       UNION SELECT one.value ->> 'episode' FROM verdict_candidates, json_each(candidate, '$.occurrences') one
+       UNION SELECT one.value ->> 'episode' FROM failures, json_each(data, '$.episodes') one
+       UNION SELECT episode FROM surveyed_sightings)`,
+  );
+}
+
+export function savePrunings(db: Database, prunings: Pruning[]): void {
+  // Otherwise the text would linger in the pages that this frees.
+  db.exec('PRAGMA secure_delete = ON');
+  db.transaction(() => {
+    keepClues(db, prunings);
+    for (const { conversation, deleted, reduced } of prunings) {
+      const gone = JSON.stringify([...deleted, ...reduced]);
+      // A fork's copies go too, or they would become its own.
+      db.run(
+        `UPDATE conversations SET revision = revision + 1 WHERE key IN (SELECT conversation FROM events WHERE id IN ${LISTED})`,
+        gone,
+      );
+      db.run(`DELETE FROM events WHERE id IN ${LISTED}`, JSON.stringify(deleted));
+      db.run(
+        `UPDATE events SET pruned = 1, data = json_replace(json_remove(data, '$.args', '$.output', '$.topic', '$.chatter'), '$.text', '')
+         WHERE id IN ${LISTED}`,
+        JSON.stringify(reduced),
+      );
+      const key = '(SELECT key FROM conversations WHERE id = ?2)';
+      db.run(`DELETE FROM surveyed_episodes WHERE conversation = ${key} AND id IN ${LISTED}`, gone, conversation);
+      db.run('UPDATE conversations SET pruned_until = ended_at WHERE id = ?', conversation);
+    }
+  });
+}
+
+/** Folders that git can no longer be asked about are grouped by their events, and must stay in their project. */
+function keepClues(db: Database, prunings: Pruning[]): void {
+  const ids = JSON.stringify(prunings.map(({ conversation }) => conversation));
+  const folders = new Set(
+    queryJson(db, `SELECT json_group_array(DISTINCT folder) AS json FROM conversations WHERE id IN ${LISTED}`, ids),
+  );
+  for (const { path, remotes, files, usesGit } of folderClues(db).filter(({ path }) => folders.has(path))) {
+    const clues = { remotes, files: files.slice(0, FILES_KEPT), usesGit };
+    db.run('UPDATE folders SET clues = ? WHERE path = ?', JSON.stringify(clues), path);
+  }
+}
