@@ -11,6 +11,8 @@ export interface Runs {
   of(command: string): Action[];
   /** What is usually consulted before the first edit, such as `git log`. Plain reading and searching is left out. */
   usualLooks(): string[];
+  /** Whether, in the episodes that have both, a command mostly came after another. */
+  usuallyFollows(command: string, other: string): boolean;
   /** Whether most episodes change a file. */
   usuallyEdits(): boolean;
   /** The last file that was made to a pattern such as `folder/*.md`. */
@@ -47,6 +49,14 @@ export function runsIn(episodes: Episode[]): Runs {
         .sort((a, b) => b.length - a.length)
         .slice(0, MAX_LOOKS)
         .map(typicalCommand),
+    usuallyFollows(command, other) {
+      const keys = [keyOf(command), keyOf(other)];
+      const orders = works.flatMap(({ actions }) => {
+        const [own = -1, others = -1] = keys.map((wanted) => actions.findLastIndex(({ key }) => key === wanted));
+        return own < 0 || others < 0 ? [] : own > others;
+      });
+      return 2 * orders.filter(Boolean).length > orders.length;
+    },
     usuallyEdits: () => 2 * works.filter(({ actions }) => actions.some(({ file }) => file)).length > works.length,
     latestCreated: (pattern) =>
       works

@@ -4,9 +4,9 @@ import { code, listed } from '../../mine/pattern.js';
 import type { Candidate, Episode, Job } from '../../mine/types.js';
 import { termsOf, termsOfWord, wordsOf } from '../../similarity/terms.js';
 import { isCheck, keyOf } from '../runs.js';
-import { asksOf } from './asking.js';
+import { asksOf } from '../asking.js';
 import type { IsSound, Lines } from './lines.js';
-import { plain, quotation, sentence } from './markdown.js';
+import { plain, quotation, sentence } from '../markdown.js';
 import { causesOf, chainOf, mainCommands, shortForm } from './shape.js';
 import { errorOf } from './wordings.js';
 
@@ -31,6 +31,7 @@ interface Outline {
 
 const NAME_WORDS = 3;
 const MAX_ERRORS = 3;
+const MAX_SAID = 2;
 const MAX_NAMED = 4;
 const QUOTE_LENGTH = 56;
 const SHORT_COMMAND = 12;
@@ -74,7 +75,8 @@ function jobOutline(job: Job, lead: Candidate, asks: string[], commands: string[
   const shown = main.length > 0 ? main : required;
   const run = shown.length > 0 && `run ${listed(unique(shown.map(shortForm)).slice(0, MAX_NAMED).map(code))}`;
   const files = unique(job.candidates.flatMap((candidate) => candidate.files)).slice(0, 2);
-  const update = files.length > 0 && `update ${listed(files.map(code))}`;
+  const update =
+    files.length > 0 && `${files.every((file) => file.includes('*')) ? 'write' : 'update'} ${listed(files.map(code))}`;
 
   const causes = causesOf(lead);
   const refresh = main.find((command) => lead.lesson?.includes(command));
@@ -126,12 +128,15 @@ function lessonsOutline(lessons: Candidate[], project: string | null): Outline {
   const occasionOf = (command: string): string => (command.length <= SHORT_COMMAND ? command : shortForm(command));
   const failing = unique(lessons.flatMap(({ failure }) => failure?.command ?? []).map(occasionOf));
   const fileSets = lessons.filter(({ kind, files }) => kind === 'workflow' && files.length > 0);
-  const hasCorrections = lessons.some(({ kind }) => kind === 'correction');
+  const corrections = lessons.filter(({ kind }) => kind === 'correction');
+  const hasCorrections = corrections.length > 0;
+  const said = corrections.flatMap(({ phrases }) => phrases.slice(0, 1)).slice(0, MAX_SAID);
+  const suchAs = said.length > 0 ? `, such as ${listed(said.map((words) => quotation(words, QUOTE_LENGTH)))}` : '';
   const hasEdits = lessons.some(({ failure }) => failure?.tool === 'edit');
   const contents = [
     (failing.length > 0 || hasEdits) && 'what keeps failing and what works instead',
     fileSets.length > 0 && 'what must change together',
-    hasCorrections && 'what the person keeps having to say',
+    hasCorrections && `what the person keeps having to say${suchAs}`,
   ];
   const firstFiles = unique(fileSets.flatMap(({ files }) => files.slice(0, 1))).slice(0, MAX_NAMED);
   const occasions = [

@@ -3,8 +3,7 @@ import { code } from '../../mine/pattern.js';
 import type { Candidate, Episode, Job } from '../../mine/types.js';
 import type { SECTIONS } from '../gates/form.js';
 import { keyOf, runsIn } from '../runs.js';
-import { remarksOf } from './asking.js';
-import { quotation } from './markdown.js';
+import { type SideSteps, sideStepsOf } from './side-steps.js';
 import { commandsOf, stepsOf, whyNoProcedure } from './steps.js';
 import { closingLines, lastResort, pitfall, rule, type Wordings } from './wordings.js';
 
@@ -19,8 +18,6 @@ export interface Lines extends Record<Section, string[]> {
 }
 
 const MAX_CHECKS = 3;
-const MAX_REMARKS = 3;
-const REMARK_LENGTH = 160;
 const HANDS_IN = /^Commit |\b(?:git (?:add|commit|push)|gh pr create)\b/;
 
 /** The lines of each section. With `current`, the body of a skill to revise, only what that lacks. */
@@ -38,12 +35,12 @@ export function linesOf(job: Job, episodes: Episode[], isSound: IsSound, current
   const isBesideSteps = job.kind === 'job' && (steps.length > 0 || Boolean(current));
   const isRule = ({ failure }: Candidate): boolean =>
     !failure?.cure || (failure.cure.how === 'instead' && !isBesideSteps);
-  const rules = choose('Procedure', others.filter(isRule).map(rule));
+  const members = others.filter(isRule);
+  const sides = lead && sideStepsOf(members, { lead, commands, episodes, runs, isSound });
+  const rules = sides ? [...sides.before, ...sides.after] : choose('Procedure', members.map(rule));
   const pitfalls = choose('Pitfalls', others.map(pitfall));
-  const remarks = lead ? remarksStep(lead, episodes, isSound) : [];
-  const handIn = steps.findIndex((step) => HANDS_IN.test(step));
-  const procedure = [...remarks, ...steps.toSpliced(handIn < 0 ? steps.length : handIn, 0, ...rules)];
-  const proving = uniqueBy([...commands, ...others.flatMap(provingCommands)], keyOf);
+  const procedure = sides ? around(steps, sides) : rules;
+  const proving = uniqueBy([...(sides?.commands ?? []), ...commands, ...others.flatMap(provingCommands)], keyOf);
   const checks = choose('Verification', closingLines(proving, runs)).slice(0, MAX_CHECKS);
   if (current) return { commands, Procedure: rules, Pitfalls: pitfalls, Verification: checks };
 
@@ -84,17 +81,14 @@ function whyRestated(
   return isAll ? 'the request itself names its one command.' : undefined;
 }
 
-function remarksStep(lead: Candidate, episodes: Episode[], isSound: IsSound): string[] {
-  const remarks = remarksOf(lead, episodes)
-    .map((remark) => quotation(remark, REMARK_LENGTH))
-    .filter((remark) => isSound(`The person said ${remark}`))
-    .slice(0, MAX_REMARKS);
-  return remarks.length > 0 ? [['Keep to what the person has said about this:', ...remarks].join('\n   - ')] : [];
+function around(steps: string[], { opening, before, after }: SideSteps): string[] {
+  const handIn = steps.findIndex((step) => HANDS_IN.test(step));
+  return [...opening, ...steps.toSpliced(handIn < 0 ? steps.length : handIn, 0, ...before), ...after];
 }
 
 /** The commands whose success shows that a pitfall was avoided. */
-function provingCommands({ failure, commands, ready }: Candidate): string[] {
-  if (!ready) return [];
+function provingCommands({ kind, failure, commands, ready }: Candidate): string[] {
+  if (!ready || kind === 'request') return [];
   if (!failure?.cure) return commands;
   return failure.cure.how === 'instead' ? failure.cure.commands : failure.command ? [failure.command] : [];
 }

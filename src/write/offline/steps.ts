@@ -63,15 +63,19 @@ export function whyNoProcedure(lead: Candidate, commands: string[], steps: strin
     : undefined;
 }
 
+export function editStep(file: string, runs: Runs): string {
+  const latest = runs.latestCreated(file);
+  if (!latest) return `Update ${code(file)}.`;
+  return `Write a new file ${code(file.replace('*', '<name>'))}, named like ${code(posix.basename(latest))}.`;
+}
+
 function editSteps(lead: Candidate, runs: Runs): string[] {
   const { files } = lead;
   const [only] = files;
   if (!only) return [];
   if (files.length > 1) return [`Change ${listed(files.map(code))} together.`];
   if (causesOf(lead).length > 0) return [`Finish your changes to ${code(only)}.`];
-  const latest = runs.latestCreated(only);
-  if (!latest) return [`Update ${code(only)}.`];
-  return [`Write a new file ${code(only.replace('*', '<name>'))}, named like ${code(posix.basename(latest))}.`];
+  return [editStep(only, runs)];
 }
 
 /** Staging and committing need no spelling out, unless they are the job or are done in a special way. */

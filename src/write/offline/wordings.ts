@@ -3,7 +3,7 @@ import { code, listed } from '../../mine/pattern.js';
 import type { Candidate, Failure } from '../../mine/types.js';
 import { cut } from '../../text/cut.js';
 import { closingLine, isHandIn, type Runs } from '../runs.js';
-import { quotation, sentence } from './markdown.js';
+import { quotation, sentence } from '../markdown.js';
 import { causesOf, chainOf, shortForm } from './shape.js';
 
 /** Ways to say one thing, best first. The first that is sound is used. */
@@ -48,7 +48,9 @@ export function closingLines(commands: string[], runs: Runs): Wordings[] {
       const ending = /^https?:\S+$/.test(line) ? 'prints a URL' : `ends with a line like ${code(line)}`;
       const short = shortForm(command);
       const isTelling = short.includes(' ') && commands.filter((other) => shortForm(other) === short).length === 1;
-      return [isTelling && short, command].map((shown) => shown && `${code(shown)} ${ending}.`);
+      return [isTelling && short, command].map(
+        (shown) => shown && `${code(shown)} ${ending}${line.endsWith('.') ? '' : '.'}`,
+      );
     });
 }
 
@@ -63,6 +65,8 @@ export function lastResort(lead: Candidate | undefined, commands: string[], othe
     lead && 'Each step ran to its end with no error.',
     others.some(({ failure }) => failure) && 'None of these errors comes back.',
     others.every(({ kind }) => kind === 'correction') && 'The person does not have to say any of this again.',
+    others.every(({ files }) => files.length > 1) &&
+      'Where your change has one file of a line above, it has the others too.',
     'Before you finish, hold your change against each line above.',
   ];
 }

@@ -14,7 +14,7 @@ import { privacyProblems } from '../gates/privacy.js';
 import { neverTaught } from '../gates/risk.js';
 import { headingOf } from './heading.js';
 import { type IsSound, linesOf } from './lines.js';
-import { appendTo } from './markdown.js';
+import { appendTo } from '../markdown.js';
 
 const MAX_LINE_LENGTH = 300;
 /** Leaves room for the library to name the project. */

@@ -1,9 +1,10 @@
-import { groupBy, tally, unique, uniqueBy } from '../../collections.js';
-import { VERBS } from '../../mine/requests/clauses.js';
-import { termsIn } from '../../mine/requests/terms.js';
-import type { Candidate, Episode } from '../../mine/types.js';
-import { termsOf, wordsOf, writingSystemOf } from '../../similarity/terms.js';
-import { sentencesOf, standingPartOf, wordsAt } from '../sentences.js';
+import { groupBy, tally, unique, uniqueBy } from '../collections.js';
+import { VERBS } from '../mine/requests/clauses.js';
+import { termsIn } from '../mine/requests/terms.js';
+import type { Candidate, Episode } from '../mine/types.js';
+import { termsOf, wordsOf, writingSystemOf } from '../similarity/terms.js';
+import { oneLine } from '../text/cut.js';
+import { sentencesOf, standingPartOf, wordsAt } from './sentences.js';
 import { plain } from './markdown.js';
 
 const MAX_ASK = 56;
@@ -39,8 +40,8 @@ export function asksOf(candidates: Candidate[], episodes: Episode[]): string[] {
 export function remarksOf({ occurrences }: Candidate, episodes: Episode[]): string[] {
   const requests = new Map(episodes.map(({ id, request }) => [id, request]));
   const remarks = occurrences.toReversed().flatMap(({ quote, episode }) => {
-    const sentences = sentencesOf(requests.get(episode) ?? '').map(plain);
-    const sentence = quote && sentences.find((one) => one.includes(plain(quote)));
+    const sentences = sentencesOf(requests.get(episode) ?? '').map(oneLine);
+    const sentence = quote && sentences.find((one) => plain(one).includes(plain(quote)));
     if (!sentence || sentence.endsWith(':')) return [];
     return standingPartOf(sentence) ?? [];
   });
