@@ -12,14 +12,17 @@ const CONFIG = 'writer: offline\nlibrary:\n  archiveDir: ../.archive\n';
 /** Lives through four months in `folder`, from empty state, with the real commands. */
 export async function playStory(folder: string, print: (text: string) => void): Promise<void> {
   rmSync(folder, { recursive: true, force: true });
-  for (const name of ['home', 'state']) mkdirSync(join(folder, name), { recursive: true });
+  for (const name of ['home', 'state', 'tmp']) mkdirSync(join(folder, name), { recursive: true });
   writeFileSync(join(folder, 'state/config.yaml'), CONFIG);
   const conversations = [...firstMonth(), ...laterMonths()];
-  for (const talk of conversations) talk.save(join(folder, 'home/.claude/projects'));
   print(`All ${conversations.length} conversations in this demo are made up, and no model is called.`);
 
+  let savedUntil = 0;
   const chapter = async (day: number, title: string, ...commands: string[]): Promise<void> => {
     print(`\n== ${dateOf(day)}: ${title}`);
+    const due = conversations.filter(({ startedAt }) => startedAt > savedUntil && startedAt <= START + day * DAY_MS);
+    for (const talk of due) talk.save(join(folder, 'home/.claude/projects'));
+    savedUntil = START + day * DAY_MS;
     for (const command of commands) {
       const { args, ...options } = harvestIn(folder, day, command.split(' '));
       const { all } = await execa(process.execPath, args, { ...options, stdin: 'ignore', all: true });
@@ -35,6 +38,7 @@ export async function playStory(folder: string, print: (text: string) => void): 
   writeFileSync(edited, withOldWay(readFileSync(edited, 'utf8')));
   print(`\nYou edit ${edited}, so that it covers the old way too.`);
   await chapter(LAST_DAY, 'the weekly curation', 'curate', 'list');
+  await chapter(LAST_DAY, 'did the repeats stop?', 'status');
 }
 
 /** How node starts `harvest` on a day of the story. With no PATH and a home of its own, it sees only `folder`. */
@@ -47,7 +51,13 @@ export function harvestIn(
   const library = join(folder, 'skills-auto');
   return {
     args: [CLI, '--library', library, '--as-of', dateOf(day), ...command],
-    env: { HOME: join(folder, 'home'), HARVEST_HOME: join(folder, 'state'), PATH: join(folder, 'bin'), TZ: 'UTC' },
+    env: {
+      HOME: join(folder, 'home'),
+      HARVEST_HOME: join(folder, 'state'),
+      PATH: join(folder, 'bin'),
+      TMPDIR: join(folder, 'tmp'),
+      TZ: 'UTC',
+    },
     extendEnv: false,
   };
 }

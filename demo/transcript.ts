@@ -16,6 +16,7 @@ const STEP_MS = 20_000;
 export class Transcript {
   readonly id: string;
   readonly cwd: string;
+  readonly startedAt: number;
   readonly records: Record<string, unknown>[] = [];
   readonly #headless: boolean;
   #at: number;
@@ -24,7 +25,8 @@ export class Transcript {
     this.id = id;
     this.cwd = cwd;
     this.#headless = headless;
-    this.#at = new Date(at).getTime();
+    this.startedAt = new Date(at).getTime();
+    this.#at = this.startedAt;
   }
 
   prompt(text: string): this {

@@ -4,8 +4,8 @@ import { termsIn } from '../mine/requests/terms.js';
 import type { Candidate, Episode } from '../mine/types.js';
 import { termsOf, wordsOf, writingSystemOf } from '../similarity/terms.js';
 import { oneLine } from '../text/cut.js';
-import { sentencesOf, standingPartOf, wordsAt } from './sentences.js';
 import { plain } from './markdown.js';
+import { sentencesOf, standingPartOf, wordsAt } from './sentences.js';
 
 const MAX_ASK = 56;
 const MAX_TRIGGERS = 3;
@@ -37,13 +37,17 @@ export function asksOf(candidates: Candidate[], episodes: Episode[]): string[] {
 }
 
 /** The person's sentences about a job that were meant to last, latest first. */
-export function remarksOf({ occurrences }: Candidate, episodes: Episode[]): string[] {
+export function remarksOf({ occurrences, phrases }: Candidate, episodes: Episode[]): string[] {
+  const usual = termsOf(phrases[0] ?? '');
   const requests = new Map(episodes.map(({ id, request }) => [id, request]));
   const remarks = occurrences.toReversed().flatMap(({ quote, episode }) => {
-    const sentences = sentencesOf(requests.get(episode) ?? '').map(oneLine);
-    const sentence = quote && sentences.find((one) => plain(one).includes(plain(quote)));
-    if (!sentence || sentence.endsWith(':')) return [];
-    return standingPartOf(sentence) ?? [];
+    const isAboutIt = (sentence: string): boolean =>
+      plain(sentence).includes(plain(quote ?? '')) ||
+      (usual.length > 1 && usual.every((term) => termsOf(sentence).includes(term)));
+    return sentencesOf((quote && requests.get(episode)) || '')
+      .map(oneLine)
+      .filter((sentence) => isAboutIt(sentence) && !sentence.endsWith(':'))
+      .flatMap((sentence) => standingPartOf(sentence) ?? []);
   });
   return uniqueBy(remarks, wording).filter((remark) => remark.length <= MAX_REMARK);
 }

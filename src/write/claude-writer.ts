@@ -11,6 +11,7 @@ import type { Evidence } from './evidence.js';
 import { reviewRequest } from './gates/review.js';
 import { withoutPrivateText } from './gates.js';
 import { NotSent } from './rehearsal.js';
+import { withEachLanguage } from './triggers.js';
 
 const answerSchema = z.object({
   name: z.string().describe('kebab-case'),
@@ -25,7 +26,8 @@ const DRAFT_BYTES = 3000;
 /** A draft far over the form gate's limit is not sent back whole. */
 const MAX_RETURNED = 10_000;
 
-export function claudeWriter(model: Model, evidence: Evidence): Writer {
+/** `triggers` are the person's words for the job. */
+export function claudeWriter(model: Model, evidence: Evidence, triggers: string[]): Writer {
   return {
     candidates: evidence.candidates,
     evidence: evidence.text,
@@ -35,7 +37,8 @@ export function claudeWriter(model: Model, evidence: Evidence): Writer {
       const revised = 2 * Buffer.byteLength(brief.current ?? '');
       reserve(model, outgoing(request).bytes + outgoing(review).bytes + DRAFT_BYTES + revised);
       try {
-        return unwrap(await model.ask(request));
+        const draft = unwrap(await model.ask(request));
+        return { ...draft, description: withEachLanguage(draft.description, triggers) };
       } catch (error) {
         // A dry run shows the review too.
         if (error instanceof NotSent) await model.ask(review);

@@ -79,14 +79,12 @@ export class Memory {
 }
 
 /**
- * Counting again may see a request as a workflow or a correction, which cite other events of the same episodes. So
- * across kinds the episodes must agree, and so must the steps or the words.
+ * Counting again may see a request as a workflow or a correction, which cite other events of the same episodes. Then
+ * the episodes must agree, and so must the steps or the words.
  */
 function isSameOccasion(then: Candidate, old: Occurrence, candidate: Candidate, occurrence: Occurrence): boolean {
-  if (then.kind === candidate.kind) {
-    const marks = marksOf(then, old);
-    return marksOf(candidate, occurrence).some((mark) => marks.includes(mark));
-  }
+  const marks = marksOf(then, old);
+  if (then.kind === candidate.kind && marksOf(candidate, occurrence).some((mark) => marks.includes(mark))) return true;
   if (!isWork(then) || !isWork(candidate)) return false;
   const sharesStep = occurrence.events.some((id) => id !== occurrence.episode && old.events.includes(id));
   const [own, other] = [subjectsOf(then), subjectsOf(candidate)];

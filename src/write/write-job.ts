@@ -10,15 +10,13 @@ import type { Model } from '../model/types.js';
 import { addAttempt, type GateResult, type WriterName } from '../store/attempts.js';
 import { addVerdict, type Outcome } from '../store/verdicts.js';
 import { cut } from '../text/cut.js';
-import { claudeWriter } from './claude-writer.js';
 import { type Delivered, deliver } from './deliver.js';
 import type { Brief, Draft } from './draft.js';
-import { evidenceFor } from './evidence.js';
 import { groundsOf } from './gates/grounds.js';
 import { runGates, withoutPrivateText } from './gates.js';
-import { offlineWriter } from './offline/writer.js';
 import type { Task } from './plan.js';
-import { citedEpisodes, scrubber, sendableEpisodes } from './sources.js';
+import { citedEpisodes } from './sources.js';
+import { writerFor } from './writer-for.js';
 
 export type Written = Delivered | { status: 'refused'; name: string; reason: string };
 
@@ -32,11 +30,7 @@ export async function writeJob(context: Context, task: Task, offered: Model | un
   const episodes = citedEpisodes(context, job.candidates);
   const cited = [...episodes.values()];
   const grounds = groundsOf(cited);
-  const evidence =
-    offered && evidenceFor(job, { episodes: sendableEpisodes(context, episodes), scrub: scrubber(context) });
-  const model = evidence?.candidates.some((candidate) => candidate.ready) ? offered : undefined;
-  if (offered && !model) context.reporter.say(`"${job.title}" is written offline: logs.share does not cover its logs.`);
-  const writer = model && evidence ? claudeWriter(model, evidence) : offlineWriter(context, job, cited, grounds);
+  const { writer, model } = writerFor(context, job, { episodes, grounds }, offered);
   const writerName: WriterName = model ? 'claude' : 'offline';
 
   const about = { job: job.id, project: job.project, writer: writerName };
@@ -98,6 +92,8 @@ export async function writeJob(context: Context, task: Task, offered: Model | un
       const ours = report.sameAs && !parent ? revisable(context, report.sameAs, job) : undefined;
       if (report.sameAs && (!ours || round === REVISIONS)) return refuse('duplicate', name, reason, report.sameAs);
       if (!ours && (!model || report.hopeless || round === REVISIONS)) return refuse('refused', name, reason);
+      if (model)
+        context.reporter.say(`  ${ours ? `Revising ${ours.name} instead` : `Sent back by ${cut(reason, 120)}`}`);
       parent ??= ours;
       last = ours ? undefined : { text: safeText, problems: report.problems };
     } catch (error) {

@@ -33,7 +33,7 @@ export interface Writing {
 export async function writeSkills(context: Context, jobs: Job[], model?: Model, insist = false): Promise<Writing> {
   const writing: Writing = { written: [], postponed: [], rehearsed: [], left: [] };
   let situation: Situation | undefined;
-  for (const job of jobs) {
+  for (const [index, job] of jobs.entries()) {
     situation ??= situationOf(context, model ? 'claude' : 'offline', insist);
     const note = { id: job.candidates[0]?.id ?? job.id, title: job.title };
     const plan = planFor(job, situation);
@@ -46,7 +46,7 @@ export async function writeSkills(context: Context, jobs: Job[], model?: Model, 
     try {
       if (writing.failure?.stopsRun) throw new BudgetSpent('The run stopped before its turn.');
       if (!plan.parent && !insist) requireRoomTonight(context, situation.memory, writing);
-      if (model && !context.dryRun) context.reporter.say(`Writing: ${job.title}`);
+      if (model && !context.dryRun) context.reporter.say(`Writing job ${index + 1} of ${jobs.length}: ${job.title}`);
       situation = undefined;
       writing.written.push(await writeJob(context, plan, model));
     } catch (error) {

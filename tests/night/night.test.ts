@@ -81,6 +81,29 @@ describe('a night with the claude writer', () => {
     expect(box.read(skillFile(box))).not.toContain('allowed-tools');
   });
 
+  it("adds the person's words in a language that the model's description lacks", async () => {
+    const box = withAllJobs();
+    const body = '# Migrate\n\n## Procedure\n\n1. Run `pnpm db:types`.\n\n## Pitfalls\n\n## Verification\n';
+    const draft = { name: 'add-migration', description: 'Use when asked to add a migration.', body };
+    const model = scriptedModel({ draft, review: PASS, survey: { patterns: [] } });
+    const only = (job) => job.title.includes('migration');
+    const { published } = await runNight(await box.context(), { model, only });
+    expect(box.read(published[0].path)).toContain('Also when the person says "添加数据库迁移".');
+  });
+
+  it("takes no name that one of the person's own skills has", async () => {
+    const box = withOneJob();
+    const own = '---\nname: publish-site\ndescription: Reserve a camping pitch.\n---\nPhone the warden.\n';
+    box.write(join(box.claudeDir, 'skills/publish-site/SKILL.md'), own);
+    expect(names((await night(box, agreeing)).published)).toEqual([expect.stringMatching(/^publish-site-.+/)]);
+  });
+
+  it('says which job it is writing, and why a draft goes back', async () => {
+    const say = vi.fn();
+    await night(withOneJob(), { draft: [invented, good], review: PASS }, { reporter: { say, progress() {} } });
+    expect(say.mock.calls.join('\n')).toMatch(/Writing job 1 of 1: .*\n {2}Sent back by grounding: `make purge-cdn`/);
+  });
+
   it('starts no draft that it could not review', async () => {
     const box = withOneJob();
     for (const limits of [{ calls: 1 }, { bytes: 9000 }]) {

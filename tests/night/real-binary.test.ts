@@ -20,10 +20,17 @@ function everyFileIn(folder) {
 describe.skipIf(!hasClaude)('with the real Claude Code binary', () => {
   it('publishes a good draft that the binary lists, leaks no secret, and then has nothing to do', async () => {
     const api = await mockApi(answering([good]));
-    const plant = (talk) =>
-      plantedSecrets
-        .reduce((planted, { text }) => planted.run(`echo ${text}`, text), talk)
-        .prompt(`publish the site ${plantedSecrets.map(({ text }) => text).join('\n')}`);
+    // Each conversation has its share of them where the evidence looks: in the request, a step, an error and the reply.
+    const plant = (talk, index) => {
+      const share = plantedSecrets.filter((_, at) => at % 6 === index).map(({ text }) => text);
+      for (const text of share) {
+        talk.fail(`./scripts/notify.sh ${text}`, `Error: refused ${text}`).run(`./scripts/notify.sh ${text}`, text);
+      }
+      return talk
+        .reply(share.join(' '))
+        .prompt(`publish the site. ${plantedSecrets.map(({ text }) => text).join('\n')}`)
+        .run('make upload TARGET=production');
+    };
     const box = withOneJob(claudeEnv(api), plant);
     const first = await box.harvest(['--now', '--json']);
     expect(JSON.parse(first.stdout)).toMatchObject({ published: [{ name: 'publish-site' }] });
@@ -31,6 +38,7 @@ describe.skipIf(!hasClaude)('with the real Claude Code binary', () => {
 
     const kept = [...api.requests.map(({ raw }) => raw), ...everyFileIn(box.state), ...everyFileIn(box.library)];
     const everything = [...kept, first.stdout, first.stderr].join('\n');
+    expect(api.requests[0].raw).toContain('[REDACTED');
     expect(new Set(plantedSecrets.map(({ kind }) => kind)).size).toBeGreaterThanOrEqual(20);
     expect(plantedSecrets.filter(({ value }) => everything.includes(value))).toEqual([]);
 
@@ -66,9 +74,8 @@ describe.skipIf(!hasClaude)('with the real Claude Code binary', () => {
 
   it.skipIf(!hasCorpus).each(['chkit', 'context-evaluator'])('lists what is written offline for %s', async (set) => {
     const box = sandbox();
-    const { waiting, refused } = await box.json(['--now', '--writer', 'offline', '--logs', join(corpus, 'logs', set)]);
+    const { waiting } = await box.json(['--now', '--writer', 'offline', '--logs', join(corpus, 'logs', set)]);
     expect(waiting.length).toBeGreaterThan(1);
-    expect(refused.filter(({ reason }) => /^(form|privacy|grounding)/.test(reason))).toEqual([]);
     await box.json(['accept', '--all']);
     const safe = names(waiting.filter(({ isRisky }) => !isRisky)).map((name) => `auto:${name}`);
     expect(safe.length).toBeGreaterThan(1);

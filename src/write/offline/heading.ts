@@ -1,12 +1,13 @@
 import { posix } from 'node:path';
 import { unique } from '../../collections.js';
 import { code, listed } from '../../mine/pattern.js';
-import type { Candidate, Episode, Job } from '../../mine/types.js';
+import type { Candidate, Job } from '../../mine/types.js';
 import { termsOf, termsOfWord, wordsOf } from '../../similarity/terms.js';
-import { isCheck, keyOf } from '../runs.js';
-import { asksOf } from '../asking.js';
-import type { IsSound, Lines } from './lines.js';
 import { plain, quotation, sentence } from '../markdown.js';
+import { isCheck, keyOf } from '../runs.js';
+import type { IsSound } from '../soundness.js';
+import { TRIGGER_LENGTH } from '../triggers.js';
+import type { Lines } from './lines.js';
 import { causesOf, chainOf, mainCommands, shortForm } from './shape.js';
 import { errorOf } from './wordings.js';
 
@@ -15,8 +16,6 @@ export interface Heading {
   title: string;
   /** What it does, then when to use it. */
   description: string;
-  /** The person's words for the job, in quotation marks. */
-  triggers: string[];
 }
 
 /** A heading before the project and the errors are worked in. */
@@ -33,23 +32,20 @@ const NAME_WORDS = 3;
 const MAX_ERRORS = 3;
 const MAX_SAID = 2;
 const MAX_NAMED = 4;
-const QUOTE_LENGTH = 56;
 const SHORT_COMMAND = 12;
 const CHECK_NAMES = ['build', 'typecheck', 'lint', 'test'];
 
-export function headingOf(job: Job, episodes: Episode[], { commands }: Lines, isSound: IsSound): Heading {
+export function headingOf(job: Job, asks: string[], { commands }: Lines, isSound: IsSound): Heading {
   const [lead] = job.candidates;
   const project = job.project && plain(job.project);
-  const askedFor = job.candidates.filter(({ kind }, index) => index === 0 || kind === 'request' || kind === 'workflow');
-  const asks = job.kind === 'job' ? asksOf(askedFor, episodes).filter((ask) => isSound(ask)) : [];
-  const triggers = asks.map((ask) => quotation(ask, QUOTE_LENGTH));
+  const triggers = asks.map((ask) => quotation(ask, TRIGGER_LENGTH));
   const outline =
     job.kind === 'lessons' || !lead ? lessonsOutline(job.candidates, project) : jobOutline(job, lead, asks, commands);
 
   const errors = unique(
     job.candidates.flatMap(({ failure }) => (failure?.tool === 'command' && errorOf(failure)) || []),
   )
-    .map((error) => quotation(error, QUOTE_LENGTH))
+    .map((error) => quotation(error, TRIGGER_LENGTH))
     .filter((error) => isSound(error))
     .slice(0, MAX_ERRORS);
   const occasions = [
@@ -64,7 +60,6 @@ export function headingOf(job: Job, episodes: Episode[], { commands }: Lines, is
     name: job.kind === 'lessons' ? `${project || 'general'} lessons` : nameFrom([...outline.names, `${project} job`]),
     title,
     description: plain(`${title}${where}${how}. Use ${eitherOf(occasions)}.`),
-    triggers,
   };
 }
 
@@ -131,7 +126,7 @@ function lessonsOutline(lessons: Candidate[], project: string | null): Outline {
   const corrections = lessons.filter(({ kind }) => kind === 'correction');
   const hasCorrections = corrections.length > 0;
   const said = corrections.flatMap(({ phrases }) => phrases.slice(0, 1)).slice(0, MAX_SAID);
-  const suchAs = said.length > 0 ? `, such as ${listed(said.map((words) => quotation(words, QUOTE_LENGTH)))}` : '';
+  const suchAs = said.length > 0 ? `, such as ${listed(said.map((words) => quotation(words, TRIGGER_LENGTH)))}` : '';
   const hasEdits = lessons.some(({ failure }) => failure?.tool === 'edit');
   const contents = [
     (failing.length > 0 || hasEdits) && 'what keeps failing and what works instead',

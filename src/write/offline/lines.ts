@@ -1,14 +1,11 @@
-import { uniqueBy } from '../../collections.js';
+import { unique, uniqueBy } from '../../collections.js';
 import { code } from '../../mine/pattern.js';
 import type { Candidate, Episode, Job } from '../../mine/types.js';
-import type { SECTIONS } from '../gates/form.js';
 import { keyOf, runsIn } from '../runs.js';
+import type { IsSound, Section } from '../soundness.js';
 import { type SideSteps, sideStepsOf } from './side-steps.js';
 import { commandsOf, stepsOf, whyNoProcedure } from './steps.js';
 import { closingLines, lastResort, pitfall, rule, type Wordings } from './wordings.js';
-
-export type Section = (typeof SECTIONS)[number];
-export type IsSound = (line: string, section?: Section) => boolean;
 
 export interface Lines extends Record<Section, string[]> {
   /** Those of the job's own steps. */
@@ -40,7 +37,10 @@ export function linesOf(job: Job, episodes: Episode[], isSound: IsSound, current
   const rules = sides ? [...sides.before, ...sides.after] : choose('Procedure', members.map(rule));
   const pitfalls = choose('Pitfalls', others.map(pitfall));
   const procedure = sides ? around(steps, sides) : rules;
-  const proving = uniqueBy([...(sides?.commands ?? []), ...commands, ...others.flatMap(provingCommands)], keyOf);
+  const proving = uniqueBy(
+    [...(sides?.commands ?? []), ...commands, ...(steps.length > 0 ? members : others).flatMap(provingCommands)],
+    keyOf,
+  );
   const checks = choose('Verification', closingLines(proving, runs)).slice(0, MAX_CHECKS);
   if (current) return { commands, Procedure: rules, Pitfalls: pitfalls, Verification: checks };
 
@@ -81,9 +81,12 @@ function whyRestated(
   return isAll ? 'the request itself names its one command.' : undefined;
 }
 
-function around(steps: string[], { opening, before, after }: SideSteps): string[] {
+/** Where nothing is handed in, what must be run each time comes first, and other lessons last. */
+function around(steps: string[], { opening, before, after, commands }: SideSteps): string[] {
   const handIn = steps.findIndex((step) => HANDS_IN.test(step));
-  return [...opening, ...steps.toSpliced(handIn < 0 ? steps.length : handIn, 0, ...before), ...after];
+  if (handIn >= 0) return [...opening, ...steps.toSpliced(handIn, 0, ...before), ...after];
+  const first = before.filter((step) => commands.some((command) => step.startsWith(`Run ${code(command)}`)));
+  return unique([...opening, ...first, ...steps, ...before, ...after]);
 }
 
 /** The commands whose success shows that a pitfall was avoided. */

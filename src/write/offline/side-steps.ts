@@ -3,10 +3,10 @@ import { unique } from '../../collections.js';
 import { code } from '../../mine/pattern.js';
 import type { Candidate, Episode } from '../../mine/types.js';
 import { termsOf } from '../../similarity/terms.js';
-import { isHandIn, keyOf, type Runs } from '../runs.js';
 import { remarksOf } from '../asking.js';
-import type { IsSound } from './lines.js';
 import { quotation } from '../markdown.js';
+import { isHandIn, keyOf, type Runs } from '../runs.js';
+import type { IsSound } from '../soundness.js';
 import { mainCommands } from './shape.js';
 import { editStep } from './steps.js';
 import { rule } from './wordings.js';
@@ -82,7 +82,7 @@ function sideOf(member: Candidate, { commands, episodes, runs, isSound }: Settin
   const isRule = member.kind === 'request' && remarks.length > 0 && !isAfter;
   const step = isRule && (file ? editStep(file, runs) : command && `Run ${code(command)}.`);
   const text = [step, ...rule(member)].find((line) => line && isSound(line));
-  return text ? { text, command: step ? command : undefined, file, isAfter, remarks } : undefined;
+  return text ? { text, command: step && !file ? command : undefined, file, isAfter, remarks } : undefined;
 }
 
 /** "Before you open a PR, always run `make check`" is a step, when that command has worked in this job. */

@@ -2,8 +2,8 @@ import { commonest } from '../../collections.js';
 import { code, listed } from '../../mine/pattern.js';
 import type { Candidate, Failure } from '../../mine/types.js';
 import { cut } from '../../text/cut.js';
-import { closingLine, isHandIn, type Runs } from '../runs.js';
 import { quotation, sentence } from '../markdown.js';
+import { closingLine, isHandIn, type Runs } from '../runs.js';
 import { causesOf, chainOf, shortForm } from './shape.js';
 
 /** Ways to say one thing, best first. The first that is sound is used. */

@@ -1,0 +1,35 @@
+import type { Context } from '../context.js';
+import type { Episode, Job } from '../mine/types.js';
+import type { Model } from '../model/types.js';
+import { claudeWriter } from './claude-writer.js';
+import type { Writer } from './draft.js';
+import { evidenceFor } from './evidence.js';
+import type { Grounds } from './gates/grounds.js';
+import { offlineWriter } from './offline/writer.js';
+import { soundnessTest } from './soundness.js';
+import { scrubber, sendableEpisodes } from './sources.js';
+import { triggersOf } from './triggers.js';
+
+/** The model writes a job only if it may be shown one of its ready candidates. */
+export function writerFor(
+  context: Context,
+  job: Job,
+  { episodes, grounds }: { episodes: Map<string, Episode>; grounds: Grounds },
+  model: Model | undefined,
+): { writer: Writer; model?: Model } {
+  const isSound = soundnessTest(grounds, context.paths.home);
+  if (model) {
+    const [sendable, scrub] = [sendableEpisodes(context, episodes), scrubber(context)];
+    const evidence = evidenceFor(job, { episodes: sendable, scrub });
+    if (evidence.candidates.some((candidate) => candidate.ready)) {
+      // The description goes to the reviewer, so what is added to it must be fit to send too.
+      const candidates = job.candidates.filter(({ occurrences }) =>
+        occurrences.every((one) => sendable.has(one.episode)),
+      );
+      const triggers = triggersOf({ ...job, candidates }, [...sendable.values()], isSound).map(scrub);
+      return { writer: claudeWriter(model, evidence, triggers), model };
+    }
+    context.reporter.say(`"${job.title}" is written offline: logs.share does not cover its logs.`);
+  }
+  return { writer: offlineWriter(job, [...episodes.values()], isSound) };
+}
