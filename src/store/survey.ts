@@ -78,9 +78,3 @@ export function forgetSurveyed(db: Database, conversations: string[]): void {
     setFact(db, VERSION, sightingsVersion(db) + 1);
   });
 }
-
-/** Those with a sighting. A skill may yet be written from them, so their events must outlive pruning. */
-export function sightedConversations(db: Database): Set<string> {
-  const sql = 'SELECT id FROM conversations WHERE key IN (SELECT conversation FROM surveyed_sightings)';
-  return new Set(db.all<{ id: string }>(sql).map(({ id }) => id));
-}

@@ -2,30 +2,38 @@ import { commonest, groupBy, sum, uniqueBy } from '../collections.js';
 import { code, countConversations, type Found, found, listed } from '../mine/pattern.js';
 import { errorAndNeedle } from '../mine/pitfalls/needle.js';
 import { wordingsOf } from '../mine/requests/clauses.js';
-import type { Failure, Occurrence } from '../mine/types.js';
+import type { CandidateKind, Failure, Occurrence } from '../mine/types.js';
 import { cut } from '../text/cut.js';
 import type { Group } from './groups.js';
 import type { Placed, SightedStep } from './sighting.js';
 
-type Telling = Pick<Found, 'title' | 'saves'> & Partial<Found>;
+type Telling = Pick<Found, 'saves'> & Partial<Found>;
 
 const USUAL_SHARE = 0.4;
 const MIN_CONVERSATIONS = 2;
-const QUOTE_IN_TITLE = 90;
+const ERROR_IN_TITLE = 90;
+const QUOTES_IN_STEPS = 3;
 const QUOTE_IN_LESSON = 160;
 
-/** A pattern told in the words and steps of its sightings. The model's name for it only closes its `steps`. */
+/** A pattern told in the words and steps of its sightings. Only its title is the model's. */
 export function describe({ project, latest: { kind, name } }: Group, sightings: Placed[]): Found {
   const usual = usualSteps(sightings, kind === 'pitfall' ? 0 : USUAL_SHARE);
+  const phrases = wordingsOf(sightings.flatMap(({ quote }) => quote ?? []));
+  const said = phrases.slice(0, QUOTES_IN_STEPS).map((phrase) => `You said: "${cut(phrase, QUOTE_IN_LESSON)}"`);
   const telling =
-    kind === 'pitfall' ? pitfall(sightings, usual) : kind === 'workflow' ? workflow(usual) : asked(sightings, usual);
+    kind === 'pitfall'
+      ? pitfall(sightings, usual)
+      : kind === 'workflow'
+        ? workflow(usual)
+        : asked(kind, phrases, usual);
   return found({
     kind,
+    title: name || (said[0] ?? whatIsDone(usual)),
     project: project || null,
-    steps: [...usual.map(stepText), `The survey calls it: ${name}`],
+    steps: [...usual.map(stepText), ...said],
     commands: textsOf(usual, 'command'),
     files: textsOf(usual, 'edit'),
-    phrases: wordingsOf(sightings.flatMap(({ quote }) => quote ?? [])),
+    phrases,
     occurrences: sightings.map(occurrenceOf),
     foundBy: 'survey',
     ...telling,
@@ -36,21 +44,16 @@ export function occurrenceOf({ episode, conversation, project, at, events, quote
   return { episode, conversation, project, at, events, quote, stepsToCure };
 }
 
-function asked(sightings: Placed[], usual: SightedStep[]): Telling {
-  const phrases = wordingsOf(sightings.flatMap(({ quote }) => quote ?? []));
-  const doing = whatIsDone(usual.filter(({ isEveryday }) => !isEveryday));
-  const title = `"${cut(phrases[0] ?? '', QUOTE_IN_TITLE)}"${doing && `: ${doing}`}`;
-  if (sightings[0]?.kind === 'request') return { title, saves: 2 + Math.min(usual.length, 4) / 2 };
+function asked(kind: CandidateKind, phrases: string[], usual: SightedStep[]): Telling {
+  if (kind === 'request') return { saves: 2 + Math.min(usual.length, 4) / 2 };
   const said = phrases.slice(0, 2).map((phrase) => `"${cut(phrase, QUOTE_IN_LESSON)}"`);
-  return { title, lesson: `The person keeps having to say such things as ${listed(said)}.`, saves: 4 };
+  return { lesson: `The person keeps having to say such things as ${listed(said)}.`, saves: 4 };
 }
 
 function workflow(usual: SightedStep[]): Telling {
   const own = usual.filter(({ isEveryday }) => !isEveryday);
-  const doing = whatIsDone(own.length > 0 ? own : usual) || 'steps that differ each time';
   const isProcedure = own.length > 1 || own.some(({ type }) => type === 'command');
   return {
-    title: doing.charAt(0).toUpperCase() + doing.slice(1),
     saves: 1 + Math.min(own.length, 4) / 2,
     objection: isProcedure ? undefined : 'Its sightings share too few steps to make a procedure.',
   };
@@ -60,7 +63,7 @@ function pitfall(sightings: Placed[], [cure]: SightedStep[]): Telling {
   const failures = sightings.flatMap(({ failure }) => failure ?? []);
   const command = commonest(failures.map((each) => each.command).reverse()) ?? '';
   const failure: Failure = { tool: 'command', command, ...errorAndNeedle(failures.map(({ error }) => error)) };
-  const fails = `${code(command)} fails with "${cut(failure.error, QUOTE_IN_TITLE)}"`;
+  const fails = `${code(command)} fails with "${cut(failure.error, ERROR_IN_TITLE)}"`;
   if (!cure) return { title: fails, failure, saves: 1, objection: 'No one cure has worked in two conversations.' };
 
   const cured = sightings.filter(({ steps }) => steps.some(({ key }) => key === cure.key));

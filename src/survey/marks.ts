@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import { groupBy, unique } from '../collections.js';
 import { EVERYDAY_TERMS } from '../mine/requests/clauses.js';
 import { termsIn } from '../mine/requests/terms.js';
@@ -16,8 +17,8 @@ export function tellingTerms(text: string): string[] {
 }
 
 /**
- * The sightings that count. Whatever the model was told by a log, it cannot add up unrelated episodes: each must share
- * a word or a step with a quarter of them all, in another conversation too, or with the counted pattern they join.
+ * The sightings that count. Each must share a word or a step with a quarter of them all, in another conversation too,
+ * or with the counted pattern they join. One wish may come in quite other words, so a word of its name will do as well.
  */
 export function corroborated<Seen extends Sighting>(sightings: Seen[], host?: Pattern): Seen[] {
   const holders = groupBy(
@@ -29,11 +30,18 @@ export function corroborated<Seen extends Sighting>(sightings: Seen[], host?: Pa
     const conversations = new Set(held.map(({ sighting }) => sighting.conversation));
     if (conversations.size > 1 && held.length >= MIN_SHARE * sightings.length) common.add(mark);
   }
-  return sightings.filter((sighting) => marksOf(sighting).some((mark) => common.has(mark)));
+  const isNamed = ({ name, terms }: Seen): boolean => tellingTerms(name).some((term) => terms.includes(term));
+  return sightings.filter((sighting) => isNamed(sighting) || marksOf(sighting).some((mark) => common.has(mark)));
 }
 
 export function marksOf({ terms, steps }: Sighting): string[] {
-  return unique([...terms, ...steps.flatMap(({ key, isEveryday }) => (isEveryday ? [] : `step ${key}`))]);
+  // Files that mirror each other differ from one time to the next, and their folders do not.
+  const folders = unique(steps.flatMap(({ type, text }) => (type === 'edit' ? dirname(text) : []))).sort();
+  return unique([
+    ...terms,
+    ...steps.flatMap(({ key, isEveryday }) => (isEveryday ? [] : `step ${key}`)),
+    ...(folders.length > 1 ? [`folders ${folders.join(' ')}`] : []),
+  ]);
 }
 
 export function marksOfPattern({ phrases, commands, files, failure }: Pattern): string[] {

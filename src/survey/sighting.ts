@@ -17,7 +17,7 @@ export interface SightedStep {
 export interface Sighting extends Omit<Occurrence, 'project'> {
   pattern: string;
   kind: CandidateKind;
-  /** The model's name for the pattern. It is shown to the person and to later surveys, and never to a writer. */
+  /** The model's name for the pattern. It is shown to the person and to later surveys, and is never evidence. */
   name: string;
   /** Episodes of the counted candidate that the model filed it under. */
   joins?: string[];

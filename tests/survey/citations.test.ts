@@ -64,6 +64,16 @@ describe('citations', () => {
     expect(found).toEqual([]);
   });
 
+  it('adds up one wish in other words, under the name that the model gave it', async () => {
+    const said = ['the live database holds terabytes', 'assume thousands of tills', 'paint the header'];
+    const sightings = said.map((quote, index) => ({ episode: `e${index + 1}`, quote }));
+    const name = 'Design for a large database and thousands of tills';
+    const talks = said.map((words, day) => talk(day).prompt(words).reply('Done.'));
+    const { found } = await answered(talks, [{ kind: 'correction', name, sightings }]);
+    expect(found).toMatchObject([{ title: name, conversations: 2 }]);
+    expect(found[0].steps).toContain('You said: "assume thousands of tills"');
+  });
+
   it('counts a correction across projects', async () => {
     const { found } = await answered([wish(0, 0, '/home/dev/till'), wish(1, 1, '/home/dev/bank')], seesCents);
     expect(found).toMatchObject([{ project: null, conversations: 2 }]);

@@ -42,6 +42,7 @@ describe('the nightly survey', () => {
     expect(seen).toEqual([[], [[2, false]], [[3, false]], [[4, false]], [[5, false]], [[6, true]]]);
     expect(purposes(last)).toEqual(['survey', 'draft', 'review']);
     expect(last.sent[1].prompt).not.toMatch(/Store whole cents|Keep money/);
+    expect(WISHES.filter((words) => last.sent[1].prompt.includes(words)).length).toBeGreaterThan(2);
     expect(names(last.published)).toEqual(['till-lessons']);
     expect((await nightOf(box, 35, seesCents)).sent).toEqual([]);
     expect((await nightOf(box, 36, seesCents)).sent).toEqual([]);

@@ -19,7 +19,7 @@ const RESTATING_TERMS = 2;
 
 /** A candidate in brief. Nothing when none of its episodes may be sent. */
 export function summaryOf(candidate: Candidate, episodes: Episodes): string | undefined {
-  const { kind, title, lesson, commands, files, failure, wantedName, occurrences, conversations, ready } = candidate;
+  const { kind, lesson, commands, files, failure, wantedName, occurrences, conversations, ready } = candidate;
   const sendable = occurrences.filter(({ episode }) => episodes.has(episode));
   const last = sendable.at(-1);
   if (!last) return undefined;
@@ -28,6 +28,8 @@ export function summaryOf(candidate: Candidate, episodes: Episodes): string | un
   // The miner's words may come from any occurrence, so they are left out unless all of them may be sent.
   if (sendable.length < occurrences.length) return `${heading} (${candidate.id})`;
 
+  // The survey's title is a model's opinion, which the writer and the review must not take for evidence.
+  const title = candidate.foundBy === 'survey' && !failure ? candidate.id : candidate.title;
   const named = new Set(termsOf(`${title} ${failure?.error ?? ''}`));
   const isNews = unique(termsOf(lesson ?? '')).filter((term) => !named.has(term)).length > RESTATING_TERMS;
   return lines([
