@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
-import { groupBy, tally, unique } from '../../collections.js';
+import { groupBy, unique } from '../../collections.js';
 import type { Context } from '../../context.js';
 import { benchHistory } from '../../prove/bench/history.js';
-import { listFailures } from '../../store/failures.js';
+import { failureHistory } from '../../prove/reflect/history.js';
 import type { BenchView, Dashboard } from '../types.js';
 import { shown, shownDiff } from './text.js';
 
@@ -26,8 +26,7 @@ export function benchView(context: Context): BenchView {
 }
 
 export function failuresView(context: Context): Dashboard['failures'] {
-  const failures = listFailures(context.db, context.paths.library, context.asOf).reverse();
-  const types = tally(failures.map(({ type }) => type)).map(([type, count]) => ({ type, meaning: '', count }));
+  const { types, failures } = failureHistory(context);
   const list = failures.slice(0, MAX_FAILURES).map((failure) => {
     const { id, type, skill, summary, happenedAt, state, note } = failure;
     const patches = failure.patches.map(({ at, reason, stoppedBy, problems, before, after }) => ({

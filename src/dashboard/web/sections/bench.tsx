@@ -39,25 +39,50 @@ export function Bench({ bench }: { bench: BenchView }): VNode {
   const about = `Cases passed (${series.label}). Whatever writes a skill never sees the validation cases.`;
   return (
     <Section id="benchmark" title="Benchmark" about={about} controls={controls}>
-      <Figure
-        label="Benchmark scores over time"
-        chart={() => scoresChart(series.runs)}
-        head={['Run', 'Development', 'Validation', 'Fixed', 'Regressed']}
-        rows={series.runs.map(({ at, development, validation, fixed, regressions }) => [
-          longDate(at),
-          passed(development),
-          passed(validation),
-          fixed.join(', '),
-          regressions.join(', '),
-        ])}
-      />
+      <Scoreboard runs={series.runs} />
+      {series.runs.length > 1 && (
+        <Figure
+          label="Benchmark scores over time"
+          chart={() => scoresChart(series.runs)}
+          head={['Run', 'Development', 'Validation', 'Fixed', 'Regressed']}
+          rows={series.runs.map(({ at, development, validation, fixed, regressions }) => [
+            longDate(at),
+            passed(development),
+            passed(validation),
+            fixed.join(', '),
+            regressions.join(', '),
+          ])}
+        />
+      )}
       <h3>
-        Latest run <small class="muted">{`${longDate(latest.at)}, ${bench.series[0]?.label}`}</small>{' '}
-        <Change scores={latest} />
+        Each skill <small class="muted">{`in the run of ${longDate(latest.at)} (${bench.series[0]?.label})`}</small>
       </h3>
       <BySkill skills={bench.skills} />
       <Failing failing={bench.failing} />
     </Section>
+  );
+}
+
+function Scoreboard({ runs }: { runs: Runs }): VNode {
+  const last = runs.at(-1) as Runs[number];
+  return (
+    <div class="headline">
+      {SPLITS.map((split) => (
+        <p key={split}>
+          <strong class="score">{percent(last[split].rate)}</strong> {split}{' '}
+          <span class="muted">({last[split].rate === null ? 'no case decided' : passed(last[split])})</span>
+        </p>
+      ))}
+      <p class="muted">
+        {runs.length > 1 ? (
+          <>
+            Since the run before: <Change scores={last} />
+          </>
+        ) : (
+          'This is the first run.'
+        )}
+      </p>
+    </div>
   );
 }
 
@@ -105,13 +130,12 @@ function scoresChart(runs: Runs): ChartConfiguration<'line'> {
   };
 }
 
-/** Since the run before. */
 function Change({ scores: { fixed, regressions } }: { scores: Scores }): VNode {
   return (
     <span class="badges">
       {regressions.length > 0 && <Badge tone="bad">{regressions.length} regressed</Badge>}
       {fixed.length > 0 && <Badge tone="good">{fixed.length} fixed</Badge>}
-      {fixed.length + regressions.length === 0 && <small class="muted">no change</small>}
+      {fixed.length + regressions.length === 0 && <span class="muted">no change</span>}
     </span>
   );
 }

@@ -21,7 +21,6 @@ const STOPS: Record<NonNullable<Patch['stoppedBy']>, string> = {
   gates: 'a gate refused it',
   development: 'it failed in development',
   validation: 'it lost on validation',
-  person: 'you said no',
 };
 
 export function Failures({ failures: { types, list } }: Pick<Dashboard, 'failures'>): VNode {

@@ -2,7 +2,7 @@ import type { ComponentChildren, VNode } from 'preact';
 import { sum } from '../../../collections.js';
 import { counted } from '../../../text/cut.js';
 import type { Dashboard } from '../../types.js';
-import { dollars, longDate } from '../format.js';
+import { dollars, longDate, shortDate } from '../format.js';
 import { Section, useFirst } from '../parts/layout.js';
 import { SkillLink } from '../parts/skill-link.js';
 import { Prose } from '../parts/text.js';
@@ -46,7 +46,7 @@ export function Glance({ data }: { data: Dashboard }): VNode {
         </Tile>
         <Tile to="cost" value={dollars(sum(cost.month.map(({ costUsd }) => costUsd)))} name="Cost in 30 days">
           {counted(sum(cost.month.map(({ calls }) => calls)), 'model call')}
-          {lastRun && `, last run ${longDate(lastRun.startedAt)}`}
+          {lastRun && `; last run ${shortDate(lastRun.startedAt)}`}
         </Tile>
       </div>
       {troubles.length > 0 && (
