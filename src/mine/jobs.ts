@@ -1,8 +1,11 @@
 import { groupBy, sum } from '../collections.js';
-import { episodeShare } from './pattern.js';
+import { countConversations, episodeShare } from './pattern.js';
 import type { Candidate, Job } from './types.js';
 
 const JOINING_SHARE = 0.5;
+const SAME_JOB_SHARE = 0.7;
+const MIN_CARRIED = 3;
+const HANDS_IN = /\b(?:gh pr|glab mr) create\b/;
 const MAX_IN_JOB = 8;
 const MAX_LESSONS = 14;
 
@@ -40,24 +43,36 @@ function jobLedBy(candidate: Candidate): Job {
   return { id, kind: 'job', project, title, candidates: [candidate] };
 }
 
-/** Something a person would ask for. A one-line rule such as "after changing this, run that" is a lesson instead. */
-function leadsJob({ kind, wantedName, foundBy, lesson, steps, commands, files }: Candidate): boolean {
+/** Something a person would ask for. A rule such as "after changing this, run that" is a lesson instead. */
+function leadsJob({ kind, wantedName, foundBy, lesson, after, commands, files }: Candidate): boolean {
   if (wantedName || foundBy === 'nomination' || kind === 'request') return true;
-  return kind === 'workflow' && !(lesson && files.length > 0 && (commands.length <= 1 || steps.length <= 2));
+  return kind === 'workflow' && !after && !(lesson && files.length > 0 && commands.length === 0);
 }
 
-function isWorthCarrying({ objection, conversations, lesson, ready }: Candidate): boolean {
-  return ready || (!objection && conversations >= 3 && lesson !== undefined);
+/** Below the threshold, a likeness of words is too often chance, and a request is another job. */
+function isWorthCarrying({ kind, objection, conversations, lesson, ready, commands, files }: Candidate): boolean {
+  const isTiedToWork = kind !== 'request' && commands.length + files.length > 0;
+  return ready || (!objection && conversations >= MIN_CARRIED && lesson !== undefined && isTiedToWork);
 }
 
 function belongsTo(candidate: Candidate, { project, candidates: [lead] }: Job): boolean {
   if (!lead || candidate.project !== project || candidate.foundBy === 'nomination') return false;
   const share = episodeShare(candidate.occurrences, lead.occurrences);
-  if (leadsJob(candidate)) return share >= 0.7;
+  if (leadsJob(candidate)) return share >= SAME_JOB_SHARE || isStepBefore(candidate, lead);
   // The agent asks for that skill by name, so whatever concerns the name is its business.
   const name = lead.wantedName;
   if (name && [candidate.failure?.command, candidate.lesson].some((text) => text?.includes(name))) return true;
-  return share >= JOINING_SHARE || (candidate.kind === 'correction' && conversationShare(candidate, lead) >= 0.7);
+  return (
+    share >= JOINING_SHARE || (candidate.kind === 'correction' && conversationShare(candidate, lead) >= SAME_JOB_SHARE)
+  );
+}
+
+/** One step that the person keeps asking for before work is handed in is a step of handing it in. */
+function isStepBefore({ commands, files, occurrences, conversations }: Candidate, lead: Candidate): boolean {
+  if (commands.length + files.length !== 1 || !lead.commands.some((command) => HANDS_IN.test(command))) return false;
+  const handedIn = new Map(lead.occurrences.map(({ conversation, at }) => [conversation, at]));
+  const before = occurrences.filter(({ conversation, at }) => at <= (handedIn.get(conversation) ?? -1));
+  return countConversations(before) >= JOINING_SHARE * conversations;
 }
 
 /** A correction comes in the episode after the one that it corrects. */

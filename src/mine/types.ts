@@ -62,6 +62,10 @@ export interface Pattern {
   /** How the person asks for it, commonest first, in each language that they used. */
   phrases: string[];
   failure?: Failure;
+  /** For a workflow that a change calls for, such as refreshing a generated file: that change, as "adding a file". */
+  after?: string;
+  /** For a workflow of installed skills: their names, in order. */
+  chain?: string[];
   /** The name by which the agent keeps calling a skill that does not exist. */
   wantedName?: string;
   /** Oldest first, one per episode. */

@@ -1,4 +1,4 @@
-import { tally, uniqueBy } from '../../collections.js';
+import { tally, unique, uniqueBy } from '../../collections.js';
 import { oneLine } from '../../text/cut.js';
 import { wordSet } from '../../text/word-set.js';
 import type { Work } from '../work/work.js';
@@ -22,6 +22,8 @@ export const DONE_BY_SKILL = 'An installed skill or command already does this.';
 
 const MAX_TERMS = 12;
 const MAX_CLAUSE = 200;
+const MAX_WORDINGS = 5;
+const MAX_WORDING = 70;
 // Output that was pasted starts with a line like these, and runs to the next blank line.
 const PASTED =
   /^[ \t]*(?:[$>[{}<|•✓✗×\p{Extended_Pictographic}]|at \S+ \(|\d[\d/:.-]{4}|\w*(?:error|warning)\w*:|@[\w/-]+:).*(?:\n.*\S.*)*/gimu;
@@ -31,6 +33,11 @@ const CLAUSE_END =
   /,? (?:and then|and also|and|then|after that|but)\b |, |，|、|然後|然后|並且|并且|順便|顺便|另外|そして|それから/i;
 const CORRECTIVE =
   /^(?:no|nope|wrong|stop|wait)\b[,.! ]|(?<!\b(?:i|we|they|it) )\b(?:don'?t|do not)\b|\b(?:never|always|instead|rather than|told you|i said|forgot|remember|didn'?t (?:we|you|i)|you (?:did not|didn'?t|should|must)|shouldn'?t|we (?:only|use)|stop \w+ing)\b|\w, not \w|^use \S+ not |不要|別再|别再|别用|別用|不准|不能用|不對|不对|記得|记得|忘了|說過|说过|一律|應該要|应该要|ないで|じゃなく|ではなく|違う|忘れ|必ず|禁止|\b(?:nicht|niemals|immer|jamais|toujours|nunca|siempre)\b/i;
+// A question, a story or a bare file name.
+const NO_ORDER =
+  /[?？]$|^(?:why|what|how|where|when|is|are|does|did|was)\b|\b(?:did not|can'?t|just \w+ed)\b|#\d|^[(@]/i;
+const LEAD_IN =
+  /^(?:(?:yes|also|please|i think|(?:can|could|would) you|(?:we|you|i) (?:also )?(?:need|have|want) to),? )+/i;
 const ADD_ON = /\b(?:also|as well|too)\b|\band (?:update|add|mark|run)\b|也要|順便|顺便|一併|一并/i;
 
 /** Asking for these teaches nothing: any agent knows how. */
@@ -86,7 +93,16 @@ export function wordingsOf(texts: string[]): string[] {
   const ranked = uniqueBy(texts, (text) => terms.get(text.toLowerCase())?.join(' ')).sort(
     (a, b) => typicality(b) * Math.sqrt(countOf(b)) - typicality(a) * Math.sqrt(countOf(a)),
   );
-  return [...new Set([...uniqueBy(ranked, scriptOf), ...ranked])].slice(0, 5);
+  const openings = new Map(tally(texts.map((text) => terms.get(text.toLowerCase())?.[0])));
+  // A wording typed once may be another request about the same thing, unless it opens as others do.
+  const isOrder = (text: string): boolean => {
+    const [first, second] = terms.get(text.toLowerCase()) ?? [];
+    const opensAlike = scriptOf(text) >= 0 || (VERBS.has(first ?? '') && (openings.get(first) ?? 0) > 1);
+    return opensAlike && second !== undefined && text.length <= MAX_WORDING && !NO_ORDER.test(text);
+  };
+  const asking = ranked.filter((text) => (countOf(text) > 1 && !text.startsWith('@')) || isOrder(text));
+  const firsts = uniqueBy([...ranked.filter((text) => !NO_ORDER.test(text)), ...ranked], scriptOf);
+  return unique([...firsts, ...asking].map((text) => text.replace(LEAD_IN, '') || text)).slice(0, MAX_WORDINGS);
 }
 
 /** A prompt without what was pasted into it. */

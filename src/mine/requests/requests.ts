@@ -1,6 +1,6 @@
 import { commonest, tally, unique, uniqueBy } from '../../collections.js';
 import { code, type Found, found, listed } from '../pattern.js';
-import { isDeclaration, isSourceFile } from '../work/files.js';
+import { isDeclaration, isScript, isSourceFile } from '../work/files.js';
 import { procedureOf } from '../work/procedure.js';
 import { type Action, areDictated, didWork, occurrenceIn, type Work } from '../work/work.js';
 import { type Asked, clausesIn, DONE_BY_SKILL, isCorrection, wordingsOf } from './clauses.js';
@@ -77,6 +77,8 @@ function changedEarlier(answers: Action[], key: string): string[] {
 
 function mainStep(actions: Action[], commands: string[]): { step: string; advice: string } {
   const [{ file, key }] = actions as [Action];
+  // People ask for what a script does, and that it needed mending then is no reason to change it again.
+  if (file && isScript(file)) return { step: `Edit ${file}`, advice: `start from the script ${code(file)}` };
   if (file) return { step: `Edit ${file}`, advice: `${file.includes('*') ? 'add or update' : 'update'} ${code(file)}` };
   const [command = key] = procedureOf(actions).commands.filter((each) =>
     key.split(' ').every((word) => each.includes(word)),

@@ -13,6 +13,14 @@ export function isSourceFile(path: string): boolean {
   return SOURCE.test(path) && !TOOLING_FOLDER.test(path);
 }
 
+export function isScript(path: string): boolean {
+  return SOURCE.test(path) && TOOLING_FOLDER.test(path);
+}
+
+export function isDocument(path: string): boolean {
+  return /\.(?:mdx?|txt|rst|adoc)$/i.test(path);
+}
+
 export function isTestFile(path: string): boolean {
   return TEST.test(path);
 }

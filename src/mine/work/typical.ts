@@ -1,4 +1,5 @@
-import { groupBy, sum } from '../../collections.js';
+import { commonest, groupBy, sum } from '../../collections.js';
+import { isSourceFile } from './files.js';
 import { type Action, skipsCheck } from './work.js';
 
 interface Run extends Pick<Action, 'key' | 'cwd'> {
@@ -16,6 +17,7 @@ const NAME_BY_COMMAND: Record<string, string> = {
   'git checkout': 'branch',
   'git tag': 'tag',
   'git add': 'path',
+  'git log': 'range',
 };
 
 /**
@@ -27,11 +29,18 @@ export function typicalCommand(actions: Action[]): string {
   const runs = (honest.length > 0 ? honest : actions).slice(-RECENT).reverse().map(toRun);
   const isSteady = (has: (word: string) => boolean): boolean =>
     2 * runs.filter(({ words }) => words.some(has)).length > runs.length;
+  const isStaging = runs[0]?.key === 'git add';
   const isKept = (word: string): boolean =>
     /^-[^=]*$/.test(word) ||
-    (LITERAL.test(word) && isSteady((other) => other === word) && (runs.length > 1 || !ONE_OFF.test(word)));
+    (!(isStaging && isSourceFile(word)) &&
+      LITERAL.test(word) &&
+      isSteady((other) => other === word) &&
+      (runs.length > 1 || !ONE_OFF.test(word)));
   const usual = [...groupBy(runs, ({ spelling }) => spelling).values()].reduce((a, b) => (b.length > a.length ? b : a));
-  const likeness = ({ words }: Run): number => sum(words.map((word) => (isKept(word) ? 2 : -1)));
+  const score = ({ words }: Run): number => sum(words.map((word) => (isKept(word) ? 2 : -1)));
+  const start = ({ words, named }: Run): string | undefined => words[named];
+  const usualStart = commonest(usual.map(start));
+  const likeness = (run: Run): number => score(run) + Number(start(run) === usualStart) / 2;
   const { words, named, cwd, key } = usual.reduce((a, b) => (likeness(b) > likeness(a) ? b : a));
 
   const shown = words.map((word, index) => {

@@ -1,7 +1,7 @@
 import { addTo, commonest, sum, unique } from '../../collections.js';
 import { code, type Found, found, listed } from '../pattern.js';
 import { wordingsOf } from '../requests/clauses.js';
-import { isSourceFile, isTestFile } from '../work/files.js';
+import { isDocument, isTestFile } from '../work/files.js';
 import { procedureOf } from '../work/procedure.js';
 import { typicalCommand } from '../work/typical.js';
 import {
@@ -18,7 +18,8 @@ const SAME_PROCEDURE = 0.6;
 const MIN_TRIGGER_SHARE = 0.6;
 const MIN_TRIGGER_LIFT = 2.5;
 const SHORT_REQUEST = 80;
-const NEW_FILE = 'a new source file';
+const MIN_TRIGGER_CONVERSATIONS = 2;
+const NEW_FILE = 'a new file';
 
 /** One candidate for each procedure, built around its commonest command that is particular to the project. */
 export function commandWorkflows(works: Work[]): Found[] {
@@ -43,7 +44,7 @@ export function commandWorkflows(works: Work[]): Found[] {
       return [];
     const workflow = describe(
       runs,
-      triggerOf(runs, (change) => (changed.get(change)?.length ?? 0) / editing),
+      triggersOf(runs, (change) => (changed.get(change)?.length ?? 0) / editing),
     );
     taken.push({ keys: workflow.keys, episodes: new Set(runs.map(({ work }) => work)) });
     return [
@@ -52,7 +53,7 @@ export function commandWorkflows(works: Work[]): Found[] {
   });
 }
 
-function describe(runs: Action[], trigger: string | undefined): Found {
+function describe(runs: Action[], triggers: string[]): Found {
   const { steps, commands, files, keys } = procedureOf(runs);
   const main = typicalCommand(runs);
   const isCheck = (key: string): boolean =>
@@ -61,7 +62,10 @@ function describe(runs: Action[], trigger: string | undefined): Found {
   const notable = commands.filter(
     (command) => command === main || titled.some((key) => key.split(' ').every((word) => command.includes(word))),
   );
-  const when = trigger && (trigger === NEW_FILE ? `After adding ${NEW_FILE}` : `After changing ${code(trigger)}`);
+  const sources = triggers.filter((trigger) => trigger !== NEW_FILE);
+  const causes = triggers.map((trigger) => (trigger === NEW_FILE ? `adding ${NEW_FILE}` : `changing ${code(trigger)}`));
+  const after = listed(causes, 'or') || undefined;
+  const when = after && `After ${after}`;
   const requests = runs
     .map(({ work }) => work.episode.request)
     .filter((text) => text && text.length <= SHORT_REQUEST && !text.startsWith('/'));
@@ -75,10 +79,11 @@ function describe(runs: Action[], trigger: string | undefined): Found {
       : isRepeated(requests) && phrases[0]
         ? `"${phrases[0]}": ${run}`
         : `R${run.slice(1)}`,
-    steps: [...(when && trigger !== NEW_FILE && !files.includes(trigger) ? [`Edit ${trigger}`] : []), ...steps],
+    steps: [...sources.filter((file) => !files.includes(file)).map((file) => `Edit ${file}`), ...steps],
     lesson: when ? `${when}, ${run}.` : undefined,
+    after,
     commands,
-    files: trigger && trigger !== NEW_FILE ? [...new Set([trigger, ...files])] : files,
+    files: unique([...sources, ...files]),
     phrases,
     occurrences: runs.map(({ work, step }) => occurrenceIn(work, [step.id])),
     keys: [(runs[0] as Action).key, ...keys],
@@ -108,21 +113,22 @@ function isRepeated(requests: string[]): boolean {
   return new Set(requests.map((text) => text.toLowerCase().slice(0, 12))).size * 2 <= requests.length;
 }
 
-/** The change that the command follows far more often than chance has it, such as to the source of a generated file. */
-function triggerOf(runs: Action[], baseRate: (change: string) => number): string | undefined {
-  if (runs[0]?.call?.isCheck) return undefined;
-  const changes = runs.flatMap(({ work, index }) => [...changesBefore(work, index)]);
-  const editing = Math.max(
-    runs.filter(({ work, index }) => changesBefore(work, index).size > 0).length,
-    runs.length / 2,
-  );
-  const counts = new Map<string, number>();
-  for (const change of changes) counts.set(change, (counts.get(change) ?? 0) + 1);
-  const [best] = [...counts]
-    .map(([change, count]) => ({ change, share: count / editing, rate: baseRate(change) }))
+/** The changes that the command follows far more often than chance has it, such as to the source of a generated file. */
+function triggersOf(runs: Action[], baseRate: (change: string) => number): string[] {
+  if (runs[0]?.call?.isCheck) return [];
+  const following = new Map<string, Action[]>();
+  for (const run of runs) for (const change of changesBefore(run.work, run.index)) addTo(following, change, run);
+  const editing = Math.max(conversationsOf([...following.values()].flat()), conversationsOf(runs) / 2);
+  const likely = [...following]
+    .filter(([, where]) => conversationsOf(where) >= MIN_TRIGGER_CONVERSATIONS)
+    .map(([change, where]) => ({ change, share: conversationsOf(where) / editing, rate: baseRate(change) }))
     .filter(({ share, rate }) => share >= MIN_TRIGGER_SHARE && (share >= MIN_TRIGGER_LIFT * rate || share === 1))
-    .sort((a, b) => b.share * (1 - b.rate / 2) - a.share * (1 - a.rate / 2));
-  return best?.change;
+    .sort((a, b) => b.share - a.share || a.rate - b.rate)
+    .map(({ change }) => change);
+  const file = likely.find((change) => change !== NEW_FILE);
+  // New files of one kind are the same trigger, named better.
+  const isAdding = likely.includes(NEW_FILE) && !file?.includes('*');
+  return [...(isAdding ? [NEW_FILE] : []), ...(file ? [file] : [])];
 }
 
 function changesBefore({ actions }: Work, end: number): Set<string> {
@@ -130,7 +136,7 @@ function changesBefore({ actions }: Work, end: number): Set<string> {
   for (const { file, step, index, role } of actions) {
     if (!file || index >= end || role === 'look' || step.kind !== 'edit') continue;
     if (!isTestFile(file)) changes.add(file);
-    if (step.created && isSourceFile(step.path)) changes.add(NEW_FILE);
+    if (step.created && !isDocument(step.path)) changes.add(NEW_FILE);
   }
   return changes;
 }

@@ -51,6 +51,7 @@ export function skillChains(works: Work[]): Found[] {
       title: `Chain the skills ${names.join(' → ')}`,
       steps: names.map((name) => `Use the skill ${name}`),
       lesson: `The person runs these skills in this order: ${names.join(', then ')}.`,
+      chain: names,
       occurrences,
       keys: chain,
       saves: names.length < MIN_CHAIN ? 1.5 : names.length,
