@@ -3,14 +3,13 @@ import type { Candidate } from '../../mine/types.js';
 import { isEveryday, isHandIn, keyOf } from '../runs.js';
 
 /** The files whose change calls for a workflow, when it is of the kind "after changing this, run that". */
-export function causesOf({ kind, lesson, files, commands }: Candidate): string[] {
-  return kind === 'workflow' && commands.length > 0 && lesson?.startsWith('After ') ? files : [];
+export function causesOf({ after, files }: Candidate): string[] {
+  return after ? files : [];
 }
 
 /** The installed skills of a workflow that is a chain of them. */
-export function chainOf({ kind, steps, commands }: Candidate): string[] {
-  const names = steps.flatMap((step) => /^Use the skill (\/[\w:-]+)$/.exec(step)?.[1] ?? []);
-  return kind === 'workflow' && commands.length === 0 ? names : [];
+export function chainOf({ chain = [] }: Candidate): string[] {
+  return chain;
 }
 
 /** The commands that make a job what it is: those that no agent runs unprompted, or else its checks. */
