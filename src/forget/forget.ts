@@ -8,7 +8,7 @@ import { openingOf, UNMISTAKABLE_PROMPTS } from '../logs/twins.js';
 import { loadWatermark, saveWatermark } from '../logs/watermark.js';
 import { libraryPaths } from '../paths.js';
 import { forgetReviewsAndCases } from '../prove/forget.js';
-import { eventsOf } from '../store/conversations.js';
+import { conversationSources, eventsOf } from '../store/conversations.js';
 import { getFact, setFact } from '../store/facts.js';
 import * as store from '../store/forget.js';
 import { withLock } from '../store/lock.js';
@@ -69,6 +69,11 @@ export function erase(context: Context, find: () => Target, options: ForgetOptio
     }
     forgetReviewsAndCases(context, { conversations: ids, project: target.project });
     forgetSurveyed(db, ids);
+    const sources = conversationSources(db);
+    rereadLogs(
+      context,
+      ids.flatMap((id) => sources.get(id)?.paths ?? []),
+    );
     db.transaction(() => {
       store.deleteConversations(db, ids, store.ownEventIds(db, ids));
       setFact(db, UNSETTLED, true);
@@ -96,17 +101,23 @@ export function wipe({ db, paths }: Context): void {
 
 /** New conversations in a forgotten folder are read again. Those that were erased stay out. Gives the folder. */
 export function lift(context: Context, what: string): string {
-  const { db, paths, reporter, dryRun } = context;
+  const { db, dryRun } = context;
   const { path, git } = folderNamed(context, what);
   if (!store.removeForgotten(db, folderMarks(path, git))) {
     throw new HarvestError(
       `${path} is not a forgotten folder. Give --lift the folder itself, as its name is not kept.`,
     );
   }
-  const watermark = loadWatermark(paths.watermark, getFact(db, 'database-id') ?? '', reporter.say);
-  // As after a change of the project settings, the files that were passed over are read again.
-  if (!dryRun) saveWatermark(paths.watermark, { ...watermark, projects: '' });
+  if (!dryRun) rereadLogs(context, []);
   return path;
+}
+
+/** Has these files read again from the top, with all in which a conversation was passed over. */
+function rereadLogs({ db, paths, reporter }: Context, files: string[]): void {
+  const watermark = loadWatermark(paths.watermark, getFact(db, 'database-id') ?? '', reporter.say);
+  const again = new Set(files);
+  for (const [file, { skipped }] of watermark.sources) if (skipped || again.has(file)) watermark.sources.delete(file);
+  saveWatermark(paths.watermark, watermark);
 }
 
 function marksOf({ db }: Context, { project, folders, conversations }: Target): string[] {

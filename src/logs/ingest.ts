@@ -40,7 +40,7 @@ export async function readLogs(context: Context): Promise<ReadSummary> {
   const counts = { files: 0, bytes: 0, conversations: 0, prompts: 0, commands: 0, skippedLines: 0 };
   const summary: ReadSummary = { ...counts, problems: [], skipped: [], places };
   const paths = findFiles(places, (path) => readers.some((reader) => reader.mayHold(path)), summary.problems);
-  const watermark = loadWatermark(context.paths.watermark, getFact(db, 'database-id') ?? '', reporter.say);
+  const watermark = loadWatermark(context.paths.watermark, getFact(db, 'database-id') ?? '', reporter.say, paths);
   const settingsChanged = applySettings(watermark, context);
   let isDirty = dropMissing(watermark, places, paths) || settingsChanged;
 
@@ -122,7 +122,8 @@ async function readFile(
   return {
     stamp,
     format: reader.format,
-    cursor,
+    // A cursor may hold the conversation's folder.
+    cursor: sink.isAllForgotten() ? undefined : cursor,
     skipped: skipped.length > 0 ? totalSkipped(skipped) : earlier?.skipped,
   };
 }

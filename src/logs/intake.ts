@@ -40,11 +40,13 @@ export class Intake {
   }
 
   /** A sink for one file, which also lists the conversations that it turned away. */
-  sinkFor(path: string, format: string): EventSink & { skipped(): Skipped[] } {
+  sinkFor(path: string, format: string): EventSink & { skipped(): Skipped[]; isAllForgotten(): boolean } {
+    let tookAny = false;
     const refused = new Map<string, Skipped>();
     const updateOf = (conversation: RawConversation): ConversationUpdate | undefined => {
       const placed = this.#place(conversation.folder);
-      const reason = placed.refusal ?? (this.#isForgotten(conversation.id, placed) ? 'forgotten' : undefined);
+      const reason = this.#isForgotten(conversation.id, placed) ? 'forgotten' : placed.refusal;
+      tookAny ||= !reason;
       if (!reason) return this.#updateFor(conversation, placed, path, format);
       refused.set(conversation.id, { reason, folder: reason === 'forgotten' ? '' : placed.root, conversations: 1 });
       return undefined;
@@ -62,6 +64,8 @@ export class Intake {
         }
       },
       skipped: () => [...refused.values()],
+      isAllForgotten: () =>
+        !tookAny && refused.size > 0 && [...refused.values()].every(({ reason }) => reason === 'forgotten'),
     };
   }
 

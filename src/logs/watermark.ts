@@ -1,6 +1,8 @@
 import { readTextIfPresent, writePrivate } from '../files.js';
+import { digest } from '../text/hash.js';
 
 const VERSION = 1;
+const HIDDEN = 'forgotten:';
 
 /** How far one file has been read. */
 export interface Mark {
@@ -29,16 +31,22 @@ export interface Watermark {
 
 /**
  * Reading twice counts once, so a watermark that is lost, damaged or another database's costs only time. That is why,
- * unlike all other state, it is started afresh when it cannot be used.
+ * unlike all other state, it is started afresh when it cannot be used. The marks of forgotten logs are found again only
+ * for those among `files`.
  */
-export function loadWatermark(path: string, database: string, say: (message: string) => void): Watermark {
+export function loadWatermark(
+  path: string,
+  database: string,
+  say: (message: string) => void,
+  files: string[] = [],
+): Watermark {
   const text = readTextIfPresent(path);
   const fresh: Watermark = { database, projects: '', sources: new Map() };
   if (text === undefined) return fresh;
   try {
     const saved = JSON.parse(text);
     if (saved.version === VERSION && saved.database === database) {
-      return { ...fresh, projects: saved.projects, sources: new Map(Object.entries(saved.sources)) };
+      return { ...fresh, projects: saved.projects, sources: byPath(saved.sources, files) };
     }
     say(`${path} belongs to another database or version. Reading the logs again; nothing will count twice.`);
   } catch {
@@ -50,6 +58,27 @@ export function loadWatermark(path: string, database: string, say: (message: str
 /** JSON with a line per source. */
 export function saveWatermark(path: string, { database, projects, sources }: Watermark): void {
   const head = JSON.stringify({ version: VERSION, database, projects }).slice(0, -1);
-  const lines = [...sources].map(([source, mark]) => `  ${JSON.stringify(source)}: ${JSON.stringify(mark)}`);
+  const lines = [...sources].map(
+    ([source, mark]) => `  ${JSON.stringify(isForgotten(mark) ? hidden(source) : source)}: ${JSON.stringify(mark)}`,
+  );
   writePrivate(path, `${head},"sources":{\n${lines.join(',\n')}\n}}\n`);
+}
+
+function byPath(saved: Record<string, Mark>, files: string[]): Map<string, Mark> {
+  const marks = Object.entries(saved);
+  const named = new Map(marks.filter(([source]) => !source.startsWith(HIDDEN)));
+  for (const file of named.size < marks.length ? files : []) {
+    const mark = named.has(file) ? undefined : saved[hidden(file)];
+    if (mark) named.set(file, mark);
+  }
+  return named;
+}
+
+function isForgotten({ cursor, skipped }: Mark): boolean {
+  return cursor === undefined && skipped?.every(({ reason }) => reason === 'forgotten') === true;
+}
+
+/** A log's path names its project and its conversation. */
+function hidden(path: string): string {
+  return HIDDEN + digest(path);
 }

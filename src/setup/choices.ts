@@ -22,8 +22,8 @@ export function withProjects(
   const { include, exclude } = settings.projects;
   const unticked = found.filter((project) => !ticked.includes(project));
   const without = (patterns: string[], projects: FoundProject[]): string[] =>
-    patterns.filter((each) => !projects.some(({ name, pattern }) => each === name || each === pattern));
-  const patternsOf = (projects: FoundProject[]): string[] => projects.map(({ pattern }) => pattern);
+    patterns.filter((each) => !projects.some(({ name, patterns: own }) => each === name || own.includes(each)));
+  const patternsOf = (projects: FoundProject[]): string[] => projects.flatMap(({ patterns }) => patterns);
   const kept = without(exclude, ticked);
   // A name that excluded two projects, of which one is now ticked, must go on excluding the other.
   const newlyOut = unticked.filter(

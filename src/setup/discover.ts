@@ -6,12 +6,12 @@ import { type Context, createContext } from '../context.js';
 import { isInside } from '../files.js';
 import { readLogs } from '../logs/ingest.js';
 import { folderPlacer, type Placed } from '../projects/choice.js';
-import { nameFromPath } from '../projects/naming.js';
+import { isTellingName, nameFromPath } from '../projects/naming.js';
 
 export interface FoundProject {
   name: string;
-  /** What names it in `projects.include` or `projects.exclude`. */
-  pattern: string;
+  /** What names its folders in `projects.include` or `projects.exclude`. */
+  patterns: string[];
   conversations: number;
   /** What the settings say of it now. */
   refusal: Placed['refusal'];
@@ -53,10 +53,21 @@ export async function discoverProjects(context: Context): Promise<Discovery> {
     const isMereParent = root === paths.home || (holdsOthers && !placed.checkout);
     return (isInside(root, paths.home) ? `~${root.slice(paths.home.length)}` : root) + (isMereParent ? '/.' : '');
   };
-  const projects = [...groupBy(folders, patternOf)].flatMap(([pattern, group]) =>
+  const nameOf = (placed: Placed): string =>
+    rootOf(placed) === paths.home ? '~' : nameFromPath(rootOf(placed)) || patternOf(placed);
+  const namesakes = groupBy(folders, nameOf);
+  // Clones and worktrees are one line to tick, unless git tells them apart, or the settings already do.
+  const lineOf = (placed: Placed): string => {
+    const name = nameOf(placed);
+    const repositories = unique(
+      namesakes.get(name)?.flatMap(({ checkout }) => checkout?.remote ?? checkout?.main ?? []) ?? [],
+    );
+    return isTellingName(name) && repositories.length <= 1 ? `${name} ${placed.refusal}` : patternOf(placed);
+  };
+  const projects = [...groupBy(folders, lineOf).values()].flatMap((group) =>
     group.slice(0, 1).map((first) => ({
-      name: rootOf(first) === paths.home ? '~' : nameFromPath(rootOf(first)) || pattern,
-      pattern,
+      name: nameOf(first),
+      patterns: unique(group.toSorted((a, b) => b.conversations - a.conversations).map(patternOf)),
       conversations: sum(group.map(({ conversations }) => conversations)),
       refusal: first.refusal,
     })),

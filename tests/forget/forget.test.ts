@@ -25,11 +25,11 @@ async function harvested({ client = CLIENT, accept = true, box = sandbox() } = {
   return { box, name, file: join(box.library, name, 'SKILL.md') };
 }
 
-/** Our files whose bytes hold the word. The watermark is a list of the log files that exist. */
+/** Our files whose bytes hold the word. */
 function filesWith(box, word) {
   return [box.state, box.library]
     .flatMap((folder) => readdirSync(folder, { recursive: true }).map((name) => join(folder, name)))
-    .filter((path) => statSync(path).isFile() && !path.endsWith('.harvest-watermark'))
+    .filter((path) => statSync(path).isFile())
     .filter((path) => path.includes(word) || execaSync('grep', ['-qai', word, path], { reject: false }).exitCode === 0)
     .map((path) => relative(box.root, path));
 }
@@ -66,7 +66,7 @@ describe('forgetting a project', () => {
     expect(readLog(join(box.state, 'logs')).map(({ msg }) => msg)).toEqual(['Daemon stopped.']);
 
     expect(await storedAfterRereading(box)).toHaveLength(7);
-    expect((await night(box)).waiting).toEqual([]);
+    expect(await night(box)).toMatchObject({ waiting: [], read: { files: 0, skipped: [{ conversations: 7 }] } });
     expect([...filesWith(box, 'zebrafish'), ...filesWith(box, 'okapi')]).toEqual([]);
     expect(await ownSkills(box)).toMatchObject([{ status: 'active' }]);
     expect((await box.harvest(['forget', 'okapi'])).stdout).toBe('okapi is already forgotten.');

@@ -55,6 +55,27 @@ describe('harvest init', () => {
 });
 
 describe('choosing projects', () => {
+  it("shows one line for a repository's clones and worktrees, and leaves all of them out together", async () => {
+    const box = sandbox();
+    const folders = [
+      '/home/a/code/okapi',
+      '/Users/b/okapi',
+      '/Users/b/conductor/workspaces/okapi/oslo',
+      '/x/api',
+      '/y/api',
+    ];
+    for (const [index, cwd] of folders.entries()) routine(`talk-${index}`, { cwd }).save(box.logs);
+    const context = await box.context({ dryRun: true });
+    const { projects } = await discoverProjects(context);
+    expect(projects.map(({ name, conversations }) => `${conversations} ${name}`)).toEqual([
+      '3 okapi',
+      '1 api',
+      '1 api',
+    ]);
+    saveChoices(context.paths.configFile, withProjects(context.settings, projects, projects.slice(1), 'include'));
+    expect(await readLogs(await box.context())).toMatchObject({ conversations: 2 });
+  });
+
   it.each([
     ['ask', ['~', 'shop'], ['home', 'shop']],
     ['include', ['shop'], ['later', 'shop']],

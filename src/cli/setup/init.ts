@@ -43,7 +43,7 @@ export async function init(context: Context, { options }: Input<{ yes?: boolean;
   return {
     json: {
       configFile,
-      found: discovery.projects.map(({ name, pattern, conversations }) => ({ name, pattern, conversations })),
+      found: discovery.projects.map(({ name, patterns, conversations }) => ({ name, patterns, conversations })),
       projects: settings.projects,
       share: settings.logs.share,
       scan: { conversations: findings.conversations, candidates: findings.candidates.length, ready },

@@ -89,7 +89,9 @@ async function answerTo<Answer>(prompt: Promise<Answer>): Promise<Exclude<Answer
   return answer as Exclude<Answer, symbol>;
 }
 
-function labelOf({ name, pattern, conversations }: FoundProject): string {
-  const where = pattern === name ? '' : `, ${pattern.replace(/\/\.$/, ' itself')}`;
+function labelOf({ name, patterns, conversations }: FoundProject): string {
+  const pattern = patterns.find((each) => each !== name) ?? name;
+  const others = patterns.length > 1 ? ' and elsewhere' : '';
+  const where = pattern === name ? '' : `, ${pattern.replace(/\/\.$/, ' itself')}${others}`;
   return `${name} (${counted(conversations, 'conversation')}${where})`;
 }

@@ -15,7 +15,7 @@ interface Section {
   rows: Record<string, string[]>;
 }
 
-const SECTIONS: ((status: Status, context: Context) => Section)[] = [daemon, runs, logs, library, spend, health];
+const SECTIONS: ((status: Status, context: Context) => Section)[] = [daemon, runs, logs, library, spend];
 
 const WAITS_FOR: Record<DaemonRecord['next'][Job]['waitsFor'], string> = {
   schedule: '',
@@ -26,7 +26,11 @@ const WAITS_FOR: Record<DaemonRecord['next'][Job]['waitsFor'], string> = {
 
 export async function status(context: Context): Promise<Report> {
   const gathered = await gatherStatus(context);
-  const sections = [await repeatsStatus(context), ...SECTIONS.map((section) => section(gathered, context))];
+  const sections = [
+    ...SECTIONS.map((section) => section(gathered, context)),
+    await repeatsStatus(context),
+    health(gathered),
+  ];
   const rows = sections.flatMap((section) => Object.entries(section.rows));
   const width = Math.max(...rows.map(([label]) => label.length)) + 2;
   const lines = rows.flatMap(([label, texts]) =>
@@ -84,7 +88,13 @@ function runLines(job: Job, { runs, daemon, pause, lastHarvest }: Status, contex
 
 function logs({ read }: Status): Section {
   const stored = `${counted(read.conversations, 'conversation')} read, in ${counted(read.projects, 'project')}`;
-  return { json: { logs: read }, rows: { Logs: [stored, ...describeSkipped(read.skipped)] } };
+  const isNew = read.conversations + read.skipped.length === 0;
+  return {
+    json: { logs: read },
+    rows: {
+      Logs: [isNew ? 'none read yet; "harvest init" is the place to start' : stored, ...describeSkipped(read.skipped)],
+    },
+  };
 }
 
 function library({ library, proposals }: Status, { paths }: Context): Section {
