@@ -60,7 +60,7 @@ export function combineProjects(projects: ProjectFindings[]): Pattern[] {
     .sort((a, b) => b.worth - a.worth || compareText(a.title, b.title));
 }
 
-/** A workflow that is a request's answer or a pitfall's cure is that candidate, which then counts its episodes too. */
+/** A workflow that is a request's answer or a pitfall's cure is that candidate. A request then counts its episodes too. */
 function foldInto(workflow: Found, others: Found[]): boolean {
   const [anchor = ''] = workflow.keys;
   const host = others.find((other) => {
@@ -69,8 +69,10 @@ function foldInto(workflow: Found, others: Found[]): boolean {
     return other.keys[0] === anchor ? share >= SAME_THING / 2 : share >= SAME_THING;
   });
   if (!host) return false;
+  // Running the cure unprompted is the opposite of meeting the failure again.
+  if (host.kind !== 'request') return true;
   if (workflow.commands.length > 0) host.occurrences = inOrder([...host.occurrences, ...workflow.occurrences]);
-  if (host.kind === 'request' && workflow.commands.length > 0) host.objection = workflow.objection;
+  if (workflow.commands.length > 0) host.objection = workflow.objection;
   return true;
 }
 
