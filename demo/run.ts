@@ -23,6 +23,6 @@ if (command.length > 0 && !isUpdate) {
     commitExample(checkout, await exampleFrom(folder));
     console.log('\nRefreshed skills-auto/ and .archive/.');
   }
-  console.log('\nAny command works on this history, such as: npm run demo -- why add-migration');
+  console.log('\nAny command works on this history, such as npm run demo -- dashboard, or -- why add-migration');
   console.log('\nTo try it on your own logs, with no model call and no skill written:\n\n  node dist/cli.js scan');
 }

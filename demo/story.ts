@@ -17,17 +17,17 @@ export async function playStory(folder: string, print: (text: string) => void): 
   const conversations = [...firstMonth(), ...laterMonths()];
   print(`All ${conversations.length} conversations in this demo are made up, and no model is called.`);
 
+  const harvest = async (day: number, command: string): Promise<string> => {
+    const { args, ...options } = harvestIn(folder, day, command.split(' '));
+    return (await execa(process.execPath, args, { ...options, stdin: 'ignore', all: true })).all;
+  };
   let savedUntil = 0;
   const chapter = async (day: number, title: string, ...commands: string[]): Promise<void> => {
     print(`\n== ${dateOf(day)}: ${title}`);
     const due = conversations.filter(({ startedAt }) => startedAt > savedUntil && startedAt <= START + day * DAY_MS);
     for (const talk of due) talk.save(join(folder, 'home/.claude/projects'));
     savedUntil = START + day * DAY_MS;
-    for (const command of commands) {
-      const { args, ...options } = harvestIn(folder, day, command.split(' '));
-      const { all } = await execa(process.execPath, args, { ...options, stdin: 'ignore', all: true });
-      print(`\n$ harvest ${command}\n${all}`);
-    }
+    for (const command of commands) print(`\n$ harvest ${command}\n${await harvest(day, command)}`);
   };
   await chapter(27, 'a month of work on two projects', 'scan', '--now', 'accept --all');
   const example = 'skills-auto/add-migration/SKILL.md';
@@ -38,7 +38,9 @@ export async function playStory(folder: string, print: (text: string) => void): 
   writeFileSync(edited, withOldWay(readFileSync(edited, 'utf8')));
   print(`\nYou edit ${edited}, so that it covers the old way too.`);
   await chapter(LAST_DAY, 'the weekly curation', 'curate', 'list');
-  await chapter(LAST_DAY, 'did the repeats stop?', 'status');
+  await chapter(LAST_DAY, 'did the repeats stop?');
+  const status = await harvest(LAST_DAY, 'status');
+  print(`\n$ harvest status | grep -A1 Repeats\n${/^Repeats.*\n.*/m.exec(status)?.[0] ?? ''}`);
 }
 
 /** How node starts `harvest` on a day of the story. With no PATH and a home of its own, it sees only `folder`. */

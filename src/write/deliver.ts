@@ -25,6 +25,8 @@ export interface Delivered {
   reason: string;
 }
 
+const NOTHING_TO_ADD = 'It already said all of this.';
+
 type Checked = GateReport & { isReviewed: boolean; episodes: Episode[]; evidence?: string };
 
 /** Hands a draft that passed the gates to the library. */
@@ -40,7 +42,7 @@ export async function deliver(context: Context, task: Task, draft: Draft, checke
     const outcome = await reviseSkill(context, name, draft, { reason, waits: [...risky, ...waits] });
     const isLive = outcome === 'revised' && parent.status !== 'draft';
     const status = isLive ? 'published' : outcome === 'revised' || outcome === 'proposed' ? 'waiting' : 'unchanged';
-    return { ...common, status, path: parent.path, reason };
+    return { ...common, status, path: parent.path, reason: outcome === 'unchanged' ? NOTHING_TO_ADD : reason };
   }
 
   const { project, kind } = job;

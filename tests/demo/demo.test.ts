@@ -30,6 +30,13 @@ describe('the demo', () => {
     expect(example['skills-auto/.curator-proposals.md']).toMatch(/^## merge-\w+: Merge .*import-supplier-prices/m);
   });
 
+  it('shows that the repeats fall to under a third', () => {
+    const [, before, after] = /Repeats +([\d.]+) per conversation before .*, ([\d.]+) after.*: fewer/.exec(
+      printed.join(),
+    );
+    expect(3 * after).toBeLessThan(Number(before));
+  });
+
   it('harvests every skill that its later conversations load, under that name', () => {
     for (const name of ['add-migration', 'bookshop-lessons', 'publish-site', 'sync-distributor-feed']) {
       expect(example[`skills-auto/${name}/SKILL.md`]).toContain('status: active');

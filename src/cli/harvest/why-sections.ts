@@ -101,7 +101,7 @@ export const attempts: WhySection = ({ db }, { verdicts }) => {
     attempts: attemptsBehind(db, id).map(({ text, gates }) => ({ text, gates })),
   }));
   const lines = decided.flatMap(({ at, writer, outcome, skill, reason, attempts: tries }) => [
-    `${at.slice(0, 10)}  ${writer} writer: ${outcome}${skill ? ` (${skill})` : ''}${tries.length === 0 ? `: ${reason}` : ''}`,
+    `${at.slice(0, 10)}  ${writer} writer: ${outcome}${skill ? ` (${skill})` : ''}${tries.length === 0 || outcome === 'revised' ? `: ${reason}` : ''}`,
     ...indent(tries.flatMap(({ gates }, index) => gateLines(gates, index + 1))),
   ]);
   return { json: { verdicts: decided }, text: headed('Gates', lines) };
