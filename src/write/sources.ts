@@ -2,6 +2,8 @@ import { unique } from '../collections.js';
 import type { Context } from '../context.js';
 import { isInside } from '../files.js';
 import type { Candidate, Episode } from '../mine/types.js';
+import { ownCasesFolder, readCaseFolder } from '../prove/cases/folder.js';
+import { withoutValidation } from '../prove/cases/held-back.js';
 import { loadEpisodes } from '../scan/episodes.js';
 import { sendableTest } from '../scan/scope.js';
 import { listProjects } from '../store/conversations.js';
@@ -19,6 +21,13 @@ export function citedEpisodes(context: Context, candidates: Candidate[]): Map<st
 export function sendableEpisodes(context: Context, episodes: Map<string, Episode>): Map<string, Episode> {
   const maySend = sendableTest(context);
   return new Map([...episodes].filter(([, { conversation }]) => maySend(conversation)));
+}
+
+/** For the evidence of a draft. A revision is not shown the prompts that validate its skill. */
+export function writersScrubber(context: Context, revised: string | undefined): (text: string) => string {
+  const scrub = scrubber(context);
+  const cases = revised ? readCaseFolder(ownCasesFolder(context)).cases.filter(({ skill }) => skill === revised) : [];
+  return (text) => withoutValidation(scrub(text), cases);
 }
 
 /** Stored text is relative to its own project, but may still name another checkout or a log. This takes those out. */

@@ -30,7 +30,7 @@ export async function writeJob(context: Context, task: Task, offered: Model | un
   const episodes = citedEpisodes(context, job.candidates);
   const cited = [...episodes.values()];
   const grounds = groundsOf(cited);
-  const { writer, model } = writerFor(context, job, { episodes, grounds }, offered);
+  const { writer, model } = writerFor(context, task, { episodes, grounds }, offered);
   const writerName: WriterName = model ? 'claude' : 'offline';
 
   const about = { job: job.id, project: job.project, writer: writerName };

@@ -1,25 +1,26 @@
 import type { Context } from '../context.js';
-import type { Episode, Job } from '../mine/types.js';
+import type { Episode } from '../mine/types.js';
 import type { Model } from '../model/types.js';
 import { claudeWriter } from './claude-writer.js';
 import type { Writer } from './draft.js';
 import { evidenceFor } from './evidence.js';
 import type { Grounds } from './gates/grounds.js';
 import { offlineWriter } from './offline/writer.js';
+import type { Task } from './plan.js';
 import { soundnessTest } from './soundness.js';
-import { scrubber, sendableEpisodes } from './sources.js';
+import { sendableEpisodes, writersScrubber } from './sources.js';
 import { triggersOf } from './triggers.js';
 
 /** The model writes a job only if it may be shown one of its ready candidates. */
 export function writerFor(
   context: Context,
-  job: Job,
+  { job, parent }: Task,
   { episodes, grounds }: { episodes: Map<string, Episode>; grounds: Grounds },
   model: Model | undefined,
 ): { writer: Writer; model?: Model } {
   const isSound = soundnessTest(grounds, context.paths.home);
   if (model) {
-    const [sendable, scrub] = [sendableEpisodes(context, episodes), scrubber(context)];
+    const [sendable, scrub] = [sendableEpisodes(context, episodes), writersScrubber(context, parent?.name)];
     const evidence = evidenceFor(job, { episodes: sendable, scrub });
     if (evidence.candidates.some((candidate) => candidate.ready)) {
       // The description goes to the reviewer, so what is added to it must be fit to send too.

@@ -102,6 +102,18 @@ describe('seedRouteCases', () => {
     expect(cases.map(({ turns }) => turns[0].content.length)).toEqual([7, 500]);
   });
 
+  it('leaves out a prompt that merely led to the job, and keeps those of another language', async () => {
+    const fitting = [
+      ...'alpha beta gamma'.split(' ').map((word) => `release ${word}`),
+      '发布新版本',
+      '请发布新版本的软件包',
+    ];
+    const prompts = [...fitting, 'maybe there is a race in that retry loop', 'rename the helper first'];
+    const cases = seedRouteCases(await sandbox().context(), { ...origin, prompts, otherPrompts: [], seen: '' });
+    expect(cases.map(({ turns }) => turns[0].content).sort()).toEqual(fitting.sort());
+    expect(cases.filter(({ split }) => split === 'validation')).toHaveLength(2);
+  });
+
   it('never validates with a prompt that the writer saw', async () => {
     const context = await sandbox().context();
     const prompts = ['alpha', 'beta', 'gamma', 'delta', 'omega', 'sigma'].map((word) => `release the ${word} package`);

@@ -7,6 +7,7 @@ import { applyEdits } from '../../src/prove/patch/edits.js';
 import { reflectByHand } from '../../src/prove/reflect/by-hand.js';
 import { failureHistory } from '../../src/prove/reflect/history.js';
 import { groundsOf } from '../../src/write/gates/grounds.js';
+import { writersScrubber } from '../../src/write/sources.js';
 import { skillFile } from '../similarity/skills.js';
 import { sandbox } from '../support/sandbox.js';
 import { scriptedModel } from '../support/scripted-model.js';
@@ -164,6 +165,22 @@ describe('a night with a flagged skill', () => {
     });
     box.configure({ mining: { survey: false }, prove: { patches: false } });
     expect((await box.night(7)).purposes).toEqual([]);
+  });
+});
+
+describe('a revision', () => {
+  it("is not shown the prompts of its skill's validation cases", async () => {
+    const box = await afterTheRename();
+    box.addCase({
+      id: 'held',
+      split: 'validation',
+      prompt: 'Please verify the firmware!',
+      expected_route: { primary: NAME },
+    });
+    const { context } = await box.night(5);
+    const evidence = 'typed: "please verify the firmware", "please verify the fir…", "verify the firmware"';
+    expect(writersScrubber(context, NAME)(evidence)).toBe('typed: (held back), (held back), "verify the firmware"');
+    expect(writersScrubber(context, 'another')(evidence)).toBe(evidence);
   });
 });
 

@@ -1,4 +1,4 @@
-import { sharedCount, sum, uniqueBy } from '../../collections.js';
+import { sharedCount, sum, tally, uniqueBy } from '../../collections.js';
 import type { Context } from '../../context.js';
 import { termsOf } from '../../similarity/terms.js';
 import { cut, oneLine } from '../../text/cut.js';
@@ -23,16 +23,19 @@ interface Prompt {
 }
 
 const ROUTE_CASES = 6;
+const HELD_BACK = 2;
 const NEAR_MISSES = 4;
 const MAX_CHARACTERS = 500;
 const RECENT_PROMPTS = 300;
 // Another episode's prompt that holds this much of one of the skill's own may well ask for the same job.
 const SAME_REQUEST_SHARE = 0.6;
+const TOPIC_SHARE = 1 / 3;
+const SAME_TOPIC_OVERLAP = 0.3;
 const RECOGNISABLE_CHARACTERS = 40;
 
 /** Gives a new skill route cases: the most typical prompts that it came from, and near misses that must not load it. */
 export function seedRouteCases(context: Context, { skill, project, prompts, otherPrompts, seen }: Origin): Case[] {
-  const own = usable(prompts.slice(-RECENT_PROMPTS), skill);
+  const own = onTopic(usable(prompts.slice(-RECENT_PROMPTS), skill), skill);
   const byLikeness = (candidates: Prompt[]): (Prompt & { likeness: number })[] =>
     candidates
       .map((one) => ({ ...one, likeness: sum(own.map((other) => (other === one ? 0 : overlap(one, other)))) }))
@@ -44,18 +47,28 @@ export function seedRouteCases(context: Context, { skill, project, prompts, othe
   const nearMisses = byLikeness(usable(otherPrompts, skill).filter((one) => !isSameRequest(one)));
 
   const evidence = oneLine(seen ?? prompts.join(' '));
+  const wasSeen = (prompt: string): boolean => evidence.includes(prompt.slice(0, RECOGNISABLE_CHARACTERS));
+  const typical = byLikeness(own).map(({ text }) => text);
+  // With so few cases, chance alone would often leave validation without any.
+  const heldBack = typical
+    .slice(1)
+    .filter((text) => !wasSeen(text))
+    .slice(0, HELD_BACK);
+  const shown = typical.filter((text) => !heldBack.includes(text)).slice(0, ROUTE_CASES - heldBack.length);
   const common = (label: string, prompt: string): Parameters<typeof writeCase>[1] => ({
     id: `${skill}-${label}-${promptMark(prompt)}`,
     kind: 'route',
     skill,
     project: project ?? undefined,
-    split: evidence.includes(prompt.slice(0, RECOGNISABLE_CHARACTERS)) ? 'development' : undefined,
+    split: wasSeen(prompt) ? 'development' : undefined,
     prompt,
   });
   return [
-    ...byLikeness(own)
-      .slice(0, ROUTE_CASES)
-      .map(({ text }) => ({ ...common('loads', text), expected_route: { primary: skill } })),
+    ...[...shown, ...heldBack].map((text) => ({
+      ...common('loads', text),
+      split: heldBack.includes(text) ? 'validation' : 'development',
+      expected_route: { primary: skill },
+    })),
     ...nearMisses
       .filter(({ likeness }) => likeness > 0)
       .slice(0, NEAR_MISSES)
@@ -80,6 +93,22 @@ function usable(texts: string[], skill: string): Prompt[] {
     .map((text) => ({ text, terms: new Set(termsOf(text)) }))
     .filter(({ terms }) => terms.size > 1 || sharedCount(terms, named) > 0);
   return uniqueBy(prompts, ({ terms }) => [...terms].sort().join(' '));
+}
+
+/**
+ * Leaves out a prompt that asked for something else and merely led to the job, since no router could be blamed for it.
+ * One that fits has a word of the name or of many of the others, or, in a rarer language, resembles one other.
+ */
+function onTopic(prompts: Prompt[], skill: string): Prompt[] {
+  const common = tally(prompts.flatMap(({ terms }) => [...terms])).filter(
+    ([, count]) => count >= TOPIC_SHARE * prompts.length,
+  );
+  const topic = new Set([...termsOf(skill), ...common.map(([term]) => term)]);
+  return prompts.filter(
+    (one) =>
+      sharedCount(one.terms, topic) > 0 ||
+      prompts.some((other) => other !== one && overlap(one, other) >= SAME_TOPIC_OVERLAP),
+  );
 }
 
 function overlap(a: Prompt, b: Prompt): number {

@@ -2,9 +2,10 @@ import type { Context } from '../../context.js';
 import { loadEpisodes } from '../../scan/episodes.js';
 import { sendableTest } from '../../scan/scope.js';
 import type { Failure } from '../../store/failures.js';
-import { type Grounds, groundsOf, plainWords } from '../../write/gates/grounds.js';
+import { type Grounds, groundsOf } from '../../write/gates/grounds.js';
 import { scrubber } from '../../write/sources.js';
 import type { Case } from '../cases/case.js';
+import { withoutValidation } from '../cases/held-back.js';
 import { digestOf } from '../reflect/digest.js';
 import { failureTypes } from '../reflect/failure-types.js';
 
@@ -22,23 +23,12 @@ const EVIDENCE_BYTES = 5000;
 export function evidenceOf(context: Context, failure: Failure, cases: Case[]): Evidence {
   const maySend = sendableTest(context);
   const cited = new Set(failure.episodes.map(({ episode }) => episode));
-  const isHeldBack = validationTest(cases);
-  const episodes = loadEpisodes(context, failure.episodes.map(({ conversation }) => conversation).filter(maySend))
-    .filter(({ id }) => cited.has(id))
-    .map((episode) => (isHeldBack(episode.request) ? { ...episode, request: '' } : episode));
+  const conversations = failure.episodes.map(({ conversation }) => conversation).filter(maySend);
+  const episodes = loadEpisodes(context, conversations).filter(({ id }) => cited.has(id));
+  const digest = digestOf(episodes, { focus: cited, maxBytes: EVIDENCE_BYTES, scrub: scrubber(context) });
   return {
     failure: `${failure.type}: ${failureTypes(context.settings)[failure.type] ?? ''}\n${failure.summary}`,
-    text: digestOf(episodes, { focus: cited, maxBytes: EVIDENCE_BYTES, scrub: scrubber(context) }),
+    text: withoutValidation(digest, cases),
     grounds: groundsOf(episodes),
-  };
-}
-
-function validationTest(cases: Case[]): (typed: string) => boolean {
-  const prompts = cases.flatMap(({ split, turns }) => (split === 'validation' ? (turns.at(-1)?.content ?? []) : []));
-  const whole = new Set(prompts.map(plainWords));
-  const starts = prompts.filter((prompt) => prompt.endsWith('…')).map(plainWords);
-  return (typed) => {
-    const plain = plainWords(typed);
-    return whole.has(plain) || starts.some((start) => plain.startsWith(start));
   };
 }
