@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { dashboardData } from '../../src/dashboard/data/dashboard.js';
 import { mockApi } from '../support/mock-api.js';
 import { claudeEnv, converse, hasClaude } from '../support/real-claude.js';
 import { sandbox } from '../support/sandbox.js';
@@ -19,7 +20,11 @@ async function published(answers = {}) {
   const on = (day, ...args) => box.json([...args, '--as-of', new Date(nightOf(day)).toISOString()]);
   addDays(box, 0, 5, 'old');
   expect(await on(5, '--now')).toMatchObject({ published: [{ name: NAME }] });
-  return { ...box, api, on, skillText: () => box.read(join(box.library, NAME, 'SKILL.md')) };
+  const dashboard = async (day) => {
+    const data = await dashboardData(await box.context({ asOf: nightOf(day) }));
+    return { ...data, skill: data.skills.find(({ name }) => name === NAME) };
+  };
+  return { ...box, api, on, dashboard, skillText: () => box.read(join(box.library, NAME, 'SKILL.md')) };
 }
 
 describe.skipIf(!hasClaude)('the whole wheel, with the real Claude Code binary', { timeout: 240_000 }, () => {
@@ -28,6 +33,7 @@ describe.skipIf(!hasClaude)('the whole wheel, with the real Claude Code binary',
     const before = box.skillText();
     addDays(box, 6, 7, 'detour');
     await box.on(7, 'scan');
+    expect((await box.dashboard(7)).skill.flags).toMatchObject([{ kind: 'broken', command: OLD, instead: NEW }]);
 
     const { mending, model } = await box.on(7, '--now');
     const [failure] = mending.failures;
@@ -45,6 +51,18 @@ describe.skipIf(!hasClaude)('the whole wheel, with the real Claude Code binary',
     const calls = box.api.requests.length;
     await box.on(12, '--now');
     expect(box.api.requests).toHaveLength(calls);
+
+    const { skill, bench, failures } = await box.dashboard(12);
+    expect(skill.flags).toEqual([]);
+    expect(skill.history[0].diff).toContain(`+2. Run \`${NEW}\`.`);
+    expect(failures).toMatchObject({ types: [{ type: 'outdated-step', count: 1 }], list: [{ state: 'patched' }] });
+    const failing = bench.series[0].runs.map(({ development, validation }) => [development.fail, validation.fail]);
+    expect(failing).toEqual([
+      [0, 0],
+      [1, 1],
+      [0, 0],
+    ]);
+    expect(bench.failing).toEqual([]);
   });
 
   it('refuses a patch that fixes development and hurts validation', async () => {
@@ -67,5 +85,8 @@ describe.skipIf(!hasClaude)('the whole wheel, with the real Claude Code binary',
     expect(patches[0].results[0]).toMatchObject({ split: 'development', previous: 'fail', status: 'pass' });
     expect(patches[0].results.at(-1)).toMatchObject({ id: 'held-back', previous: 'pass', status: 'fail' });
     expect(box.skillText()).toBe(before);
+    expect((await box.dashboard(6)).failures.list).toMatchObject([
+      { state: 'dropped', patches: [{ stoppedBy: 'validation' }] },
+    ]);
   });
 });

@@ -23,6 +23,7 @@ export interface Cure {
 
 const MAX_STEPS = 16;
 const MAX_STEPS_TO_REPLACEMENT = 5;
+const NO_SUCH_TASK = /missing script|no rule to make|(?:script|command|task|recipe) \S* ?not found/i;
 
 export function recoveryFrom(failure: Action): Recovery {
   const cures: Cure[] = [];
@@ -88,7 +89,9 @@ function changeFrom(failed: Action, later: Action): string | undefined {
   const [wordsA, wordsB] = [argumentsOf(failed), argumentsOf(later)];
   const sharesPurpose =
     sharedCount(wordsA, wordsB) >= Math.max(1, 0.6 * wordsA.size) ||
-    (a.isCheck && later.role === 'particular' && !FINISHING.test(b.key));
+    (a.isCheck && later.role === 'particular' && !FINISHING.test(b.key)) ||
+    // A check that is gone has been renamed, and the next one to run is its heir.
+    (a.isCheck && b.isCheck && NO_SUCH_TASK.test(failed.step.output ?? ''));
   const isSameSort = (failed.role === 'look') === (later.role === 'look');
   return sharesPurpose && isSameSort && !isSetUp(later) ? `→ ${b.key}` : undefined;
 }
