@@ -142,7 +142,7 @@ function wordAt(map: unknown, key: string): string | undefined {
 }
 
 /** Year first, or with the month in words. `01/02/2026` could be either of two days, and is none. */
-function parseDay(text = ''): number | undefined {
+export function parseDay(text = ''): number | undefined {
   const digits = /^(\d{4})(?:[-/.年](\d\d?)[-/.月](\d\d?)|(\d\d)(\d\d)$)/.exec(text);
   if (digits) return Date.UTC(Number(digits[1]), Number(digits[2] ?? digits[4]) - 1, Number(digits[3] ?? digits[5]));
   const at = /[a-z]{3}/.test(text) && /\d{4}/.test(text) ? Date.parse(`${text} UTC`) : Number.NaN;
