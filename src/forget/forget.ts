@@ -7,6 +7,7 @@ import { UNSETTLED } from '../logs/intake.js';
 import { openingOf, UNMISTAKABLE_PROMPTS } from '../logs/twins.js';
 import { loadWatermark, saveWatermark } from '../logs/watermark.js';
 import { libraryPaths } from '../paths.js';
+import { eraseFromProfile } from '../profile/erase.js';
 import { forgetReviewsAndCases } from '../prove/forget.js';
 import { conversationSources, eventsOf } from '../store/conversations.js';
 import { getFact, setFact } from '../store/facts.js';
@@ -57,6 +58,8 @@ export function erase(context: Context, find: () => Target, options: ForgetOptio
     const target = find();
     const loss = lossOf(context, target, options);
     const ids = target.conversations.map(({ id }) => id);
+    const skills = loss.skills.flatMap(({ name, fate }) => (fate === 'kept' ? [] : name));
+    eraseFromProfile(context, ids, skills);
     // From here on, a read beside this one stores no more of it.
     store.addForgotten(db, marksOf(context, target));
     for (const each of inEveryLibrary(context)) {

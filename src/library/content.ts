@@ -26,6 +26,8 @@ export function withContent(text: string, { description, body }: SkillContent, p
 export function descriptionFor(description: string, project: string | null): string {
   const text = oneLine(description);
   if (!project || ` ${wordsOf(text)} `.includes(` ${wordsOf(project)} `)) return text;
+  // A project whose name is private goes by a stand-in.
+  if (/ Only for the .+ project\.$/.test(text)) return text;
   const notice = ` Only for the ${oneLine(project).replace(/[<>@$`]/g, '')} project.`;
   return cut(text, MAX_DESCRIPTION - notice.length) + notice;
 }

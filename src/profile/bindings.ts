@@ -68,7 +68,10 @@ export function anonymised<Content extends SkillContent>(
 export function nameProblems(text: string, { names }: Bindings): string[] {
   return names
     .filter((name) => holdsName(text, name.text))
-    .map((name) => `It holds a name that the person keeps out of skills. Write ${withStandIns(name.text, [name])} in its place.`);
+    .map(
+      (name) =>
+        `It holds a name that the person keeps out of skills. Write ${withStandIns(name.text, [name])} in its place.`,
+    );
 }
 
 export function editProblems(content: SkillContent, bindings: Bindings): string[] {
@@ -87,14 +90,19 @@ export function editProblems(content: SkillContent, bindings: Bindings): string[
   ];
 }
 
-/** For a writer that builds a skill line by line. */
-export function isAllowed(line: string, bindings: Bindings): boolean {
-  return !sentencesOf(line).some((sentence) => bringsBack(sentence, bindings));
+/** For a writer that builds a skill line by line: the line as it may stand, if it may. */
+export function permitted(line: string, bindings: Bindings): string | undefined {
+  const masked = withStandIns(line, bindings.names);
+  return sentencesOf(masked).some((sentence) => bringsBack(sentence, bindings)) ? undefined : masked;
 }
 
 function bringsBack({ text, terms }: Sentence, { removed, removedCode, approved }: Bindings): boolean {
   if (approved.has(text)) return false;
-  const isCommandIn = (code: string): boolean => text.split(code).slice(1).some((rest) => !/^[\w:-]/.test(rest));
+  const isCommandIn = (code: string): boolean =>
+    text
+      .split(code)
+      .slice(1)
+      .some((rest) => !/^[\w:-]/.test(rest));
   return (
     removedCode.some(isCommandIn) ||
     removed.some((old) => {

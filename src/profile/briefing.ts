@@ -1,5 +1,6 @@
 import { uniqueBy } from '../collections.js';
 import type { Context } from '../context.js';
+import type { Candidate } from '../mine/types.js';
 import { type Entry, ofSkills, type Section, setOfSkill } from '../store/profile.js';
 import { cut } from '../text/cut.js';
 import { promptFile } from '../text/prompt-file.js';
@@ -8,6 +9,7 @@ import { withoutPrivateText } from '../write/gates.js';
 import type { Bindings } from './bindings.js';
 import { entriesInForce, holdsIn, idOf } from './entry.js';
 import { withStandIns } from './names.js';
+import { influencesOn } from './ranking.js';
 
 /** What a writer is told of the person. */
 export interface Briefing {
@@ -54,13 +56,17 @@ export function briefingFor(context: Context, project: string | null, bindings: 
   for (const { text } of bindings.removed) fits(`removed: ${cut(text, MAX_EDIT_LINE)}`, reserved);
   for (const text of bindings.added) fits(`added: ${cut(text, MAX_EDIT_LINE)}`, reserved);
   const entries = entriesInForce(context).filter(
-    (entry) => entry.section !== 'private' && holdsIn(entry, project) && fits(`${LABELS[entry.section]}: ${entry.text}`),
+    (entry) =>
+      entry.section !== 'private' && holdsIn(entry, project) && fits(`${LABELS[entry.section]}: ${entry.text}`),
   );
   return { text: lines.length > 0 ? render(lines) : '', entries };
 }
 
-/** Keeps, for `harvest why`, the entries that a skill was written or revised by. */
-export function noteShaping({ db, paths }: Context, skill: string, entries: Entry[]): void {
+/** Keeps, for `harvest why`, the entries that a skill's writer was told, and those that moved its candidates. */
+export function noteShaping(context: Context, skill: string, candidates: Candidate[], told: Entry[]): void {
+  const { db, paths } = context;
+  const inForce = entriesInForce(context);
+  const entries = [...told, ...candidates.flatMap((one) => influencesOn(one, inForce).map(({ entry }) => entry))];
   if (entries.length === 0) return;
   const earlier = ofSkills(db, paths.library, 'shaped_by').get(skill) ?? [];
   const latest = entries.map((entry) => ({ id: idOf(entry), section: entry.section, text: entry.text }));

@@ -30,7 +30,13 @@ export async function addEntry(
   if (section === 'private' ? project : standIn) {
     throw new UsageError('--stand-in is for private names alone, and those hold in every project.');
   }
-  const entry = { section, text, project: tidy(project) || undefined, standIn: tidy(standIn) || undefined, evidence: [] };
+  const entry = {
+    section,
+    text,
+    project: tidy(project) || undefined,
+    standIn: tidy(standIn) || undefined,
+    evidence: [],
+  };
   await learn(context);
   return changeProfile(context, (profile) => takeByHand(context, profile, entry));
 }
@@ -58,7 +64,9 @@ function takeByHand(context: Context, profile: Profile, fields: Omit<Entry, 'sou
   const entry = profile.take({ ...fields, source: 'hand', confirmed: isoDate(context.now()) });
   profile.keepToCapacity();
   if (entry && profile.standing.includes(entry)) return { entry, forgotten: profile.dropped };
-  throw new HarvestError(`${describe(fields)} is ${profile.dropped.at(-1)?.forgotten.why}. Forget a newer entry first.`);
+  throw new HarvestError(
+    `${describe(fields)} is ${profile.dropped.at(-1)?.forgotten.why}. Forget a newer entry first.`,
+  );
 }
 
 /** By its id, its text or a part of that, with or without its section in front. */

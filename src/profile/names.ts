@@ -19,12 +19,18 @@ export function withStandIns(text: string, names: PrivateName[]): string {
 
 /** For a description or a skill's name, which may hold no `<placeholder>`. */
 export function withPlainStandIns(text: string, names: PrivateName[]): string {
-  const plain = names.map(({ text: name, standIn = STAND_IN }) => ({ text: name, standIn: standIn.replace(/[<>]/g, '') }));
+  const plain = names.map(({ text: name, standIn = STAND_IN }) => ({
+    text: name,
+    standIn: standIn.replace(/[<>]/g, ''),
+  }));
   return withStandIns(text, plain);
 }
 
 function replaceName(text: string, name: string, standIn: string): string {
-  const parts = name.normalize().split(/[\s_.-]+/).filter(Boolean);
+  const parts = name
+    .normalize()
+    .split(/[\s_.-]+/)
+    .filter(Boolean);
   if (parts.length === 0) return text;
   const pattern = parts.map((part) => part.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&')).join('[\\s_.-]{0,3}');
   const normal = text.normalize();

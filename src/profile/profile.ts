@@ -1,3 +1,4 @@
+import { compareText } from '../collections.js';
 import type { Entry, Evidence, ForgottenEntry } from '../store/profile.js';
 import { isoDate } from '../time.js';
 import { describe, hasFaded, idOf, MAX_EVIDENCE, type Scales, strongestFirst } from './entry.js';
@@ -35,7 +36,7 @@ export class Profile {
       ...(isByHand && { text: entry.text, source: 'hand', standIn: entry.standIn ?? same.standIn }),
       // Said in two projects, it is the person's and not a project's.
       project: same.project === entry.project ? same.project : undefined,
-      confirmed: entry.confirmed > same.confirmed ? entry.confirmed : same.confirmed,
+      confirmed: compareText(entry.confirmed, same.confirmed) > 0 ? entry.confirmed : same.confirmed,
       evidence: latest([...same.evidence, ...entry.evidence]),
     };
     this.standing = this.standing.filter((each) => each !== same);

@@ -17,7 +17,8 @@ const NEGATED = /^(?:no|not|never|avoid|without|do not|don['’]?t)\s+|^(?:不�
 const COMPARISON = /,? (?:over|instead of|rather than|not) |而不是/i;
 const PLACE = / (?:in|for|when|on|before|after|with) /i;
 const EMPTY_VERBS = termSet('always write add include put run keep prefer like');
-const SHORT = /\b(?:short|brief|concise|terse|succinct|minimal|compact|under|at most|max)|簡短|简短|簡潔|简洁|精簡|精简/i;
+const SHORT =
+  /\b(?:short|brief|concise|terse|succinct|minimal|compact|under|at most|max)|簡短|简短|簡潔|简洁|精簡|精简/i;
 const LONG = /\b(?:long|detail|thorough|verbose|in.depth|elaborate|comprehensive)|詳細|详细/i;
 
 /** Choosing one of a group gives up the others, although no sentence says so. */
@@ -47,7 +48,8 @@ const RIVALS = [
 export function contradicts(a: Entry, b: Entry): boolean {
   if (idOf(a) === idOf(b) || !isComparable(a, b)) return false;
   if (a.section === 'language') return true;
-  if (a.section === 'length') return leaningOf(a.text) !== leaningOf(b.text) || (/\d/.test(a.text) && /\d/.test(b.text));
+  if (a.section === 'length')
+    return leaningOf(a.text) !== leaningOf(b.text) || (/\d/.test(a.text) && /\d/.test(b.text));
   const [one, other] = [stanceOf(a), stanceOf(b)];
   if (one.where.size > 0 && other.where.size > 0 && sharedCount(one.where, other.where) === 0) return false;
   if (isSame(one.wants, other.shuns) || isSame(one.shuns, other.wants)) return true;

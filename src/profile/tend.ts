@@ -35,7 +35,9 @@ async function takeNamesOut(context: Context, skill: LibrarySkill, bindings: Bin
   const { db, paths, reporter } = context;
   const holds = (text: string): boolean => nameProblems(text, bindings).length > 0;
   // Once for each text, so that an undo is not undone the next night.
-  const key = digest(JSON.stringify([paths.library, skill.name, wholeText(skill), bindings.names.map(({ text }) => text)]));
+  const key = digest(
+    JSON.stringify([paths.library, skill.name, wholeText(skill), bindings.names.map(({ text }) => text)]),
+  );
   if (!holds(`${skill.name}\n${wholeText(skill)}`) || wasObserved(db, key)) return;
   const content = anonymised(skill, skill.project, bindings);
   const outcome = await reviseSkill(context, skill.name, content, { reason: 'A private name is taken out.' });

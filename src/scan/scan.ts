@@ -6,6 +6,8 @@ import { jobAround, jobsOf } from '../mine/jobs.js';
 import type { ProjectFindings } from '../mine/mine.js';
 import { judge } from '../mine/readiness.js';
 import type { Candidate, Job, Pattern } from '../mine/types.js';
+import { learnIfPossible } from '../profile/learn/learn.js';
+import { steered } from '../profile/ranking.js';
 import * as store from '../store/candidates.js';
 import { getFact, setFact } from '../store/facts.js';
 import { sightingsVersion } from '../store/survey.js';
@@ -31,6 +33,7 @@ const LAST_RANKED = 'mining-last-ranked';
 /** Reads what is new, and ranks all candidates. */
 export async function scanLogs(context: Context, options: ScopeOptions = {}): Promise<Ranking & { read: ReadSummary }> {
   const read = await readLogs(context);
+  await learnIfPossible(context);
   return { read, ...(await rankCandidates(context, options)) };
 }
 
@@ -115,7 +118,7 @@ async function judgeAll(context: Context, patterns: Identified[]): Promise<Candi
   const instructions = await standingInstructions(context);
   const candidates = patterns.map((pattern) => judge(pattern, context.settings.mining, instructions));
   const standing = ({ ready, objection }: Candidate): number => (ready ? 0 : objection ? 2 : 1);
-  return candidates.sort((a, b) => standing(a) - standing(b));
+  return steered(context, candidates).sort((a, b) => standing(a) - standing(b));
 }
 
 export function ownSkillNames({ paths }: Context): string[] {

@@ -18,7 +18,7 @@ export interface Removal {
 
 const OUR_NAMES = new RegExp(
   `^(${[
-    'harvest\\.db(-wal|-shm)?|\\.harvest-watermark(\\.\\d+)?|config\\.yaml',
+    'harvest\\.db(-wal|-shm)?|\\.harvest-watermark(\\.\\d+)?|(config|voice|profile)\\.yaml',
     'locks|schedule|service|cases|loops|loop-work',
     'daemon\\.log(\\.\\d)?|service\\.err',
   ].join('|')})$`,

@@ -1,16 +1,7 @@
 import type { Database } from './database.js';
 
 export type Section =
-  | 'language'
-  | 'length'
-  | 'use'
-  | 'avoid'
-  | 'private'
-  | 'expertise'
-  | 'learning'
-  | 'interests'
-  | 'likes'
-  | 'dislikes';
+  'language' | 'length' | 'use' | 'avoid' | 'private' | 'expertise' | 'learning' | 'interests' | 'likes' | 'dislikes';
 
 export type Source = 'hand' | 'conversation' | 'edit' | 'rejection';
 

@@ -48,10 +48,11 @@ export function claudeWriter(model: Model, evidence: Evidence, triggers: string[
   };
 }
 
-/** A request is the list below. What is known of the person belongs after the evidence, which leaves it 2 KB. */
-function draftRequest(evidence: string, { current, last }: Brief): ModelRequest<Draft> {
+/** A request is the list below. The profile takes 2 KB at most. */
+function draftRequest(evidence: string, { current, profile, last }: Brief): ModelRequest<Draft> {
   const parts = [
     asData('evidence', evidence),
+    profile,
     current && asData('current-skill', withoutPrivateText(current)),
     last && asData('draft', cut(last.text, MAX_RETURNED)),
     last && asData('problems', last.problems.map((problem) => `- ${problem}`).join('\n')),

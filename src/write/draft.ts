@@ -16,6 +16,10 @@ export interface Draft {
 export interface Brief {
   /** The SKILL.md to revise. */
   current?: string;
+  /** What is known of the person, ready to send. */
+  profile: string;
+  /** A line as the person's edits let it stand, if they do. */
+  permit(line: string): string | undefined;
   /** The draft that was sent back. */
   last?: { text: string; problems: string[] };
 }

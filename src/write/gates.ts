@@ -2,6 +2,8 @@ import type { Context } from '../context.js';
 import { parseSkillFile } from '../library/skill-file.js';
 import type { Model } from '../model/types.js';
 import { redact } from '../privacy/redact.js';
+import { bindingsFor, editProblems, nameProblems } from '../profile/bindings.js';
+import { wholeText } from '../profile/sentences.js';
 import { findSameJob } from '../similarity/same-job.js';
 import type { GateName, GateResult } from '../store/attempts.js';
 import { formProblems, stringsIn } from './gates/form.js';
@@ -63,9 +65,12 @@ export async function runGates(context: Context, submission: Submission, model?:
   };
 
   if (fails('form', formProblems(skill, parentFiles))) return report;
-  if (fails('privacy', privacyProblems(`${text}\n${markdown}`, context.paths.home))) return report;
+  const bindings = await bindingsFor(context, parents);
+  // A revision cannot change its skill's name.
+  const named = nameProblems(parents.length > 0 ? wholeText(skill) : markdown, bindings);
+  if (fails('privacy', [...privacyProblems(`${text}\n${markdown}`, context.paths.home), ...named])) return report;
   const grounding = groundingCheck(grounds, inherited)(markdown, quotes);
-  if (fails('grounding', grounding.problems)) return report;
+  if (fails('grounding', [...editProblems(skill, bindings), ...grounding.problems])) return report;
   report.unconfirmed = grounding.unconfirmed;
   report.risks = risksOf(markdown, grounds, inherited);
 

@@ -7,6 +7,9 @@ import { renderSkillFile } from '../library/skill-file.js';
 import type { Job } from '../mine/types.js';
 import { BudgetSpent, ModelFailure } from '../model/failure.js';
 import type { Model } from '../model/types.js';
+import { anonymised, type Bindings, bindingsFor, permitted } from '../profile/bindings.js';
+import { briefingFor, noteShaping } from '../profile/briefing.js';
+import { withPlainStandIns } from '../profile/names.js';
 import { addAttempt, type GateResult, type WriterName } from '../store/attempts.js';
 import { addVerdict, type Outcome } from '../store/verdicts.js';
 import { cut } from '../text/cut.js';
@@ -55,15 +58,19 @@ export async function writeJob(context: Context, task: Task, offered: Model | un
   for (let round = 0; ; round++) {
     let unjudged: string | undefined;
     try {
-      const draft = await writer.write({ current: parent?.text, last });
-      const name = parent?.name ?? nameFor(context, job, draft);
+      const parents = parent ? [parent] : [];
+      const bindings = await bindingsFor(context, parents);
+      const briefing = briefingFor(context, job.project, bindings);
+      const permit = (line: string): string | undefined => permitted(line, bindings);
+      const answer = await writer.write({ current: parent?.text, profile: briefing.text, permit, last });
+      const draft = anonymised(answer, job.project, bindings);
+      const name = parent?.name ?? nameFor(context, job, draft, bindings);
       if (!draft.body) {
         const reason = cut(withoutPrivateText(draft.nothingToKeep || 'The writer gave no reason.'), 300);
         return refuse('declined', name, `Nothing worth keeping: ${reason}`);
       }
       const text = renderSkillFile({ name, description: describe(draft, job) }, draft.body);
       const safeText = cut(withoutPrivateText(text), MAX_STORED);
-      const parents = parent ? [parent] : [];
       const submission = {
         text,
         project: job.project,
@@ -85,6 +92,7 @@ export async function writeJob(context: Context, task: Task, offered: Model | un
           evidence: writer.evidence,
         };
         const delivered = await deliver(context, { job, parent }, { ...draft, name }, checked);
+        noteShaping(context, name, job.candidates, model ? briefing.entries : []);
         decide(parent ? 'revised' : 'written', name, delivered.reason);
         return delivered;
       }
@@ -106,10 +114,10 @@ export async function writeJob(context: Context, task: Task, offered: Model | un
   }
 }
 
-function nameFor(context: Context, job: Job, draft: Draft): string {
+function nameFor(context: Context, job: Job, draft: Draft, { names }: Bindings): string {
   const wanted = job.kind === 'job' && job.candidates.find(({ wantedName }) => wantedName)?.wantedName;
   const isSafe = withoutPrivateText(draft.name) === draft.name && /[a-z]/i.test(draft.name);
-  return freeName(context, wanted || (isSafe ? draft.name : job.title));
+  return freeName(context, withPlainStandIns(wanted || (isSafe ? draft.name : job.title), names));
 }
 
 /** As the library will write it. An empty one is left empty, for the form gate to find. */

@@ -20,8 +20,10 @@ const ERASED_BY = {
   runs: 'deleteSkillTraces',
   bench_results: 'deleteBenchTraces',
   bench_answers: 'deleteBenchTraces',
+  profile_entries: 'eraseFromProfile',
+  profile_skills: 'eraseFromProfile',
 };
-const HOLDS_NOTHING_OF_A_CONVERSATION = ['facts', 'forgotten', 'spend', 'bench_runs'];
+const HOLDS_NOTHING_OF_A_CONVERSATION = ['facts', 'forgotten', 'spend', 'bench_runs', 'profile_observations'];
 
 it('accounts for every table', async () => {
   const { db } = await sandbox().context();

@@ -2,10 +2,11 @@ import type { Context } from '../../context.js';
 import { subjectOf } from '../../write/explain.js';
 import type { Input, Report } from '../action.js';
 import { outcome } from '../insight/outcomes.js';
+import { profile } from '../profile/why.js';
 import { attempts, commands, evidence, history, standing, uses } from './why-sections.js';
 
 /** In the order they are shown. */
-const SECTIONS = [standing, outcome, evidence, commands, attempts, history, uses];
+const SECTIONS = [standing, outcome, evidence, commands, attempts, profile, history, uses];
 
 export async function why(context: Context, { args }: Input<object>): Promise<Report> {
   const subject = await subjectOf(context, args[0] ?? '');

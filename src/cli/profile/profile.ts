@@ -52,7 +52,8 @@ export async function forget(context: Context, { args }: Input<object>): Promise
   const entry = await forgetEntry(context, args);
   return {
     json: { forgotten: [jsonOf(context, entry)] },
-    text: () => closed(context, [`Forgot ${describe(entry)}. To bring it back: harvest profile restore ${idOf(entry)}`]),
+    text: () =>
+      closed(context, [`Forgot ${describe(entry)}. To bring it back: harvest profile restore ${idOf(entry)}`]),
   };
 }
 
@@ -77,7 +78,8 @@ function jsonOf(context: Context, entry: Entry): object {
 }
 
 function entriesTable(context: Context, entries: Entry[]): string {
-  if (entries.length === 0) return 'Nothing is known of you yet. Try: harvest profile add expertise "distributed systems"';
+  if (entries.length === 0)
+    return 'Nothing is known of you yet. Try: harvest profile add expertise "distributed systems"';
   return table(
     ['ID', 'SECTION', 'WEIGHT', 'SOURCE', 'CONFIRMED', 'TEXT'],
     entries.map((entry) => [
@@ -93,7 +95,12 @@ function entriesTable(context: Context, entries: Entry[]): string {
 
 function forgottenTable(entries: ForgottenEntry[]): string {
   if (entries.length === 0) return 'Nothing has been forgotten.';
-  const rows = entries.map((entry) => [idOf(entry), entry.section, entry.forgotten.at, `${textOf(entry)}: ${entry.forgotten.why}`]);
+  const rows = entries.map((entry) => [
+    idOf(entry),
+    entry.section,
+    entry.forgotten.at,
+    `${textOf(entry)}: ${entry.forgotten.why}`,
+  ]);
   return `${table(['ID', 'SECTION', 'FORGOTTEN', 'TEXT AND WHY'], rows)}\n\nTo bring one back: harvest profile restore ID`;
 }
 

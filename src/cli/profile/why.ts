@@ -10,16 +10,24 @@ export const profile: WhySection = (context, { name = '', candidate }) => {
   const entries = entriesInForce(context);
   const standing = new Set(entries.map(idOf));
   const shaping: (Shaping & { effect?: string })[] = candidate
-    ? influencesOn(candidate, entries).map(({ entry, effect }) => ({ id: idOf(entry), section: entry.section, text: entry.text, effect }))
+    ? influencesOn(candidate, entries).map(({ entry, effect }) => ({
+        id: idOf(entry),
+        section: entry.section,
+        text: entry.text,
+        effect,
+      }))
     : (ofSkills(db, paths.library, 'shaped_by').get(name) ?? []);
   const shown = shaping.map((each) => ({ ...each, forgotten: !standing.has(each.id) }));
   const edit = ofSkills(db, paths.library, 'edit').get(name);
   const edits = edit && { removed: edit.removed.map(({ text }) => text), added: edit.added };
   const lines = [
     ...shown.map(
-      (each) => `${each.id}  ${describe(each)}${each.effect ? ` ${each.effect} it` : ''}${each.forgotten ? ' (since forgotten)' : ''}`,
+      (each) =>
+        `${each.id}  ${describe(each)}${each.effect ? ` ${each.effect} it` : ''}${each.forgotten ? ' (since forgotten)' : ''}`,
     ),
-    ...(edits ? [`Your edits bind it: ${counted(edits.removed.length, 'sentence')} removed, ${edits.added.length} added.`] : []),
+    ...(edits
+      ? [`Your edits bind it: ${counted(edits.removed.length, 'sentence')} removed, ${edits.added.length} added.`]
+      : []),
   ];
   return {
     json: { profile: shown, edits },

@@ -3,6 +3,8 @@ import type { Context } from '../../context.js';
 import { withContent } from '../../library/content.js';
 import { BudgetSpent } from '../../model/failure.js';
 import type { Model } from '../../model/types.js';
+import { anonymised, bindingsFor } from '../../profile/bindings.js';
+import { briefingFor } from '../../profile/briefing.js';
 import type { SkillText } from '../../similarity/fingerprint.js';
 import { oneLine } from '../../text/cut.js';
 import { promptFile } from '../../text/prompt-file.js';
@@ -37,17 +39,19 @@ export async function judgePair(
   const project = keep.project ?? null;
   const parents = [keep, drop];
   const shown = parents.map(({ text }) => asData('current-skill', withoutPrivateText(text)));
+  const bindings = await bindingsFor(context, parents);
+  const profile = briefingFor(context, project, bindings).text;
   let feedback: string[] = [];
   for (let revisions = 0; ; revisions++) {
     if (model.remaining().calls < CALLS_PER_ATTEMPT) {
       throw new BudgetSpent('The limits leave no room for a merge and its review. They wait for a later run.');
     }
-    const prompt = [...shown, ...feedback].join('\n\n');
+    const prompt = [...shown, profile, ...feedback].filter(Boolean).join('\n\n');
     const reply = await model.ask({ purpose: 'merge', system: promptFile('merge'), prompt, schema: answer });
     const reason = oneLine(withoutPrivateText(reply.reason));
     if (!reply.sameJob) return { reason };
 
-    const merged = { description: oneLine(reply.description), body: reply.body };
+    const merged = anonymised({ description: oneLine(reply.description), body: reply.body }, project, bindings);
     const text = withContent(keep.text, merged, project);
     const submission = { text, project, parents, lookAlikes };
     const { passed, problems, risks, hopeless } = await runGates(context, submission, model);

@@ -2,6 +2,7 @@ import { compareText } from '../../collections.js';
 import type { Context } from '../../context.js';
 import { BudgetSpent, ModelFailure } from '../../model/failure.js';
 import type { Model } from '../../model/types.js';
+import { anonymised, bindingsFor } from '../../profile/bindings.js';
 import { getMergeVerdict, putMergeVerdict } from '../../store/duplicates.js';
 import { digest } from '../../text/hash.js';
 import { judgePair, type MergeCandidate, type Verdict } from './judge.js';
@@ -67,7 +68,10 @@ function verdicts(
     );
     const key = digest(contents.sort().join('\n'), 32);
     const remembered = getMergeVerdict<Verdict>(context.db, library, key);
-    if (remembered || !model) return remembered;
+    // A name may have become private since.
+    const merged =
+      remembered?.merged && anonymised(remembered.merged, keep.project ?? null, await bindingsFor(context));
+    if (remembered || !model) return remembered && { ...remembered, merged };
     // In a family of three, the merge of two is rightly like the third.
     const lookAlikes = pairs
       .filter(({ a, b }) => [a, b].some((skill) => skill === keep || skill === drop))

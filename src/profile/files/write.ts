@@ -1,4 +1,16 @@
-import { type Document, isMap, isNode, isScalar, isSeq, type Node, Pair, parseDocument, visit, YAMLMap, YAMLSeq } from 'yaml';
+import {
+  type Document,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  type Node,
+  Pair,
+  parseDocument,
+  visit,
+  YAMLMap,
+  YAMLSeq,
+} from 'yaml';
 import type { Entry, Section } from '../../store/profile.js';
 import { idOf } from '../entry.js';
 import { type ProfileFile, sectionNamed } from '../sections.js';
@@ -56,7 +68,9 @@ export function withDifference(text: string | undefined, file: ProfileFile, { pu
     indent: indent % 2 === 0 ? indent : 2,
     indentSeq: !/^- /m.test(source),
   });
-  return (text?.startsWith('\uFEFF') ? '\uFEFF' : '') + (text?.includes('\r\n') ? written.replaceAll('\n', '\r\n') : written);
+  return (
+    (text?.startsWith('\uFEFF') ? '\uFEFF' : '') + (text?.includes('\r\n') ? written.replaceAll('\n', '\r\n') : written)
+  );
 }
 
 /** An alias would be left dangling by the removal of its anchor. */

@@ -22,7 +22,8 @@ const REWORDED = 0.4;
 /** Pairing sentences takes the square of their number, and a skill that we wrote has far fewer. */
 const MAX_SENTENCES = 400;
 /** A placeholder, a word, or any one other character, so that scripts without spaces come apart too. */
-const TOKEN = /<[^<>]{1,30}>|\[[\w -]{1,30}\]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{M}\p{N}])+|[\s\S]/gu;
+const TOKEN =
+  /<[^<>]{1,30}>|\[[\w -]{1,30}\]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{M}\p{N}])+|[\s\S]/gu;
 
 export function compare(before: string, after: string): Comparison {
   const [old, current] = [sentencesOf(before), sentencesOf(after)];
@@ -43,7 +44,11 @@ function closest({ terms }: Sentence, others: Sentence[]): Sentence | undefined 
 
 function swapsBetween(before: string, after: string): Swap[] {
   const wordsIn = (text: string): string[] => text.split(/ |(?<=[，、：；])/);
-  const changes = diffArrays(wordsIn(before), wordsIn(after), { maxEditLength: 100 }) ?? [];
+  const changes =
+    diffArrays(wordsIn(before), wordsIn(after), {
+      maxEditLength: 100,
+      comparator: (a, b) => a.toLowerCase() === b.toLowerCase(),
+    }) ?? [];
   return changes.flatMap(({ removed, value }, index) => {
     if (!removed) return [];
     const next = changes[index + 1];

@@ -37,7 +37,8 @@ export function generalLessons({ before, after, swaps }: Comparison): Lesson[] {
   if (isIn && wasIn && isIn !== wasIn) return [{ section: 'language', text: isIn }];
 
   const lessons: Lesson[] = [];
-  if (Buffer.byteLength(after) <= SHORTENED_TO * Buffer.byteLength(before)) lessons.push({ section: 'length', text: 'short' });
+  if (Buffer.byteLength(after) <= SHORTENED_TO * Buffer.byteLength(before))
+    lessons.push({ section: 'length', text: 'short' });
   if (EMOJI.test(old) && !EMOJI.test(current)) lessons.push({ section: 'avoid', text: 'emoji' });
   const reworded = swaps.map(({ from, to }) => `${bare(from)}\n${bare(to)}`.toLowerCase());
   for (const [pair, times] of tally(reworded)) {
@@ -45,14 +46,18 @@ export function generalLessons({ before, after, swaps }: Comparison): Lesson[] {
     const isWording = /^\p{L}+(?: \p{L}+){0,2}\n[\p{L} ]{0,30}$/u.test(pair) && from.length > 3;
     if (times < 2 || !isWording || !holdsName(old, from) || holdsName(current, from)) continue;
     lessons.push(
-      replacement ? { section: 'use', text: `"${replacement}" instead of "${from}"` } : { section: 'avoid', text: `"${from}"` },
+      replacement
+        ? { section: 'use', text: `"${replacement}" instead of "${from}"` }
+        : { section: 'avoid', text: `"${from}"` },
     );
   }
   return lessons;
 }
 
 function isAnonymised({ from, to, opensSentence }: Swap, after: string): boolean {
-  const isNameLike = /^(?=.*\p{L})[\p{L}\p{M}\p{N}][\p{L}\p{M}\p{N}.&'_-]+(?: [\p{Lu}&][\p{L}\p{M}.&'-]*){0,3}$/u.test(from);
+  const isNameLike = /^(?=.*\p{L})[\p{L}\p{M}\p{N}][\p{L}\p{M}\p{N}.&'_-]+(?: [\p{Lu}&][\p{L}\p{M}.&'-]*){0,3}$/u.test(
+    from,
+  );
   if (!isNameLike || from.length > 60 || NO_NAME.has(from.toLowerCase()) || termSet(from).size === 0) return false;
   if (to.split(' ').length > 3 || from.toLowerCase() === to.toLowerCase() || holdsName(to, from)) return false;
   const isProper = /^\p{Lu}\p{Ll}/u.test(from) && !opensSentence;

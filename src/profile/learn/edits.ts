@@ -47,7 +47,8 @@ function editOf(context: Context, skill: LibrarySkill, written: string): Edit {
     removedCode: comparison.removed
       .flatMap(({ text }) => codeIn(text))
       .filter((code) => TELLING_CODE.test(code) && !flat.includes(code)),
-    added: comparison.added.map(({ text }) => text),
+    // Two skills that are merged cannot both keep their titles.
+    added: comparison.added.map(({ text }) => text).filter((text) => !text.startsWith('# ')),
     lessons: [...names, ...generalLessons(comparison)].map((lesson) => ({
       ...lesson,
       key: digest(JSON.stringify([context.paths.library, edited, lesson.section, lesson.text])),

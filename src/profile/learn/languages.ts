@@ -25,7 +25,9 @@ export function languageNamed(text: string): string | undefined {
   if (/^(?:british|american|plain|simple) english$/.test(wanted)) return text.trim();
   names ??= new Map(
     [...CODES].flatMap((code) => {
-      const [english = '', own = ''] = ['en', code].map((locale) => new Intl.DisplayNames(locale, { type: 'language' }).of(code));
+      const [english = '', own = ''] = ['en', code].map((locale) =>
+        new Intl.DisplayNames(locale, { type: 'language' }).of(code),
+      );
       return [english, own].map((name) => [name.toLowerCase(), english] as const);
     }),
   );

@@ -21,7 +21,8 @@ export async function learnIfPossible(context: Context, options?: { fade: boolea
     await learn(context, options);
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
-    if (!warned.has(context)) context.reporter.say(`${error.message}\nUntil then, the profile stays as it was last read.`);
+    if (!warned.has(context))
+      context.reporter.say(`${error.message}\nUntil then, the profile stays as it was last read.`);
     warned.add(context);
   }
 }
@@ -40,10 +41,14 @@ export async function learn(context: Context, { fade = false } = {}): Promise<vo
 
   const { changeProfile } = await import('../change.js');
   // Another library's rejections are not known here, and must not be taken for undone.
-  const decided = new Set([...records.map(({ name }) => name), ...listProposals(db, paths.library).map(({ id }) => id)]);
+  const decided = new Set([
+    ...records.map(({ name }) => name),
+    ...listProposals(db, paths.library).map(({ id }) => id),
+  ]);
   const news = changeProfile(context, (profile) => {
     profile.withdraw(({ rejected }, entry) => {
-      const stands = (lesson: Observation): boolean => lesson.evidence[0]?.rejected === rejected && repeats(lesson, entry);
+      const stands = (lesson: Observation): boolean =>
+        lesson.evidence[0]?.rejected === rejected && repeats(lesson, entry);
       return rejected !== undefined && decided.has(rejected) && !rejections.some(stands);
     });
     const known = new Set(profile.standing.map(describe));

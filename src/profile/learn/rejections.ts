@@ -41,7 +41,8 @@ export function rejectionLessons(context: Context, records: SkillRecord[]): Obse
     const reason = tidy(rejected?.reason);
     if (!rejected || !reason) return [];
     const general = generalLessons(reason);
-    const lessons: Lesson[] = general.length > 0 ? general : [{ section: 'dislikes', text: `skills rejected as: ${reason}` }];
+    const lessons: Lesson[] =
+      general.length > 0 ? general : [{ section: 'dislikes', text: `skills rejected as: ${reason}` }];
     return lessons.map((lesson) => observe(lesson, name, rejected.at, reason));
   });
   // Why two skills should not be merged says nothing of other skills, unless it is put generally.
@@ -76,7 +77,8 @@ function keepBeingRejected({ db, paths }: Context, records: SkillRecord[]): [str
   });
   const topicsOf = ({ name, project }: SkillRecord): string[] =>
     wordsOf(name).filter(
-      (word) => /^\D./.test(word) && !NO_TOPIC.has(word) && !wordsOf(project ?? '').includes(word) && termSet(word).size > 0,
+      (word) =>
+        /^\D./.test(word) && !NO_TOPIC.has(word) && !wordsOf(project ?? '').includes(word) && termSet(word).size > 0,
     );
   const topics = unique(decided.flatMap(topicsOf))
     .map((topic) => [topic, decided.filter((record) => topicsOf(record).includes(topic))] as const)

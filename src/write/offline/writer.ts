@@ -17,7 +17,7 @@ export function offlineWriter(offered: Job, episodes: Episode[], isSound: IsSoun
   const triggers = triggersOf(job, episodes, isSound);
   return {
     candidates: job.candidates,
-    async write({ current }: Brief): Promise<Draft> {
+    async write({ current, permit }: Brief): Promise<Draft> {
       const old = current === undefined ? undefined : parseSkillFile(current);
       const lines = linesOf(job, episodes, isSound, old?.body);
       const { name, title, description } = headingOf(job, triggers, lines, isSound);
@@ -25,7 +25,11 @@ export function offlineWriter(offered: Job, episodes: Episode[], isSound: IsSoun
       let body = old?.body ?? `# ${makeInert(title)}`;
       for (const section of SECTIONS) {
         const said = withoutFigures(body);
-        const fresh = unique(lines[section].map(makeInert)).filter((line) => !said.includes(withoutFigures(line)));
+        const permitted = lines[section].flatMap((line) => {
+          const form = permit(line);
+          return form && (form === line || isSound(form, section)) ? form : [];
+        });
+        const fresh = unique(permitted.map(makeInert)).filter((line) => !said.includes(withoutFigures(line)));
         body = appendTo(body, section, fresh, section === 'Procedure' && job.kind === 'job' ? 'numbers' : 'bullets');
       }
       const whole = old?.description ? withEachLanguage(old.description, triggers) : undefined;
