@@ -3,10 +3,10 @@ import { applyTickedProposals, rewriteProposals } from '../curate/proposals/inbo
 import { pruneOldEpisodes } from '../forget/prune.js';
 import type { ReadSummary } from '../logs/ingest.js';
 import type { Job } from '../mine/types.js';
+import { tendProfile } from '../profile/tend.js';
 import type { Scores } from '../prove/bench/scores.js';
 import { recordStanding } from '../prove/bench/standing.js';
 import { type Mending, mendSkills } from '../prove/mend.js';
-import { tendProfile } from '../profile/tend.js';
 import { scanLogs } from '../scan/scan.js';
 import type { Survey } from '../survey/survey.js';
 import { writeSkills } from '../write/write-skills.js';

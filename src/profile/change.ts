@@ -11,6 +11,9 @@ import { withDifference } from './files/write.js';
 import { Profile } from './profile.js';
 import { PROFILE_FILES, SECTIONS } from './sections.js';
 
+/** The databases of dry runs that hold changes which were never written to the files. */
+const aheadOfFiles = new WeakSet<Context['db']>();
+
 /**
  * The only way to change the profile: reads both files, runs `work`, and writes what differs. The transaction keeps
  * other writers out. A broken file throws a `UsageError` before anything is written.
@@ -31,7 +34,7 @@ export function changeProfile<Result>(context: Context, work: (profile: Profile)
       return { name, path, text: bytes?.toString(), entries };
     });
 
-    const inFiles: Entry[] = files.flatMap(({ entries }) => entries);
+    const inFiles: Entry[] = aheadOfFiles.has(db) ? before.standing : files.flatMap(({ entries }) => entries);
     const profile = new Profile(context, inFiles, before);
     const result = work(profile);
     profile.keepToCapacity();
@@ -47,6 +50,7 @@ export function changeProfile<Result>(context: Context, work: (profile: Profile)
     if (JSON.stringify(after) !== JSON.stringify([...before.forgotten, ...before.standing])) {
       replaceEntries(db, new Map(after.map((entry) => [idOf(entry), entry])));
     }
+    if (context.dryRun) aheadOfFiles.add(db);
     return result;
   });
 }
