@@ -1,4 +1,8 @@
 import type { Context } from '../context.js';
+import { writeBriefing } from '../repeats/briefing.js';
+import { hooksFolder } from '../repeats/ledger.js';
+import { syncBuiltIns } from './built-in.js';
+import { installHooks } from './hooks.js';
 import { removeEmptyFolders } from './disk.js';
 import { claimLibrary, isForeign } from './installation.js';
 import { draftsFolder, isPublished, readLibrary } from './library.js';
@@ -9,13 +13,18 @@ import { listedNames, writeManifest } from './manifest.js';
 export function syncDerived(context: Context): void {
   claimLibrary(context);
   removeEmptyFolders(draftsFolder(context), 1);
-  const published = readLibrary(context).skills.filter(isPublished);
+  // Hooks name this machine's folders, so a library that another installation looks after keeps that one's.
+  const isOwn = !isForeign(context);
+  if (isOwn) syncBuiltIns(context, context.settings.library.builtIn);
+  const library = readLibrary(context);
+  const published = library.skills.filter(isPublished);
   const linked = syncLinks(context, published);
   // Only the other installation knows which of its skills are linked into projects there.
-  const keptAsIs = isForeign(context) ? listedNames(context) : undefined;
+  const keptAsIs = isOwn ? undefined : listedNames(context);
   const listed = published.filter(({ name, record }) => !linked.has(name) && (record || (keptAsIs?.has(name) ?? true)));
   writeManifest(
     context,
     listed.map(({ name }) => name),
   );
+  if (isOwn) installHooks(context, writeBriefing(context, library), hooksFolder(context));
 }

@@ -9,8 +9,8 @@ import { draftsFolder } from './library.js';
 const MAX_LENGTH = 58;
 
 const RESERVED = [
-  // Folders that a plugin gives meaning to, and our built-in skill.
-  'agents bin commands hooks monitors output-styles scripts skills themes workflows remember',
+  // Folders that a plugin gives meaning to, and our built-in skills.
+  'agents bin commands hooks monitors output-styles scripts skills themes workflows remember design-loop',
   // Claude Code's own commands and skills, which a linked skill would shadow or lose to.
   'add-dir batch btw bug clear code-review compact config context copy cost debug diff doctor effort exit export',
   'feedback fork help ide init insights login logout loop mcp memory model permissions plan plugin pr-comments',

@@ -26,7 +26,7 @@ export function readDeliveries(context: Context): Delivery[] {
   const folder = notesFolder(context);
   const conversations = entriesOf(folder);
   const noted = conversations.flatMap((conversation) =>
-    [...(readTextIfPresent(join(folder, conversation)) ?? '').matchAll(/^(start|hint) (.+) (\S+)$/gm)].map(
+    [...(readTextIfPresent(join(folder, conversation)) ?? '').matchAll(/^(start|hint)\t(.+?)\t(\S+)/gm)].map(
       ([, via, skill, lesson]) => ({ conversation, via, skill, lesson }) as Delivery,
     ),
   );

@@ -23,7 +23,7 @@ export function isSetback({ kind }: Candidate): boolean {
   return kind === 'pitfall' || kind === 'correction';
 }
 
-export function firstHits({ occurrences }: Candidate): Occurrence[] {
+export function firstHits({ occurrences }: Pick<Candidate, 'occurrences'>): Occurrence[] {
   return uniqueBy(occurrences, ({ conversation }) => conversation);
 }
 

@@ -60,3 +60,11 @@ export function setProjects(db: Database, projects: Map<string, string>): void {
     JSON.stringify(Object.fromEntries(projects)),
   );
 }
+
+/** Each folder of a project, and the main checkout of each that is a worktree. */
+export function placesOfProjects(db: Database): { path: string; project: string }[] {
+  return db.all(
+    `SELECT path, project FROM folders WHERE path != ''
+     UNION SELECT git ->> 'main', project FROM folders WHERE git ->> 'main' NOT IN (SELECT path FROM folders)`,
+  );
+}

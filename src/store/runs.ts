@@ -36,3 +36,8 @@ export function recentRuns(db: Database, library: string, limit: number): Run[] 
     )
     .map((row) => ({ ...row, result: JSON.parse(row.result ?? 'null') }));
 }
+
+export function lastSuccess(db: Database, library: string): number | undefined {
+  const sql = 'SELECT max(ended_at) AS at FROM runs WHERE library = ? AND error IS NULL';
+  return db.get<{ at: number | null }>(sql, library)?.at ?? undefined;
+}

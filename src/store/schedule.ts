@@ -91,6 +91,10 @@ export function currentPause(stateDir: string, now: number): Pause | undefined {
   return pause && (pause.until ?? Infinity) > now ? pause : undefined;
 }
 
+export function pauseFile(stateDir: string): string {
+  return fileOf(stateDir, 'pause');
+}
+
 export function savePause(stateDir: string, pause: Pause | undefined): void {
   if (pause) save(stateDir, 'pause', pause);
   else rmSync(fileOf(stateDir, 'pause'), { force: true });
