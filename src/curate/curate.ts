@@ -11,9 +11,12 @@ import { type ReadSummary, readLogs } from '../logs/ingest.js';
 import { findClaude } from '../model/claude.js';
 import { createModel, type ModelOptions } from '../model/model.js';
 import type { Model } from '../model/types.js';
+import { tendLessons } from '../repeats/tend.js';
+import { rankCandidates } from '../scan/scan.js';
 import { listConversations } from '../store/conversations.js';
 import type { Change } from '../store/journal.js';
 import { withLock } from '../store/lock.js';
+import { listRecords } from '../store/skills.js';
 import { dueMoves, type Move } from './lifecycle.js';
 import type { Outcome } from './proposals/decide.js';
 import { applyTickedProposals, rewriteProposals } from './proposals/inbox.js';
@@ -48,6 +51,8 @@ export function curate(context: Context, model: Model | undefined, { adopt = fal
     }
     const foreign = !adopt && isForeign(context);
     const applied = await applyTickedProposals(context);
+    if (listRecords(context.db, context.paths.library).length > 0)
+      tendLessons(context, (await rankCandidates(context)).candidates);
     const { stock, ...weeded } = await withLibrary(context, (commit) => weed(context, commit, foreign));
     if (!foreign) {
       proposeRestoringWanted(context, stock);

@@ -97,7 +97,8 @@ export class Daemon {
 
   #read(): void {
     this.#pace.startRead(performance.now());
-    this.#start('reading', 'read', async ({ error, notice, survey, timeZone }) => {
+    this.#start('reading', 'read', async ({ error, notice, survey, timeZone, hasNomination }) => {
+      if (hasNomination) this.#pace.settleNow();
       this.#pace.endRead(performance.now(), error === undefined);
       this.#problems.set('reading', error ? `Cannot read the logs: ${error}` : notice);
       this.#activeAt = Math.max(this.#activeAt ?? 0, survey?.activeAt ?? 0);

@@ -20,6 +20,8 @@ export interface TaskResult extends RunEnd {
   /** A trouble that did not stop the task. */
   notice?: string;
   survey?: Survey;
+  /** One waits in a conversation that has gone quiet, though others may go on. */
+  hasNomination?: boolean;
   /** As a fresh process sees it: a long-lived one never learns that the laptop has travelled. */
   timeZone?: string;
 }

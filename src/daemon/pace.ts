@@ -13,7 +13,7 @@ export class Pace {
 
   noteChange(now: number): void {
     this.#unreadSince ??= now;
-    this.#unsettledAt = now;
+    if (this.#unsettledAt !== -Infinity) this.#unsettledAt = now;
   }
 
   /** The delay runs from the first unread change, so a conversation that never pauses is still read. */
@@ -31,6 +31,10 @@ export class Pace {
   endRead(now: number, succeeded: boolean): void {
     this.#failures = succeeded ? 0 : Math.min(this.#failures + 1, MAX_DOUBLINGS);
     if (!succeeded) this.#unreadSince ??= now;
+  }
+
+  settleNow(): void {
+    this.#unsettledAt = -Infinity;
   }
 
   /** True once after each spell of changes, when the logs have been still for a short while. */

@@ -1,5 +1,6 @@
 import type { Context } from '../context.js';
 import { readLogs } from '../logs/ingest.js';
+import { freshNominations } from '../repeats/nominations.js';
 import { counted } from '../text/cut.js';
 import { machineTimeZone } from './calendar.js';
 import type { TaskName, TaskResult } from './messages.js';
@@ -23,6 +24,7 @@ async function read(context: Context): Promise<TaskResult> {
     notice: first && `${counted(problems.length, 'log')} skipped, such as ${first.file}: ${first.message}`,
     survey: surveyPlaces(places, [stateDir, logDir], context.now()),
     timeZone: machineTimeZone(),
+    hasNomination: freshNominations(context).length > 0,
   };
 }
 
@@ -32,7 +34,12 @@ async function read(context: Context): Promise<TaskResult> {
  */
 async function settle(context: Context): Promise<TaskResult> {
   const { prompts, commands } = await readLogs(context);
-  return { summary: describeReading(prompts, commands) };
+  const { afterConversation } = await import('../night/after-conversation.js');
+  const results = await afterConversation(context);
+  if (!results) return { summary: describeReading(prompts, commands) };
+  const { published, waiting, refused, postponed, error } = results;
+  const made = { published: names(published), waiting: names(waiting), refused: names(refused) };
+  return { summary: `Nominated: ${listed({ ...made, 'left for a night': postponed.map(({ id }) => id) })}.`, error };
 }
 
 async function proposals(context: Context): Promise<TaskResult> {
@@ -44,7 +51,6 @@ async function proposals(context: Context): Promise<TaskResult> {
 async function harvest(context: Context): Promise<TaskResult> {
   const { runNight } = await import('../night/night.js');
   const { published, waiting, refused, model, error, failure } = await runNight(context);
-  const names = (skills: { name: string }[]): string[] => skills.map(({ name }) => name);
   const made = listed({ published: names(published), waiting: names(waiting), refused: names(refused) });
   const summary = `Finished: ${made}; ${counted(model.calls, 'model call')}, $${model.costUsd.toFixed(2)}.`;
   return { summary, error, failure };
@@ -60,6 +66,10 @@ async function curate(context: Context): Promise<TaskResult> {
 
 function describeReading(prompts: number, commands: number): string | undefined {
   return prompts + commands > 0 ? `Read ${counted(prompts, 'prompt')} and ${counted(commands, 'command')}.` : undefined;
+}
+
+function names(skills: { name: string }[]): string[] {
+  return skills.map(({ name }) => name);
 }
 
 function listed(groups: Record<string, string[]>): string {

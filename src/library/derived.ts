@@ -1,9 +1,10 @@
 import type { Context } from '../context.js';
 import { writeBriefing } from '../repeats/briefing.js';
 import { hooksFolder } from '../repeats/ledger.js';
+import { pluginSince } from '../store/plugin.js';
 import { syncBuiltIns } from './built-in.js';
-import { installHooks } from './hooks.js';
 import { removeEmptyFolders } from './disk.js';
+import { installHooks } from './hooks.js';
 import { claimLibrary, isForeign } from './installation.js';
 import { draftsFolder, isPublished, readLibrary } from './library.js';
 import { syncLinks } from './links.js';
@@ -15,7 +16,8 @@ export function syncDerived(context: Context): void {
   removeEmptyFolders(draftsFolder(context), 1);
   // Hooks name this machine's folders, so a library that another installation looks after keeps that one's.
   const isOwn = !isForeign(context);
-  if (isOwn) syncBuiltIns(context, context.settings.library.builtIn);
+  const hasPlugin = isOwn && pluginSince(context.db, context.paths.library) !== undefined;
+  if (hasPlugin) syncBuiltIns(context, context.settings.library.builtIn);
   const library = readLibrary(context);
   const published = library.skills.filter(isPublished);
   const linked = syncLinks(context, published);
@@ -26,5 +28,5 @@ export function syncDerived(context: Context): void {
     context,
     listed.map(({ name }) => name),
   );
-  if (isOwn) installHooks(context, writeBriefing(context, library), hooksFolder(context));
+  if (hasPlugin) installHooks(context, writeBriefing(context, library), hooksFolder(context));
 }

@@ -27,7 +27,8 @@ export function installHooks(context: Context, events: HookEvent[], folder: stri
     removeHooks(context);
     return;
   }
-  for (const name of SCRIPTS) update(hookFile(context, name), readFileSync(packageFile(`plugin/hooks/${name}`), 'utf8'));
+  for (const name of SCRIPTS)
+    update(hookFile(context, name), readFileSync(packageFile(`plugin/hooks/${name}`), 'utf8'));
   update(hookFile(context, 'paths'), `${folder}\n${packageFile('package.json')}\n`);
   register(context, events);
 }
@@ -42,7 +43,7 @@ export function removeHooks(context: Context): string[] {
   return files;
 }
 
-export function hookFile({ paths }: Context, name: string): string {
+function hookFile({ paths }: Context, name: string): string {
   return join(paths.library, 'hooks', name);
 }
 

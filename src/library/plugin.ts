@@ -1,29 +1,33 @@
 import { existsSync } from 'node:fs';
-import { basename, dirname } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import type { Context } from '../context.js';
 import { withLock } from '../store/lock.js';
+import { pluginSince, setPluginSince } from '../store/plugin.js';
 import { syncBuiltIns } from './built-in.js';
-import { removeHooks } from './hooks.js';
 import { createLibrary } from './installation.js';
 import { withLibrary } from './journal.js';
 import { listedNames, writeManifest } from './manifest.js';
 
 /** Creates the library if need be, with its built-in skills and hooks, and brings them up to date. */
 export async function installPlugin(context: Context): Promise<void> {
-  if (!context.dryRun) await withLibrary(context, () => createLibrary(context));
+  const { db, paths } = context;
+  if (context.dryRun) return;
+  await withLibrary(context, () => {
+    createLibrary(context);
+    setPluginSince(db, paths.library, pluginSince(db, paths.library) ?? context.now());
+  });
 }
 
-/** For uninstalling: takes away the hooks and the built-in skills, and gives their files. */
-export async function removePlugin(context: Context): Promise<string[]> {
-  const { library, stateDir } = context.paths;
-  if (!existsSync(library)) return [];
-  const remove = (): string[] => {
-    const hooks = removeHooks(context);
-    const skills = syncBuiltIns(context, []);
-    const gone = skills.map((path) => basename(dirname(path)));
-    const listed = [...(listedNames(context) ?? [])].filter((name) => !gone.includes(name));
-    if (gone.length > 0 && !context.dryRun) writeManifest(context, listed.filter((name) => existsSync(`${library}/${name}`)));
-    return [...hooks, ...skills];
-  };
-  return context.dryRun ? remove() : withLock(stateDir, 'library', remove);
+/** For uninstalling: takes away the built-in skills, and gives their files. Only a harvest puts the plugin back. */
+export async function removeBuiltIns(context: Context): Promise<string[]> {
+  const { db, paths, dryRun } = context;
+  if (dryRun) return syncBuiltIns(context, []);
+  return withLock(paths.stateDir, 'library', () => {
+    setPluginSince(db, paths.library, undefined);
+    const removed = syncBuiltIns(context, []);
+    const gone = removed.map((path) => basename(dirname(path)));
+    const isKept = (name: string): boolean => !gone.includes(name) && existsSync(join(paths.library, name));
+    if (gone.length > 0) writeManifest(context, [...(listedNames(context) ?? [])].filter(isKept));
+    return removed;
+  });
 }

@@ -7,6 +7,8 @@ import { tendProfile } from '../profile/tend.js';
 import type { Scores } from '../prove/bench/scores.js';
 import { recordStanding } from '../prove/bench/standing.js';
 import { type Mending, mendSkills } from '../prove/mend.js';
+import { proposeInstructionEdits } from '../repeats/instruction-edits.js';
+import { tendLessons } from '../repeats/tend.js';
 import { scanLogs } from '../scan/scan.js';
 import type { Survey } from '../survey/survey.js';
 import { writeSkills } from '../write/write-skills.js';
@@ -36,6 +38,8 @@ export function runNight(context: Context, options: NightOptions = {}): Promise<
     const writer = chooseWriter(context, options);
     const { read, conversations, candidates, jobs } = await scanLogs(context, { forModel: Boolean(writer.model) });
     await tendProfile(context);
+    tendLessons(context, candidates);
+    proposeInstructionEdits(context, candidates);
     const writing = await writeSkills(context, jobs.filter(options.only ?? Boolean), writer.model);
     const { failure, ...mending } = await mendSkills(context, writer.model, writing);
     writing.failure = graver(writing.failure, failure);

@@ -1,5 +1,6 @@
 import type { Context } from '../context.js';
 import { messageOf } from '../errors.js';
+import { installPlugin } from '../library/plugin.js';
 import { withLock } from '../store/lock.js';
 import { endRun, type RunSummary, startRun } from '../store/runs.js';
 import type { Results } from './results.js';
@@ -16,6 +17,8 @@ async function recorded<Result extends Results>(context: Context, work: () => Pr
   try {
     const result = await work();
     endRun(context.db, id, context.now(), { result: summaryOf(result), error: result.error });
+    // After the record, since the hooks are told when the last run succeeded.
+    await installPlugin(context);
     return result;
   } catch (error) {
     try {

@@ -23,7 +23,8 @@ export function handoverFor(project: string | null, lessons: Lesson[]): Handover
     if ((lesson.skill.project ?? project) !== project || !isForEveryConversation(lesson)) continue;
     const text = `- ${lesson.text}`;
     const texts = unique([...lines.map((line) => line.text), text]);
-    if (texts.length <= MAX_LINES && [heading, ...texts].join('\n').length <= MAX_CHARACTERS) lines.push({ lesson, text });
+    if (texts.length <= MAX_LINES && [heading, ...texts].join('\n').length <= MAX_CHARACTERS)
+      lines.push({ lesson, text });
   }
   return { heading, lines };
 }

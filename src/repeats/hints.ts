@@ -25,13 +25,17 @@ const MAX_FIX = 400;
 const MOSTLY_AT_ONCE = 0.75;
 
 export function hintsFrom(lessons: Lesson[], deliveries: Delivery[]): Hint[] {
-  const hinted = new Set(deliveries.flatMap(({ via, lesson, conversation }) => (via === 'hint' ? `${lesson} ${conversation}` : [])));
+  const hinted = new Set(
+    deliveries.flatMap(({ via, lesson, conversation }) => (via === 'hint' ? `${lesson} ${conversation}` : [])),
+  );
   return lessons.flatMap((lesson) => {
     const { skill, source } = lesson;
     const failure = source?.then.failure;
     if (!failure || lesson.text.length > MAX_FIX) return [];
     // A hint that works makes recovery quick, which is no reason to stop giving it.
-    const unaided = firstHits(source.now).filter(({ conversation }) => !hinted.has(`${source.then.id} ${conversation}`));
+    const unaided = firstHits(source.now).filter(
+      ({ conversation }) => !hinted.has(`${source.then.id} ${conversation}`),
+    );
     if (unaided.filter(isCuredAtOnce).length > MOSTLY_AT_ONCE * unaided.length) return [];
     const later = source.now.failure;
     const hasSameCure = later?.cure?.commands.join() === failure.cure?.commands.join();

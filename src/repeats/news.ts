@@ -1,7 +1,7 @@
 import type { Context } from '../context.js';
 import { pendingProposals } from '../curate/proposals/pending.js';
 import { isPublished, type Library } from '../library/library.js';
-import { getFact, setFact } from '../store/facts.js';
+import { pluginSince } from '../store/plugin.js';
 import { lastSuccess } from '../store/runs.js';
 import { cut, oneLine } from '../text/cut.js';
 import { digest } from '../text/hash.js';
@@ -15,16 +15,14 @@ export function newsRows(context: Context, library: Library): string[][] {
   const fresh = library.skills.filter(
     (skill) => isPublished(skill) && context.now() - (skill.record?.publishedAt ?? -Infinity) < NEW_FOR_MS,
   );
-  return [lateRow(context), ...fresh.map(({ name }) => ['new', digest(name), name]), ...proposalRows(context, library)];
+  return [...fresh.map(({ name }) => ['new', digest(name), name]), lateRow(context), ...proposalRows(context, library)];
 }
 
 function lateRow(context: Context): string[] {
   const { db, paths } = context;
-  const key = `hooks-since ${paths.library}`;
-  if (getFact(db, key) === undefined) setFact(db, key, context.now());
-  const since = lastSuccess(db, paths.library) ?? getFact<number>(db, key) ?? 0;
-  const text = `No successful harvest since ${isoDate(since)}. For the cause: harvest doctor`;
-  return ['late', String(Math.floor((since + LATE_AFTER_MS) / 1000)), `${text}.`];
+  const since = lastSuccess(db, paths.library) ?? pluginSince(db, paths.library) ?? context.now();
+  const text = `No successful harvest since ${isoDate(since)}; harvest doctor says why.`;
+  return ['late', String(Math.floor((since + LATE_AFTER_MS) / 1000)), text];
 }
 
 function proposalRows(context: Context, library: Library): string[][] {

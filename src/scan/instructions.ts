@@ -11,17 +11,8 @@ const SKILL_PLACES = ['skills', 'commands', 'plugins'];
 /** What the agent is told anyway, in the person's instruction files and in others' skills and commands. */
 export async function standingInstructions(context: Context): Promise<Instructions[]> {
   const { claudeDir } = context.paths;
-  const roots = listProjects(context.db).flatMap(({ name, folders }) => {
-    const folder = folders.find((each) => each && existsSync(each));
-    return folder ? [{ project: name, folder }] : [];
-  });
-  const files = [
-    { name: '~/.claude/CLAUDE.md', project: null, path: join(claudeDir, 'CLAUDE.md') },
-    ...roots.flatMap(({ project, folder }) => FILES.map((name) => ({ name, project, path: join(folder, name) }))),
-  ].flatMap(({ name, project, path }) => {
-    const text = readIfAllowed(path);
-    return text ? [{ name, project, text }] : [];
-  });
+  const roots = rootsOf(context);
+  const files = instructionFiles(context, roots);
   const holders = [claudeDir, ...roots.map(({ folder }) => join(folder, '.claude'))];
   if (!holders.some((holder) => SKILL_PLACES.some((place) => existsSync(join(holder, place))))) return files;
   const { installedSkills } = await import('../library/installed.js');
@@ -31,6 +22,23 @@ export async function standingInstructions(context: Context): Promise<Instructio
     text: body,
   }));
   return [...files, ...skills];
+}
+
+export function instructionFiles(context: Context, roots = rootsOf(context)): (Instructions & { path: string })[] {
+  return [
+    { name: '~/.claude/CLAUDE.md', project: null, path: join(context.paths.claudeDir, 'CLAUDE.md') },
+    ...roots.flatMap(({ project, folder }) => FILES.map((name) => ({ name, project, path: join(folder, name) }))),
+  ].flatMap((file) => {
+    const text = readIfAllowed(file.path);
+    return text ? [{ ...file, text }] : [];
+  });
+}
+
+function rootsOf({ db }: Context): { project: string; folder: string }[] {
+  return listProjects(db).flatMap(({ name, folders }) => {
+    const folder = folders.find((each) => each && existsSync(each));
+    return folder ? [{ project: name, folder }] : [];
+  });
 }
 
 // macOS shields some folders from services, and a candidate too many is better than no scan.

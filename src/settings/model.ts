@@ -13,5 +13,7 @@ export const limitsSettings = z.strictObject({
   kilobytes: z.number().min(0).default(200),
   dollars: z.number().min(0).default(2),
   newSkills: z.int().min(0).default(8),
+  /** A day's, from the `remember` skill. */
+  nominations: z.int().min(0).default(3),
   weeklyTokens: z.int().min(0).default(1_000_000),
 });

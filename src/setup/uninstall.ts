@@ -4,13 +4,17 @@ import { unique } from '../collections.js';
 import type { Context } from '../context.js';
 import { HarvestError, messageOf } from '../errors.js';
 import { isInside } from '../files.js';
+import { removeHooks } from '../library/hooks.js';
 import { removeLinks } from '../library/links.js';
+import { removeBuiltIns } from '../library/plugin.js';
 import { uninstallService } from '../service/install.js';
 import { lockHolder } from '../store/lock.js';
 
 export interface Removal {
   service: string | null;
   links: string[];
+  /** The hooks' files, and the built-in skills. */
+  plugin: string[];
   purged: string[];
   /** In our folders, but not known to be ours. */
   left: string[];
@@ -19,12 +23,12 @@ export interface Removal {
 const OUR_NAMES = new RegExp(
   `^(${[
     'harvest\\.db(-wal|-shm)?|\\.harvest-watermark(\\.\\d+)?|(config|voice|profile)\\.yaml',
-    'locks|schedule|service|cases|loops|loop-work',
+    'hooks|locks|schedule|service|cases|loops|loop-work',
     'daemon\\.log(\\.\\d)?|service\\.err',
   ].join('|')})$`,
 );
 
-/** Takes everything that we put outside the library. The skills stay. */
+/** Takes everything that we put outside the library, and the hooks in it. The skills stay. */
 export async function uninstallAll(context: Context, { purge }: { purge: boolean }): Promise<Removal> {
   const { stateDir, database } = context.paths;
   const service = (await uninstallService(context)) ?? null;
@@ -32,7 +36,9 @@ export async function uninstallAll(context: Context, { purge }: { purge: boolean
   if (holder) throw new HarvestError(`${holder} is still running and would put things back. Stop it, then retry.`);
 
   const links = existsSync(database) ? await removeLinks(context).catch((error) => withoutLinks(context, error)) : [];
-  return { service, links, ...(purge ? purgeState(context) : { purged: [], left: [] }) };
+  const builtIns = existsSync(database) ? await removeBuiltIns(context).catch(() => []) : [];
+  const plugin = [...removeHooks(context), ...builtIns];
+  return { service, links, plugin, ...(purge ? purgeState(context) : { purged: [], left: [] }) };
 }
 
 /** A damaged database must not keep anyone from leaving. */

@@ -5,6 +5,7 @@ import type { Job } from '../mine/types.js';
 import { NIGHT_MS } from '../model/budget.js';
 import { BudgetSpent, ModelFailure } from '../model/failure.js';
 import type { Model } from '../model/types.js';
+import { isNominated, requireNominationRoom } from '../repeats/nominations.js';
 import { counted } from '../text/cut.js';
 import { Memory } from './memory.js';
 import { type Left, planFor, type Situation } from './plan.js';
@@ -45,6 +46,7 @@ export async function writeSkills(context: Context, jobs: Job[], model?: Model, 
     }
     try {
       if (writing.failure?.stopsRun) throw new BudgetSpent('The run stopped before its turn.');
+      if (isNominated(job) && !insist) requireNominationRoom(context, situation.memory.verdicts);
       if (!plan.parent && !insist) requireRoomTonight(context, situation.memory, writing);
       if (model && !context.dryRun) context.reporter.say(`Writing job ${index + 1} of ${jobs.length}: ${job.title}`);
       situation = undefined;

@@ -1,5 +1,6 @@
 import type { Context } from '../../context.js';
 import { HarvestError, UsageError } from '../../errors.js';
+import { installPlugin } from '../../library/plugin.js';
 import { payingAccount } from '../../model/account.js';
 import { findClaude } from '../../model/claude.js';
 import { type Installation, installService } from '../../service/install.js';
@@ -31,6 +32,7 @@ export async function init(context: Context, { options }: Input<{ yes?: boolean;
   );
   if (!(await ask.save(configFile))) throw cancelled();
   if (!context.dryRun) saveChoices(configFile, settings);
+  await installPlugin(context);
   const service = options.service && (await ask.service()) ? await install(context) : undefined;
 
   const lines = [

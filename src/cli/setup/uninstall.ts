@@ -6,8 +6,8 @@ import type { Input, Report } from '../action.js';
 export async function uninstall(context: Context, { options }: Input<{ purge?: boolean }>): Promise<Report> {
   const { library, stateDir } = context.paths;
   const removal = await uninstallAll(context, { purge: options.purge ?? false });
-  const { service, links, purged, left } = removal;
-  const removed = [...(service ? [service] : []), ...links, ...purged];
+  const { service, links, plugin, purged, left } = removal;
+  const removed = [...(service ? [service] : []), ...links, ...plugin, ...purged];
   const verb = context.dryRun ? 'Would remove' : 'Removed';
   const lines = [
     removed.length > 0 ? `${verb}:\n${removed.map((path) => `  ${path}`).join('\n')}` : 'Nothing to remove.',
