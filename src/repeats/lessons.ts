@@ -44,7 +44,7 @@ export function lessonsIn(context: Context, skills: LibrarySkill[]): Lesson[] {
     );
     const sourced = carried.flatMap(({ then }) => {
       const line = lineFor(then, written);
-      const now = candidateById<Pattern>(db, then.id) ?? then;
+      const now = candidateById<Pattern & { id: string }>(db, then.id) ?? then;
       const share = firstHits(now).length / (inProject.get(skill.project ?? '') ?? conversations.length);
       return line ? { skill, text: line.text, source: { then, now, share } } : [];
     });
