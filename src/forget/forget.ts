@@ -1,7 +1,9 @@
+import { existsSync } from 'node:fs';
 import { unique } from '../collections.js';
 import type { Context } from '../context.js';
 import { forgetShown } from '../curate/proposals/inbox.js';
 import { HarvestError } from '../errors.js';
+import { withLibrary } from '../library/journal.js';
 import { folderMarks } from '../logs/forgotten.js';
 import { UNSETTLED } from '../logs/intake.js';
 import { openingOf, UNMISTAKABLE_PROMPTS } from '../logs/twins.js';
@@ -10,6 +12,8 @@ import { libraryPaths } from '../paths.js';
 import { eraseFromProfile } from '../profile/erase.js';
 import { forgetReviewsAndCases } from '../prove/forget.js';
 import { conversationSources, eventsOf } from '../store/conversations.js';
+import { forgetRepeats } from '../repeats/forget.js';
+import { withholdBroken } from '../repeats/tend.js';
 import { getFact, setFact } from '../store/facts.js';
 import * as store from '../store/forget.js';
 import { withLock } from '../store/lock.js';
@@ -62,6 +66,7 @@ export function erase(context: Context, find: () => Target, options: ForgetOptio
     eraseFromProfile(context, ids, skills);
     // From here on, a read beside this one stores no more of it.
     store.addForgotten(db, marksOf(context, target));
+    forgetRepeats(context, ids, target.project);
     for (const each of inEveryLibrary(context)) {
       const made = madeFrom(each, target, options.keepSkills);
       await eraseMade(each, target, made);
@@ -81,6 +86,10 @@ export function erase(context: Context, find: () => Target, options: ForgetOptio
       store.deleteConversations(db, ids, store.ownEventIds(db, ids));
       setFact(db, UNSETTLED, true);
     });
+    // The hooks' briefing is written again, from what is left.
+    for (const each of inEveryLibrary(context)) {
+      if (existsSync(each.paths.library)) await withLibrary(each, () => withholdBroken(each));
+    }
     wipe(context);
     return loss;
   };

@@ -1,6 +1,6 @@
 import type { Context } from '../context.js';
 import { rewriteProposals } from '../curate/proposals/inbox.js';
-import { withLibrary } from '../library/journal.js';
+import { installPlugin } from '../library/plugin.js';
 import { freshNominations, isNominated, noteTakenUp } from '../repeats/nominations.js';
 import { withholdBroken } from '../repeats/tend.js';
 import { rankCandidates } from '../scan/scan.js';
@@ -16,7 +16,7 @@ import { type Results, resultsOf } from './results.js';
 export async function afterConversation(context: Context, options: WriterOptions = {}): Promise<Results | undefined> {
   withholdBroken(context);
   // Which writes the briefing again, with any change of settings too.
-  await withLibrary(context, () => {});
+  await installPlugin(context);
   const nominations = freshNominations(context);
   if (nominations.length === 0) return undefined;
   return withLock(context.paths.stateDir, 'run', async () => {

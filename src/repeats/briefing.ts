@@ -34,7 +34,7 @@ export function writeBriefing(context: Context, library: Library): HookEvent[] {
     ...(on.news ? newsRows(context, library) : []),
   ];
   const text = rows.map((cells) => `${cells.map((cell) => JSON.stringify(cell).slice(1, -1)).join('\t')}\n`).join('');
-  const path = join(hooksFolder(context), 'briefing');
+  const path = briefingFile(context);
   makePrivateFolder(notesFolder(context));
   if (readTextIfPresent(path) !== text) writePrivate(path, text);
 
@@ -47,6 +47,16 @@ export function writeBriefing(context: Context, library: Library): HookEvent[] {
     [hints.some(({ tool }) => tool !== 'command'), 'PostToolBatch'],
   ];
   return events.flatMap(([isNeeded, event]) => (isNeeded ? event : []));
+}
+
+/** The texts that the hook now looks for in a call's output. */
+export function briefedNeedles(context: Context): string[] {
+  const rows = (readTextIfPresent(briefingFile(context)) ?? '').split('\n').map((row) => row.split('\t'));
+  return rows.flatMap((cells) => (cells[0] === 'hint' ? JSON.parse(`"${cells[6]}"`) : []));
+}
+
+function briefingFile(context: Context): string {
+  return join(hooksFolder(context), 'briefing');
 }
 
 function startRows(project: string | null, lessons: Lesson[]): string[][] {

@@ -12,8 +12,6 @@ import { privacyProblems } from '../write/gates/privacy.js';
 import { risksOf } from '../write/gates/risk.js';
 import { amended, type Swap } from './amend.js';
 
-const KIND = 'instructions';
-
 /** Where a command keeps failing because CLAUDE.md or AGENTS.md orders it, proposes a change to that line. */
 export function proposeInstructionEdits(context: Context, candidates: Candidate[]): void {
   const { db, paths } = context;
@@ -24,14 +22,14 @@ export function proposeInstructionEdits(context: Context, candidates: Candidate[
   for (const file of uniqueBy(instructionFiles(context), ({ path }) => realpathSync(path))) {
     for (const swap of swaps) {
       const { project, conversations, failure } = swap.candidate;
-      const subject = `${KIND} ${file.path} ${swap.failing}`;
+      const subject = JSON.stringify([project, file.path, swap.failing]);
       if (file.project !== null && (project ?? file.project) !== file.project) continue;
       if (accepted.some((proposal) => proposal.subject === subject)) continue;
       // A file for every project may be right about the others.
       const scope = file.project === null ? project : null;
       const worked = counted(failure?.cure?.conversations ?? 0, 'conversation');
       proposeFileEdit(context, {
-        kind: KIND,
+        kind: 'instructions',
         subject,
         skills: [],
         title: `Stop ${file.name} from ordering ${code(swap.failing)}`,

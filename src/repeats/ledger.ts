@@ -25,17 +25,21 @@ export function readDeliveries(context: Context): Delivery[] {
   const { db, paths, dryRun } = context;
   const folder = notesFolder(context);
   const conversations = entriesOf(folder);
-  const noted = conversations.flatMap((conversation) =>
-    [...(readTextIfPresent(join(folder, conversation)) ?? '').matchAll(/^(start|hint)\t(.+?)\t(\S+)/gm)].map(
-      ([, via, skill, lesson]) => ({ conversation, via, skill, lesson }) as Delivery,
-    ),
-  );
+  const noted = conversations.flatMap((conversation) => notesOn(context, conversation));
   addDeliveries(db, paths.library, noted);
   for (const path of dryRun ? [] : conversations.map((name) => join(folder, name))) {
     const changedAt = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
     if (Date.now() - changedAt > KEPT_MS) rmSync(path, { force: true });
   }
   return listDeliveries(db, paths.library);
+}
+
+/** In the order they were given. */
+export function notesOn(context: Context, conversation: string): Delivery[] {
+  const text = readTextIfPresent(join(notesFolder(context), conversation)) ?? '';
+  return [...text.matchAll(/^(start|hint)\t(.+?)\t(\S+)/gm)].map(
+    ([, via, skill, lesson]) => ({ conversation, via, skill, lesson }) as Delivery,
+  );
 }
 
 /** Only Claude Code runs the plugin. An export that names no agent is taken for one of its. */

@@ -7,7 +7,7 @@ export interface Repeat {
   occurrence: Occurrence;
 }
 
-const EARLIER_CONVERSATIONS = 3;
+export const EARLIER_CONVERSATIONS = 3;
 
 /** Of every failure and correction, whether or not it ever became ready or was thought worth a skill. */
 export function repeatsIn(candidates: Candidate[]): Repeat[] {

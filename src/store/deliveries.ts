@@ -44,3 +44,17 @@ export function setBrokenCommands(db: Database, library: string, broken: Record<
 export function forgetBrokenCommands(db: Database): void {
   db.run('DELETE FROM facts WHERE key LIKE ?', `${BROKEN}%`);
 }
+
+/**
+ * Erases proposed edits to instructions that were not decided, which the next night makes again from what is left,
+ * and for a forgotten project those that were, with their place in the journal.
+ */
+export function forgetInstructionEdits(db: Database, project: string | undefined): void {
+  const theirs = `data ->> 'kind' = 'instructions' AND (state IN ('open', 'withdrawn') OR
+    CASE WHEN json_valid(subject) THEN subject ->> 0 = ? END)`;
+  db.run(
+    `DELETE FROM journal WHERE EXISTS (SELECT 1 FROM proposals p WHERE ${theirs} AND instr(steps, p.id))`,
+    project,
+  );
+  db.run(`DELETE FROM proposals WHERE ${theirs}`, project);
+}

@@ -39,7 +39,13 @@ describe('harvest init', () => {
     });
     expect(stderr).toContain('Logs of codex are counted but not sent');
     expect(box.read('calls')).toBe('auth\n');
-    expect([readdirSync(box.state), existsSync(box.library)]).toEqual([['config.yaml'], false]);
+    expect(stderr).toContain('Would it have helped?');
+    expect((await box.context()).db.all('SELECT id FROM conversations')).toEqual([]);
+    expect(readdirSync(box.library).filter((name) => !name.startsWith('.'))).toEqual([
+      'design-loop',
+      'hooks',
+      'remember',
+    ]);
   });
 
   it('installs the service where there is a manager, and succeeds where there is none', async () => {

@@ -3,6 +3,7 @@ import { HarvestError, UsageError } from '../../errors.js';
 import { installPlugin } from '../../library/plugin.js';
 import { payingAccount } from '../../model/account.js';
 import { findClaude } from '../../model/claude.js';
+import type { Replay } from '../../repeats/replay/replay.js';
 import { type Installation, installService } from '../../service/install.js';
 import type { Settings } from '../../settings/schema.js';
 import { newProjectsRule, saveChoices, withProjects } from '../../setup/choices.js';
@@ -11,6 +12,7 @@ import { type Findings, type FirstNight, preview } from '../../setup/preview.js'
 import { counted, cut, oneLine } from '../../text/cut.js';
 import type { Input, Report } from '../action.js';
 import { showInstallation } from '../daemon/service.js';
+import { describeReplay, replayWith } from '../insight/replay.js';
 import { cancelled, inTerminal, type Questions, unattended } from './questions.js';
 
 const SHOWN = 5;
@@ -25,7 +27,7 @@ export async function init(context: Context, { options }: Input<{ yes?: boolean;
 
   const discovery = await discoverProjects(context);
   context.reporter.progress('');
-  const { settings, findings, firstNight } = await lookAhead(
+  const { settings, findings, firstNight, replay } = await lookAhead(
     context,
     await chooseProjects(context, discovery, ask),
     ask,
@@ -50,6 +52,12 @@ export async function init(context: Context, { options }: Input<{ yes?: boolean;
       share: settings.logs.share,
       scan: { conversations: findings.conversations, candidates: findings.candidates.length, ready },
       firstNight,
+      replay: {
+        repeats: replay.repeats,
+        forewarned: replay.forewarned,
+        hinted: replay.hinted,
+        wrongHints: replay.wrongHints,
+      },
       service: service?.file ?? null,
     },
     text: () => lines.join('\n'),
@@ -70,15 +78,18 @@ async function lookAhead(
   context: Context,
   chosen: Settings,
   ask: Questions,
-): Promise<{ settings: Settings; findings: Findings; firstNight: FirstNight }> {
+): Promise<{ settings: Settings; findings: Findings; firstNight: FirstNight; replay: Replay }> {
   const findings = await preview(context, chosen);
   try {
     context.reporter.progress('');
     ask.tell('What a scan finds', showFindings(findings, chosen));
+    const replay = await replayWith(context, chosen);
+    context.reporter.progress('');
+    ask.tell('Would it have helped?', describeReplay(replay));
     const share = findings.agents.length > 0 ? await ask.share(findings.agents, chosen.logs.share) : chosen.logs.share;
     const firstNight = await findings.firstNight(share);
     ask.tell('The first night', await showNight(context, firstNight));
-    return { settings: { ...chosen, logs: { ...chosen.logs, share } }, findings, firstNight };
+    return { settings: { ...chosen, logs: { ...chosen.logs, share } }, findings, firstNight, replay };
   } finally {
     findings.close();
   }

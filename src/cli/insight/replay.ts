@@ -1,0 +1,60 @@
+import type { Context } from '../../context.js';
+import { calendarOf, machineTimeZone } from '../../daemon/calendar.js';
+import { type Replay, replay as replayLogs } from '../../repeats/replay/replay.js';
+import { daemonSettings } from '../../settings/daemon.js';
+import type { Settings } from '../../settings/schema.js';
+import { counted, cut, oneLine } from '../../text/cut.js';
+import { isoDate, isoTime } from '../../time.js';
+import type { Report } from '../action.js';
+import { table } from '../table.js';
+
+const SHOWN = 12;
+const TITLE_WIDTH = 100;
+
+export async function replay(context: Context): Promise<Report> {
+  const result = await replayWith(context, context.settings);
+  const { setbacks, hintsGiven, from } = result;
+  const rows = setbacks
+    .slice(0, SHOWN)
+    .map(({ repeats, forewarned, hinted, title }) => [repeats, forewarned, hinted, cut(oneLine(title), TITLE_WIDTH)]);
+  const more = setbacks.length > SHOWN ? `and ${setbacks.length - SHOWN} more. ` : '';
+  const list = `${table(['Repeats', 'Forewarned', 'Hinted', 'Failure or correction'], rows)}\n${more}--json says why each miss was missed, and lists every hint.`;
+  return {
+    json: {
+      ...result,
+      from: from === undefined ? null : isoTime(from),
+      hintsGiven: hintsGiven.map((hint) => ({ ...hint, at: isoTime(hint.at) })),
+    },
+    text: () => [describeReplay(result), ...(rows.length > 0 ? [list] : [])].join('\n\n'),
+  };
+}
+
+/** It learns once a night at the usual hour, whatever the daemon's own schedule, so that results can be compared. */
+export function replayWith(context: Context, settings: Settings): Promise<Replay> {
+  const nightly = calendarOf(daemonSettings.parse({}).harvest, settings.daemon.timezone ?? machineTimeZone());
+  return replayLogs(context, nightly, settings);
+}
+
+export function describeReplay({
+  conversations,
+  from,
+  nights,
+  repeats,
+  forewarned,
+  hinted,
+  hints,
+  wrongHints,
+}: Replay): string {
+  if (from === undefined)
+    return 'There are too few conversations with Claude Code to replay. Try again after some days of work.';
+  const trial = `It learned from ${counted(conversations.learned, 'conversation')}, and was tried on the ${conversations.tried} from ${isoDate(from)} on, over ${counted(nights, 'night')}.`;
+  if (repeats === 0) return `${trial}\nNo failure or correction in them had been seen in 3 earlier conversations.`;
+  const covered = forewarned + hinted;
+  return [
+    trial,
+    `${counted(repeats, 'failure or correction', 'failures and corrections')} there had been seen in 3 or more earlier conversations.`,
+    `The agent would have been told of ${covered} (${Math.round((100 * covered) / repeats)}%): ${forewarned} at the start, ${hinted} more by a hint.`,
+    `${counted(hints, 'hint')} in all, ${wrongHints} wrong.`,
+    'Being warned is not the same as obeying: the logs cannot show what the agent would have done.',
+  ].join('\n');
+}
