@@ -88,7 +88,9 @@ function replaced(line: Line, failing: string, working: string): string {
 }
 
 function ordersWrapper({ text, isCode }: Line, wrapper: string): boolean {
-  const at = ` ${text.replace(/[`*"'.,:]/g, ' ').replace(/\s/g, ' ')} `.indexOf(` ${wrapper} `);
+  // Out of backticks it may be an ordinary word, unless the line speaks of commands.
+  const words = ` ${text.replace(/[`*"'.,:\s]/g, ' ')} `;
+  const at = /\b(?:commands?|prefix)/i.test(text) ? words.indexOf(` ${wrapper} `) : text.indexOf(code(wrapper));
   return (
     !isCode &&
     at >= 0 &&
