@@ -93,9 +93,10 @@ function workIn(events: LogEvent[]): Set<string> {
   return new Set(texts.map(keyOf).filter(Boolean));
 }
 
-/** Letters and digits alone survive Markdown, wrapping and the terminal. */
+/** Letters and digits alone survive Markdown, wrapping and the terminal. A form that names no folder has longer paths. */
 function keyOf(text: string): string {
   return text
+    .replace(/(?<![\w.~/-])[\w.~/-]*\//g, '')
     .replace(/[^\p{L}\p{N}]+/gu, '')
     .slice(0, COMPARED_CHARACTERS)
     .toLowerCase();

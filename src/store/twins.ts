@@ -9,7 +9,7 @@ export interface Form {
   anonymous: 'dated' | 'undated' | null;
   startedAt: number;
   endedAt: number;
-  /** The starts of its prompts, in order. */
+  /** The starts of its prompts, or the headings of the plans that stood for them, in order. */
   prompts: string[];
   /** The formats of the renderings that have been folded into it. */
   folded: string[];
@@ -24,7 +24,7 @@ export function listForms(db: Database): Form[] {
        'project', coalesce((SELECT project FROM folders WHERE path = folder), ''),
        'startedAt', started_at, 'endedAt', ended_at,
        'prompts', json((SELECT json_group_array(text) FROM (
-         SELECT substr(data ->> 'text', 1, 200) AS text FROM events
+         SELECT substr((data ->> 'text') || coalesce(data ->> 'topic', ''), 1, 400) AS text FROM events
          WHERE conversation = key AND kind = 'prompt' ORDER BY at, position))),
        'folded', json((SELECT json_group_array(t.format) FROM twins t WHERE t.conversation = key)))) AS json
      FROM conversations WHERE has_main`,
