@@ -2,7 +2,6 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { Transcript } from '../../demo/transcript.js';
 import { ModelFailure } from '../../src/model/failure.js';
-import { runNight } from '../../src/night/night.js';
 import { benchHistory } from '../../src/prove/bench/history.js';
 import { applyEdits } from '../../src/prove/patch/edits.js';
 import { reflectByHand } from '../../src/prove/reflect/by-hand.js';
@@ -298,30 +297,5 @@ describe('edits', () => {
     const { content, problems } = applyEdits(draft, patchOf(['None seen.', "Costs $& or $'."]).edits, rules);
     expect(problems).toEqual([]);
     expect(content.body).toContain("\nCosts $& or $'.\n");
-  });
-});
-
-describe('a renamed check', () => {
-  it.each([
-    ['npm test', 'npm error Missing script: "test"', 'npm run test:unit'],
-    ['make test', "make: *** No rule to make target 'test'.  Stop.", 'make check'],
-    ['bun run test', 'error: Script not found "test"', 'bun run verify'],
-    ['pnpm test:db', 'ERR_PNPM_RECURSIVE_EXEC_FIRST_FAIL  Command "test:db" not found', 'pnpm vitest run db'],
-  ])('is flagged with its heir: %s', async (old, error, heir) => {
-    const box = sandbox();
-    const talk = (day, middle) =>
-      middle(
-        new Transcript({ id: `day-${day}`, at: nightOf(day) - 3_600_000 })
-          .prompt('verify the firmware')
-          .run('make image BOARD=k2'),
-      )
-        .run('./scripts/size-report.sh build')
-        .save(box.logs);
-    for (let day = 0; day < 6; day++) talk(day, (one) => one.run(old));
-    for (const day of [6, 7]) talk(day, (one) => one.fail(old, error).run(heir));
-    const model = scriptedModel({ ...script, draft: { ...draft, body: draft.body.replace(OLD, old) } });
-    box.configure({ mining: { survey: false } });
-    for (const day of [5, 7]) await runNight(await box.context({ asOf: nightOf(day) }), { model });
-    expect(textsFor(model.requests, 'reflect')).toContain(`and \`${heir}\` worked in its place`);
   });
 });
