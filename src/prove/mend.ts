@@ -59,6 +59,7 @@ export async function patchFailures(
     // A second proposal would take the place of the first.
     if (waitsForThePerson(context, failure.skill)) continue;
     mending.failures.push(failure);
+    context.reporter.progress(`Patching ${failure.skill}`);
     const onBreak = (cause: string): void => {
       failure.breaks = (failure.breaks ?? 0) + 1;
       if (failure.breaks >= MAX_BREAKS) {

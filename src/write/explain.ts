@@ -3,6 +3,7 @@ import type { Context } from '../context.js';
 import { HarvestError } from '../errors.js';
 import { findSkill, type LibrarySkill } from '../library/library.js';
 import type { Candidate } from '../mine/types.js';
+import { patchedFrom } from '../prove/patch/evidence.js';
 import { storedCandidate } from '../scan/scan.js';
 import type { Verdict } from '../store/verdicts.js';
 import { groundingCheck } from './gates/grounding.js';
@@ -59,5 +60,6 @@ export async function subjectOf(context: Context, nameOrId: string): Promise<Sub
 /** Where each command in a skill last ran as the skill says it does. */
 export function proofsOf(context: Context, { skill, candidates }: Subject): RanCommand[] {
   if (!skill) return [];
-  return groundingCheck(groundsOf([...citedEpisodes(context, candidates).values()]))(skill.body).proofs;
+  const episodes = [...citedEpisodes(context, candidates).values(), ...patchedFrom(context, skill.name)];
+  return groundingCheck(groundsOf(episodes))(skill.body).proofs;
 }

@@ -30,6 +30,8 @@ export interface Submission {
   quotes?: string[];
   /** What the reviewer is shown besides the parents. It is sent as it is. */
   evidence?: string;
+  /** It may change a line that the person wrote, since they would then be asked first. */
+  mayReword?: boolean;
 }
 
 export interface GateReport {
@@ -70,7 +72,8 @@ export async function runGates(context: Context, submission: Submission, model?:
   const named = nameProblems(parents.length > 0 ? wholeText(skill) : markdown, bindings);
   if (fails('privacy', [...privacyProblems(`${text}\n${markdown}`, context.paths.home), ...named])) return report;
   const grounding = groundingCheck(grounds, inherited)(markdown, quotes);
-  if (fails('grounding', [...editProblems(skill, bindings), ...grounding.problems])) return report;
+  const binding = submission.mayReword ? { ...bindings, added: [] } : bindings;
+  if (fails('grounding', [...editProblems(skill, binding), ...grounding.problems])) return report;
   report.unconfirmed = grounding.unconfirmed;
   report.risks = risksOf(markdown, grounds, inherited);
 

@@ -6,6 +6,7 @@ import { benchHistory } from '../../src/prove/bench/history.js';
 import { applyEdits } from '../../src/prove/patch/edits.js';
 import { reflectByHand } from '../../src/prove/reflect/by-hand.js';
 import { failureHistory } from '../../src/prove/reflect/history.js';
+import { proofsOf, subjectOf } from '../../src/write/explain.js';
 import { groundsOf } from '../../src/write/gates/grounds.js';
 import { writersScrubber } from '../../src/write/sources.js';
 import { skillFile } from '../similarity/skills.js';
@@ -59,6 +60,9 @@ describe('a night with a flagged skill', () => {
       [0, 2],
     ]);
     expect(failing).toEqual([]);
+    expect(proofsOf(context, await subjectOf(context, NAME))).toContainEqual(
+      expect.objectContaining({ command: NEW, conversation: 'day-7' }),
+    );
 
     const next = await box.night(8);
     expect(next.purposes).toEqual([]);
@@ -199,6 +203,17 @@ describe("the person's skills", () => {
     await box.json(['accept', mending.failures[0].proposal]);
     expect(box.skillText()).toBe(edited.replace(OLD, NEW));
     expect((await box.json(['reflect'])).failures).toMatchObject([{ state: 'patched' }]);
+  });
+
+  it('proposes changing the very line that they wrote', async () => {
+    const box = await afterTheRename();
+    const edited = box
+      .skillText()
+      .replace(`Run \`${OLD}\`.`, `With the bench supply switched on, always run \`${OLD}\` twice.`);
+    box.write(box.path, edited);
+    const [{ proposal }] = (await box.night(7)).mending.failures;
+    await box.json(['accept', proposal]);
+    expect(box.skillText()).toBe(edited.replace(OLD, NEW));
   });
 
   it('proposes every patch under publish: ask', async () => {

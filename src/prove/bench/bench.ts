@@ -47,6 +47,7 @@ export async function runBench(context: Context, options: BenchOptions): Promise
   const trial = await runCases(context, folder.cases, {
     skills: skills.skills,
     ask: model && cachedAsk(context, model, options.fresh),
+    progress: context.reporter.progress,
     areOwnCases: series.casesFolder === folderKey(ownCasesFolder(context)),
   });
   const previous = lastDecided(context.db, series, context.asOf ?? END_OF_TIME);

@@ -18,6 +18,7 @@ export interface Trial {
   areOwnCases: boolean;
   /** Spares the calls that answer response cases without their skill. */
   withSkillOnly?: boolean;
+  progress?(message: string): void;
 }
 
 export interface TrialResult {
@@ -50,7 +51,7 @@ export async function runCases(context: Context, cases: Case[], trial: Trial): P
 
   const result: TrialResult = { cases: [], interruptions: [] };
   for (const one of cases) {
-    context.reporter.progress(`Case ${result.cases.length + 1} of ${cases.length}: ${one.id}`);
+    trial.progress?.(`Case ${result.cases.length + 1} of ${cases.length}: ${one.id}`);
     const verdict = await decide(one).catch((error) => {
       if (!(error instanceof BudgetSpent || error instanceof ModelFailure)) throw error;
       result.interruptions.push(error);

@@ -1,4 +1,5 @@
 import type { Context } from '../../context.js';
+import type { Episode } from '../../mine/types.js';
 import { loadEpisodes } from '../../scan/episodes.js';
 import { sendableTest } from '../../scan/scope.js';
 import type { Failure } from '../../store/failures.js';
@@ -8,6 +9,7 @@ import type { Case } from '../cases/case.js';
 import { withoutValidation } from '../cases/held-back.js';
 import { digestOf } from '../reflect/digest.js';
 import { failureTypes } from '../reflect/failure-types.js';
+import { failureHistory } from '../reflect/history.js';
 
 export interface Evidence {
   /** Its type, and what went wrong. */
@@ -22,13 +24,28 @@ const EVIDENCE_BYTES = 5000;
 /** What a patch may rest on. A prompt that is a validation case is left out. */
 export function evidenceOf(context: Context, failure: Failure, cases: Case[]): Evidence {
   const maySend = sendableTest(context);
-  const cited = new Set(failure.episodes.map(({ episode }) => episode));
-  const conversations = failure.episodes.map(({ conversation }) => conversation).filter(maySend);
-  const episodes = loadEpisodes(context, conversations).filter(({ id }) => cited.has(id));
-  const digest = digestOf(episodes, { focus: cited, maxBytes: EVIDENCE_BYTES, scrub: scrubber(context) });
+  const episodes = episodesAt(context, failure.episodes).filter(({ conversation }) => maySend(conversation));
+  const digest = digestOf(episodes, { maxBytes: EVIDENCE_BYTES, scrub: scrubber(context) });
   return {
     failure: `${failure.type}: ${failureTypes(context.settings)[failure.type] ?? ''}\n${failure.summary}`,
     text: withoutValidation(digest, cases),
     grounds: groundsOf(episodes),
   };
+}
+
+/** The episodes that the patches of a skill rest on. */
+export function patchedFrom(context: Context, name: string): Episode[] {
+  const failures = failureHistory(context).failures.filter(({ skill, state }) => skill === name && state === 'patched');
+  return episodesAt(
+    context,
+    failures.flatMap(({ episodes }) => episodes),
+  );
+}
+
+function episodesAt(context: Context, places: Failure['episodes']): Episode[] {
+  const cited = new Set(places.map(({ episode }) => episode));
+  return loadEpisodes(
+    context,
+    places.map(({ conversation }) => conversation),
+  ).filter(({ id }) => cited.has(id));
 }

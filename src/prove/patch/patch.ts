@@ -1,11 +1,12 @@
 import type { Context } from '../../context.js';
 import { fingerprint, withContent } from '../../library/content.js';
 import type { Model } from '../../model/types.js';
+import { bindingsFor } from '../../profile/bindings.js';
+import { briefingFor } from '../../profile/briefing.js';
 import { type Failure, listFailures, type Patch, type PendingPatch, updateFailure } from '../../store/failures.js';
 import type { SkillContent } from '../../store/proposals.js';
 import type { Wait } from '../../store/skills.js';
 import { cut, oneLine } from '../../text/cut.js';
-import { waitsFor } from '../../write/deliver.js';
 import { withoutPrivateText } from '../../write/gates.js';
 import { scrubber } from '../../write/sources.js';
 import { cachedAsk } from '../bench/ask.js';
@@ -96,8 +97,10 @@ async function writePatch(
   const tried = listFailures(context.db, context.paths.library)
     .filter((other) => other.skill === failure.skill && other.type === failure.type)
     .flatMap(({ patches }) => patches.filter(({ stoppedBy }) => stoppedBy));
+  // A line that the person wrote can be outdated too.
+  const profile = briefingFor(context, skill.project, { ...(await bindingsFor(context, [skill])), added: [] }).text;
   const { edits, reason, quotes } = await model.ask(
-    patchRequest({ skill, own, reasons, evidence, tried, growth, scrub }),
+    patchRequest({ skill, own, reasons, evidence, tried, growth, profile, scrub }),
   );
   const rules = { growth, grounds: evidence.grounds, isDescriptionOnly: own.kind === 'route' };
   const { content, problems } = applyEdits(skill, edits, rules);
@@ -118,7 +121,7 @@ async function prove(context: Context, model: Model, subject: Subject, patch: Pa
   const report = await gatePatch(context, subject.skill, patch, { ...model, ask: cachedAsk(context, model) });
   if (!report.passed) return stopped('gates', report.problems);
   const verdict = await tryPatch(context, model, subject, patch.content);
-  return { ...verdict, waits: waitsFor(context, { ...report, isReviewed: true }) };
+  return { ...verdict, waits: report.waits };
 }
 
 function stopped(stoppedBy: Patch['stoppedBy'], problems: string[]): Verdict {

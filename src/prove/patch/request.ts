@@ -18,6 +18,8 @@ export interface PatchBrief {
   /** Patches for the same kind of failure that were dropped. */
   tried: Patch[];
   growth: number;
+  /** What is known of the person, ready to send. */
+  profile: string;
   scrub(text: string): string;
 }
 
@@ -33,13 +35,14 @@ const TRIED_SHOWN = 3;
 const MAX_DIFF = 1200;
 
 export function patchRequest(brief: PatchBrief): ModelRequest<PatchAnswer> {
-  const { skill, own, reasons, evidence, tried, growth, scrub } = brief;
+  const { skill, own, reasons, evidence, tried, growth, profile, scrub } = brief;
   const parts = [
     tagged('skill', scrub(`name: ${skill.name}\ndescription: ${skill.description}\n\n${skill.body}`)),
     tagged('failure', evidence.failure),
     tagged('case', scrub(`prompt: ${JSON.stringify(own.turns.at(-1)?.content)}\nfails now: ${reasons.join('; ')}`)),
     tagged('evidence', evidence.text),
     ...tried.slice(-TRIED_SHOWN).map((patch) => tagged('tried', scrub(describeTried(patch)))),
+    profile,
     `The skill may grow by ${growth} characters.`,
   ];
   return {

@@ -3,7 +3,7 @@ import { counted, cut, oneLine } from '../../text/cut.js';
 
 export interface DigestOptions {
   /** Ids of the episodes that must be shown. */
-  focus: ReadonlySet<string>;
+  focus?: ReadonlySet<string>;
   maxBytes: number;
   scrub(text: string): string;
 }
@@ -13,7 +13,7 @@ const MAX_STEPS = 24;
 const STEPS_AFTER = 3;
 
 /** Episodes as a model reads them, numbered from 1. When they do not all fit, the uneventful ones are left out. */
-export function digestOf(episodes: Episode[], { focus, maxBytes, scrub }: DigestOptions): string {
+export function digestOf(episodes: Episode[], { focus = new Set(), maxBytes, scrub }: DigestOptions): string {
   const weightOf = ({ id, steps }: Episode, index: number): number =>
     // The request after an episode is where the person corrects it.
     (focus.has(id) ? 8 : focus.has(episodes[index - 1]?.id ?? '') ? 4 : 0) +

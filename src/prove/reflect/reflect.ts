@@ -2,6 +2,8 @@ import { uniqueBy } from '../../collections.js';
 import type { Context } from '../../context.js';
 import type { Episode } from '../../mine/types.js';
 import type { Model } from '../../model/types.js';
+import { bindingsFor } from '../../profile/bindings.js';
+import { withStandIns } from '../../profile/names.js';
 import { episodesIn } from '../../scan/episodes.js';
 import type { Conversation } from '../../store/event-types.js';
 import { addReview, type Failure, listFailures, type NewFailure, type Review } from '../../store/failures.js';
@@ -55,7 +57,8 @@ export async function reflect(
     }),
   );
 
-  const keep = abstractor(episodes, scrub);
+  const { names } = await bindingsFor(context);
+  const keep = abstractor(episodes, (text) => withStandIns(scrub(text), names));
   const review: Review = {
     conversation: conversation.id,
     at: context.now(),
