@@ -1,4 +1,4 @@
-import { addTo, sharedCount, tally, unique } from '../collections.js';
+import { addTo, groupBy, sharedCount, tally, unique } from '../collections.js';
 import type { Context } from '../context.js';
 import type { Candidate, Occurrence } from '../mine/types.js';
 import { listRecords, type SkillRecord } from '../store/skills.js';
@@ -30,11 +30,14 @@ export class Memory {
   readonly verdicts: Verdict[];
   readonly records: Map<string, SkillRecord>;
   readonly #byEvent = new Map<string, { judged: Judged; old: Occurrence }[]>();
+  readonly #lastWritten = new Map<string | null, number>();
+  readonly #byCarrier: Map<string | undefined, Verdict[]>;
 
   constructor({ db, paths }: Context) {
     this.verdicts = listVerdicts(db, paths.library);
     this.records = new Map(listRecords(db, paths.library).map((record) => [record.name, record]));
     for (const verdict of this.verdicts) {
+      if (verdict.outcome === 'written') this.#lastWritten.set(verdict.skill, verdict.id);
       for (const then of verdict.candidates) {
         const judged = { verdict, then };
         for (const old of then.occurrences) {
@@ -42,6 +45,7 @@ export class Memory {
         }
       }
     }
+    this.#byCarrier = groupBy(this.verdicts, (verdict) => this.recordOf(verdict)?.name);
   }
 
   /** The verdicts on this candidate, under whatever id and kind it had, oldest first. */
@@ -62,9 +66,7 @@ export class Memory {
   /** The skill that carries a verdict's candidates today. None when writing it was undone. */
   recordOf(verdict: Verdict): SkillRecord | undefined {
     if (verdict.outcome !== 'written' && verdict.outcome !== 'revised') return undefined;
-    const isNameReused = this.verdicts.some(
-      (later) => later.id > verdict.id && later.outcome === 'written' && later.skill === verdict.skill,
-    );
+    const isNameReused = (this.#lastWritten.get(verdict.skill) ?? 0) > verdict.id;
     let record = isNameReused ? undefined : this.records.get(verdict.skill ?? '');
     for (let hops = 0; record?.mergedInto && hops < this.records.size; hops++) {
       record = this.records.get(record.mergedInto) ?? record;
@@ -74,7 +76,7 @@ export class Memory {
 
   /** The verdicts whose candidates a skill carries, oldest first. */
   carriedBy(name: string): Verdict[] {
-    return this.verdicts.filter((verdict) => this.recordOf(verdict)?.name === name);
+    return [...(this.#byCarrier.get(name) ?? [])];
   }
 }
 

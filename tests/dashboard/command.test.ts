@@ -4,7 +4,8 @@ import { request } from 'node:http';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { addReleases, night, withOneJob } from '../night/fixture.js';
+import { digest } from '../../src/text/hash.js';
+import { addReleases, withOneJob } from '../night/fixture.js';
 import { sandbox } from '../support/sandbox.js';
 
 async function serve(box, args = []) {
@@ -25,7 +26,7 @@ function filesIn(folder) {
   return readdirSync(folder, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile() && !/-(shm|wal)$/.test(entry.name))
     .map((entry) => join(entry.parentPath, entry.name))
-    .map((path) => [path, readFileSync(path, 'base64')]);
+    .map((path) => [path, digest(readFileSync(path, 'base64'))]);
 }
 
 describe('harvest dashboard', () => {
@@ -50,7 +51,7 @@ describe('harvest dashboard', () => {
 
   it('shows new conversations on a reload, changes no file, and outlives a broken setting', async () => {
     const box = withOneJob();
-    (await night(box)).context.close();
+    await box.json(['--now', '--writer', 'offline']);
     const { url } = await serve(box);
     expect(dataIn((await visit(url)).body).repeats.days).toHaveLength(6);
     addReleases(box, 6, 7);

@@ -161,7 +161,7 @@ describe.skipIf(!existsSync(CHROMIUM))('the page, in Chromium', () => {
     await tabTo('add-migration');
     await page.keyboard.press('Enter');
     expect(await textOf(page, 'dialog')).toMatch(
-      /Outcomes .*Loaded when needed.* Evidence .*“.*add a migration.* Revisions .*Published/,
+      /Outcomes .*Loaded when needed.* Evidence .*weight column.* Revisions .*Published/,
     );
     await page.keyboard.press('Escape');
     await page.locator('dialog').waitFor({ state: 'detached' });
