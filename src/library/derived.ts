@@ -2,6 +2,7 @@ import type { Context } from '../context.js';
 import { writeBriefing } from '../repeats/briefing.js';
 import { hooksFolder } from '../repeats/ledger.js';
 import { pluginSince } from '../store/plugin.js';
+import { syncAgentLinks } from './agent-links.js';
 import { syncBuiltIns } from './built-in.js';
 import { removeEmptyFolders } from './disk.js';
 import { installHooks } from './hooks.js';
@@ -21,6 +22,7 @@ export function syncDerived(context: Context): void {
   const library = readLibrary(context);
   const published = library.skills.filter(isPublished);
   const linked = syncLinks(context, published);
+  syncAgentLinks(context, published);
   // Only the other installation knows which of its skills are linked into projects there.
   const keptAsIs = isOwn ? undefined : listedNames(context);
   const listed = published.filter(({ name, record }) => !linked.has(name) && (record || (keptAsIs?.has(name) ?? true)));

@@ -18,7 +18,7 @@ export function requireLibrary({ db, paths }: Context): void {
   const stats = statSync(library, { throwIfNoEntry: false });
   if (stats?.isDirectory()) return;
   if (stats) throw new UsageError(`${library} is a file. The library must be a folder of skills.`);
-  const held = listRecords(db, library).filter(({ rejected }) => !rejected).length;
+  const held = listRecords(db, library).filter(({ rejected, promotedTo }) => !rejected && !promotedTo).length;
   if (held === 0) return;
   throw new HarvestError(
     `The library ${library} is gone, and it held ${counted(held, 'skill')}. Put it back, or create it as an empty ` +

@@ -10,38 +10,44 @@ import { isLink, isTaken, removeEmptyFolders } from './disk.js';
 import type { LibrarySkill } from './library.js';
 import { type Repository, repositoryOf, setExcluded } from './repository.js';
 
-interface Link {
+export interface Link {
   skill: string;
   path: string;
   target: string;
+  /** Empty for a link that lies in no project. */
   excludeFile: string;
   /** The link's path as git sees it. */
   excluded: string;
 }
 
+/** Whose folder of skills a link lies in: Claude Code's, or the one that other agents share. */
+export type Shelf = '.claude' | '.agents';
+
 /** Links each project's skills into its checkouts, takes away links that are no longer due, and names those linked. */
 export function syncLinks(context: Context, published: LibrarySkill[]): Set<string> {
-  const wanted = context.paths.isDefaultLibrary ? wantedLinks(context, published) : [];
-  const failed = new Set(replaceLinks(context, wanted).map(({ skill }) => skill));
+  const wanted = context.paths.isDefaultLibrary ? projectLinks(context, published, '.claude') : [];
+  const failed = new Set(replaceLinks(context, wanted, '.claude').map(({ skill }) => skill));
   // A skill that is listed after all must not show twice.
   const kept = wanted.filter(({ skill }) => !failed.has(skill));
-  if (failed.size > 0) replaceLinks(context, kept);
+  if (failed.size > 0) replaceLinks(context, kept, '.claude');
   return new Set(kept.map(({ skill }) => skill));
 }
 
 /** Skills that load in their own project only. */
 export function linkedNames(context: Context): Set<string> {
-  return new Set(knownLinks(context).map(({ skill }) => skill));
+  return new Set(knownLinks(context, '.claude').map(({ skill }) => skill));
 }
 
 /** For uninstalling: removes every link and exclude line, and gives the links' paths. */
-export async function removeLinks(context: Context): Promise<string[]> {
-  const paths = knownLinks(context).map(({ path }) => path);
-  if (!context.dryRun) await withLock(context.paths.stateDir, 'library', () => replaceLinks(context, []));
+export async function removeLinks(context: Context, shelves: Shelf[] = ['.claude', '.agents']): Promise<string[]> {
+  const paths = shelves.flatMap((shelf) => knownLinks(context, shelf).map(({ path }) => path));
+  const remove = (): unknown => shelves.map((shelf) => replaceLinks(context, [], shelf));
+  if (!context.dryRun) await withLock(context.paths.stateDir, 'library', remove);
   return paths;
 }
 
-function wantedLinks(context: Context, published: LibrarySkill[]): Link[] {
+/** The links of each project's skills. A skill gets all of its links or none. */
+export function projectLinks(context: Context, published: LibrarySkill[], shelf: Shelf): Link[] {
   const { home, claudeDir } = context.paths;
   return listProjects(context.db).flatMap(({ name, folders }) => {
     const skills = published.filter(({ project }) => project === name);
@@ -52,11 +58,11 @@ function wantedLinks(context: Context, published: LibrarySkill[]): Link[] {
       ({ main }) => !main || join(main, '.claude') !== claudeDir,
     );
     const checkouts = repositories.flatMap((repository) =>
-      checkoutsToLink(repository).map((root) => ({ root, excludeFile: repository.excludeFile })),
+      checkoutsToLink(repository, shelf).map((root) => ({ root, excludeFile: repository.excludeFile })),
     );
     return skills.flatMap(({ name: skill, folder: target }) => {
       const links = checkouts.map(({ root, excludeFile }) => {
-        const path = join(root, '.claude', 'skills', skill);
+        const path = join(root, shelf, 'skills', skill);
         return { skill, path, target, excludeFile, excluded: relative(realpathSync(root), realParent(path)) };
       });
       return links.every(isPossible) ? links : [];
@@ -65,25 +71,27 @@ function wantedLinks(context: Context, published: LibrarySkill[]): Link[] {
 }
 
 /** Its name is free, and it lies inside the checkout, where it loads for this project alone. */
-function isPossible(link: Link): boolean {
+export function isPossible(link: Link): boolean {
   const isFree = !existsSync(link.path) || isOurs(link);
   return isFree && !link.excluded.startsWith('../');
 }
 
-/** A worktree loads the main checkout's skills, unless it has a `.claude/skills` of its own. */
-function checkoutsToLink({ main, worktrees }: Repository): string[] {
-  return main ? [main, ...worktrees.filter((root) => existsSync(join(root, '.claude', 'skills')))] : worktrees;
+/** In a worktree, Claude Code alone loads the main checkout's skills, unless there is a `.claude/skills` too. */
+function checkoutsToLink({ main, worktrees }: Repository, shelf: Shelf): string[] {
+  const needsOwn = (root: string): boolean => shelf !== '.claude' || existsSync(join(root, '.claude', 'skills'));
+  return main ? [main, ...worktrees.filter(needsOwn)] : worktrees;
 }
 
 /** Gives the links that could not be made. */
-function replaceLinks(context: Context, wanted: Link[]): Link[] {
-  const { db, paths, reporter } = context;
-  const known = knownLinks(context);
+export function replaceLinks(context: Context, wanted: Link[], shelf: Shelf): Link[] {
+  const { db, reporter } = context;
+  const owner = ownerOf(context, shelf);
+  const known = knownLinks(context, shelf);
   const due = new Set(wanted.map(({ path }) => path));
   const all = [...known.filter(({ path }) => !due.has(path)), ...wanted];
   if (all.length === 0) return [];
   // Noted before they are made, so that no crash leaves a link that we do not know of.
-  setFact(db, factKey(context), all);
+  setFact(db, `links ${owner}`, all);
   const failed: Link[] = [];
   const stuck: Link[] = [];
   const attempt = (link: Link, work: () => void): void => {
@@ -92,21 +100,23 @@ function replaceLinks(context: Context, wanted: Link[]): Link[] {
     } catch (error) {
       const isDue = due.has(link.path);
       (isDue ? failed : stuck).push(link);
-      const consequence = isDue ? `${link.skill} is listed for every project instead.` : 'Remove it by hand.';
+      const instead = shelf === '.claude' ? 'is listed for every project instead' : 'is not there for other agents';
+      const consequence = isDue ? `${link.skill} ${instead}.` : 'Remove it by hand.';
       reporter.say(`Cannot ${isDue ? 'make' : 'remove'} the link ${link.path}: ${messageOf(error)}. ${consequence}`);
     }
   };
   for (const link of all) if (!due.has(link.path)) attempt(link, () => unlink(link));
   for (const link of uniqueBy(all.toReversed(), ({ excludeFile }) => excludeFile)) {
+    if (!link.excludeFile) continue;
     const hidden = wanted.filter(({ excludeFile }) => excludeFile === link.excludeFile);
-    attempt(link, () => setExcluded(link.excludeFile, paths.library, unique(hidden.map(({ excluded }) => excluded))));
+    attempt(link, () => setExcluded(link.excludeFile, owner, unique(hidden.map(({ excluded }) => excluded))));
   }
   const exposed = new Set(failed.map(({ excludeFile }) => excludeFile));
   for (const link of wanted) {
     if (exposed.has(link.excludeFile)) failed.push(link);
     else attempt(link, () => makeLink(link));
   }
-  setFact(db, factKey(context), [...wanted, ...stuck]);
+  setFact(db, `links ${owner}`, [...wanted, ...stuck]);
   return failed;
 }
 
@@ -132,10 +142,11 @@ function realParent(path: string): string {
   return join(existsSync(parent) ? realpathSync(parent) : realParent(parent), basename(path));
 }
 
-function knownLinks(context: Context): Link[] {
-  return getFact<Link[]>(context.db, factKey(context)) ?? [];
+function knownLinks(context: Context, shelf: Shelf): Link[] {
+  return getFact<Link[]>(context.db, `links ${ownerOf(context, shelf)}`) ?? [];
 }
 
-function factKey({ paths }: Context): string {
-  return `links ${paths.library}`;
+/** Names a set of links, in the database and in exclude files. */
+function ownerOf({ paths }: Context, shelf: Shelf): string {
+  return shelf === '.claude' ? paths.library : `${paths.library} for other agents`;
 }

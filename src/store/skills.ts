@@ -24,6 +24,8 @@ export interface SkillRecord {
   /** We hid it from the model, as opposed to the person. */
   hiddenForRoom?: boolean;
   mergedInto?: string;
+  /** It was handed over to a repository, and this is its folder there. */
+  promotedTo?: string;
   rejected?: { at: number; reason?: string };
 }
 

@@ -92,8 +92,12 @@ function recordFor(job: Job, memory: Memory): SkillRecord | undefined {
   return verdicts.map((verdict) => memory.recordOf(verdict)).findLast(Boolean) ?? unjudged;
 }
 
-function whyClosed({ name, rejected: wasRejected }: SkillRecord, skill: LibrarySkill | undefined): Left | undefined {
+function whyClosed(
+  { name, rejected: wasRejected, promotedTo }: SkillRecord,
+  skill: LibrarySkill | undefined,
+): Left | undefined {
   if (wasRejected) return rejected(name);
+  if (promotedTo) return { left: 'covered', skill: name, reason: `${name} was promoted to ${promotedTo}.` };
   if (!skill) return { left: 'rejected', skill: name, reason: `Its skill, ${name}, was removed by hand.` };
   if (skill.status === 'draft') return { left: 'waiting', skill: name, reason: `${name} waits in harvest review.` };
   if (skill.status !== 'archived') return undefined;

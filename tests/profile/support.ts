@@ -8,7 +8,7 @@ let conversations = 0;
 
 /** Saves a conversation in which the person types `prompt`, and gives its id. */
 export function say(box, day, prompt, options = {}) {
-  const id = `said-${++conversations}`;
+  const id = `statement-${++conversations}`;
   new Transcript({ id, at: timeOf(day, 10), ...options }).prompt(prompt).reply('Noted.').save(box.logs);
   return id;
 }

@@ -3,6 +3,7 @@ import { takeStock } from '../../curate/stock.js';
 import type { Candidate } from '../../mine/types.js';
 import { type Attempt, attemptsBehind } from '../../store/attempts.js';
 import { listJournal } from '../../store/journal.js';
+import { getRecord } from '../../store/skills.js';
 import { counted, cut, oneLine } from '../../text/cut.js';
 import { isoDate, isoTime } from '../../time.js';
 import { proofsOf, type Subject } from '../../write/explain.js';
@@ -14,7 +15,7 @@ export type WhySection = (context: Context, subject: Subject) => { json: object;
 const LATEST_SHOWN = 3;
 const LATEST_OF_ONE = 10;
 
-export const standing: WhySection = (_context, { name, skill, candidate, settled, verdicts }) => {
+export const standing: WhySection = ({ db, paths }, { name, skill, candidate, settled, verdicts }) => {
   if (candidate) {
     const { id, kind, title, project, ready, whyNot, steps, conversations, occurrences } = candidate;
     const next = ready ? 'The next run writes it.' : `harvest draft ${id} writes it anyway.`;
@@ -36,14 +37,15 @@ export const standing: WhySection = (_context, { name, skill, candidate, settled
     };
   }
   const isWritten = verdicts.some(({ outcome, skill: written }) => outcome === 'written' && written === name);
-  const status = skill?.status ?? (isWritten ? 'removed' : 'refused');
+  const promotedTo = getRecord(db, paths.library, name ?? '')?.promotedTo;
+  const status = skill?.status ?? (promotedTo ? 'promoted' : isWritten ? 'removed' : 'refused');
   const waits = skill?.record?.waits ?? [];
   return {
     json: { name, status, path: skill?.path, project: skill?.project, waits },
     text: [
       `${name}: ${status}${skill ? `, for ${skill.project ?? 'every project'}` : ''}`,
       skill?.description,
-      skill?.path,
+      skill?.path ?? promotedTo,
       ...waits.map(({ detail }) => `Waits: ${detail}`),
       verdicts.length === 0 && 'It was not written from these logs, so there is no evidence to show.',
     ]

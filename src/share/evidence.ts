@@ -1,0 +1,34 @@
+import { plainWords } from '../write/gates/grounds.js';
+
+const SPEAKER = '(?:the )?(?:person|user|owner|maintainer)';
+const SAYS = `${SPEAKER} (?:keeps having to say|(?:has |always |explicitly |repeatedly )*(?:said|says|asked|wrote))`;
+const QUOTE = '["“]([^"“”\\n]+)["”]';
+
+const EVIDENCE_SECTION = /^(#{2,3}) +(?:evidence|sources|provenance)[ \t]*\n[\s\S]*?(?=^#{1,3} |(?![\s\S]))/gim;
+const COMMENT = /^[ \t]*<!--[\s\S]*?-->[ \t]*\n?/gm;
+const COUNT = / \([^()\n]{0,40}\b\d+ (?:conversations|sessions|episodes)\b[^()\n]{0,40}\)| \(seen \d+ times\)/gi;
+/** Quotations that only back up a step which is given anyway. */
+const BACKING = new RegExp(
+  `^[ \\t]+[-*] ${SAYS}:? ${QUOTE}\\.?\\n|; ${SAYS}:? ${QUOTE}| \\(${SAYS}:? ${QUOTE}\\)`,
+  'gim',
+);
+/** A quotation that is the step itself. */
+const QUOTED_STEP = new RegExp(`(?<=^(?:[-*]|\\d+\\.) )${SAYS}: ${QUOTE}`, 'gim');
+const LONG_QUOTE = /^(?:\S+ ){4}|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]{8}/u;
+
+/** A body without what only shows where it came from. */
+export function withoutEvidence(body: string): string {
+  return body
+    .replace(EVIDENCE_SECTION, '')
+    .replace(COMMENT, '')
+    .replace(COUNT, '')
+    .replace(BACKING, '')
+    .replace(QUOTED_STEP, '$1');
+}
+
+/** Quotations of typed sentences that are left, because they say something that the skill does not say otherwise. */
+export function quotationsIn(body: string, isTyped: (plain: string) => boolean): string[] {
+  return [...body.matchAll(new RegExp(QUOTE, 'g'))]
+    .map(([, quote = '']) => quote)
+    .filter((quote) => LONG_QUOTE.test(quote) && isTyped(plainWords(quote)));
+}
