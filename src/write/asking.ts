@@ -13,6 +13,7 @@ const MAX_REMARK = 150;
 const LEAD_IN =
   /^(?:(?:ok|now|also|then|please|just|i think|let['’]?s|(?:can|could|would) you|(?:i|we|you)(?: also)? (?:need|want|have) to|(?:we|you) should)[, ]+|[请請]|[帮幫]我)+/i;
 const COURTESY = /(?:,? (?:please|again|too|as well|now)|[.!。！])+$/i;
+const UNFINISHED = /\b(?:is|are|be|have|has|want|need|try|how|what|and|or)$/i;
 const QUALIFIER = / (?:with|in|if|for|to|on|from|after|before|when|as necessary)\b|[,，：(（]|: /gi;
 
 /**
@@ -73,7 +74,10 @@ function waysToAsk(all: string[], usual: string | undefined, said: string[]): st
 function gistOf(text: string, isUsualWord: (word: string) => boolean): string {
   const ask = plain(text).replace(LEAD_IN, '').replace(COURTESY, '');
   const detail = [...ask.matchAll(QUALIFIER)].find(
-    ({ index }) => termsOf(ask.slice(0, index)).length > 1 && !wordsOf(ask.slice(index)).every(isUsualWord),
+    ({ index }) =>
+      termsOf(ask.slice(0, index)).length > 1 &&
+      !UNFINISHED.test(ask.slice(0, index)) &&
+      !wordsOf(ask.slice(index)).every(isUsualWord),
   );
   return ask.slice(0, detail?.index);
 }

@@ -29,8 +29,11 @@ export function runsIn(episodes: Episode[]): Runs {
     episodes.toSorted((a, b) => a.at - b.at),
     new Set(),
   );
-  const endsLine = ({ work, index, step }: Action): boolean =>
-    !work.actions.slice(index + 1).some((later) => later.step === step && later.role !== 'look');
+  // A closing line is a check's wherever the line has one, and otherwise the last command's.
+  const endsLine = (action: Action): boolean => {
+    const line = action.work.actions.filter(({ step, role }) => step === action.step && role !== 'look');
+    return line.at(-1) === action && (Boolean(action.call?.isCheck) || !line.some(({ call }) => call?.isCheck));
+  };
   const isLook = (action: Action): boolean =>
     action.call !== undefined &&
     action.outcome === 'ok' &&
@@ -88,6 +91,11 @@ export function keyOf(command: string): string {
 
 export function isHandIn(command: string): boolean {
   return /^git (?:add|commit|push)$/.test(keyOf(command));
+}
+
+/** By a command's key, which for a deletion has the folder when that is a telling one. */
+export function isHousekeeping(key: string): boolean {
+  return /^(?:mkdir|rm|rmdir|mv|cp|touch|export|sleep)$/.test(key);
 }
 
 export function isEveryday(command: string): boolean {

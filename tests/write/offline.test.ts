@@ -39,6 +39,13 @@ describe('the offline writer', () => {
     expect(text).not.toMatch(/isbn|translator/);
   });
 
+  it('leaves out housekeeping', async () => {
+    const box = withOneJob({}, (talk) => talk.run('mkdir -p out').run('make announce'));
+    const text = box.read((await night(box)).waiting[0].path);
+    expect(text).toContain('make announce');
+    expect(text).not.toContain('mkdir');
+  });
+
   it('leaves out a step that skips a check', async () => {
     const box = withOneJob({}, (talk) => talk.run('./scripts/notify.sh --no-verify'));
     const text = box.read((await night(box)).waiting[0].path);

@@ -1,14 +1,12 @@
 import type { Step } from '../../mine/types.js';
 import { type Action, isNotable } from '../../mine/work/work.js';
 import { skipsACheck } from '../gates/risk.js';
-import { isAimlessLook } from '../runs.js';
-
-const HOUSEKEEPING = /^(?:mkdir|rm|rmdir|mv|cp|touch|export|sleep)$/;
+import { isAimlessLook, isHousekeeping } from '../runs.js';
 
 /** Reading, housekeeping and edits of that day's source files say nothing about a job. */
 export function isTelling(action: Action): boolean {
   if (action.file) return isNotable(action);
-  return action.call ? !isAimlessLook(action) && !HOUSEKEEPING.test(action.key) : action.role !== 'look';
+  return action.call ? !isAimlessLook(action) && !isHousekeeping(action.key) : action.role !== 'look';
 }
 
 export function skipsCheck(step: Step): boolean {

@@ -6,7 +6,7 @@ import { termsOf, termsOfWord, wordsOf } from '../../similarity/terms.js';
 import { plain, quotation, sentence } from '../markdown.js';
 import { isCheck, keyOf } from '../runs.js';
 import type { IsSound } from '../soundness.js';
-import { TRIGGER_LENGTH } from '../triggers.js';
+import { DESCRIPTION_LENGTH, TRIGGER_LENGTH } from '../triggers.js';
 import type { Lines } from './lines.js';
 import { causesOf, chainOf, mainCommands, shortForm } from './shape.js';
 import { errorOf } from './wordings.js';
@@ -48,18 +48,20 @@ export function headingOf(job: Job, asks: string[], { commands }: Lines, isSound
     .map((error) => quotation(error, TRIGGER_LENGTH))
     .filter((error) => isSound(error))
     .slice(0, MAX_ERRORS);
-  const occasions = [
+  const occasionsWith = (some: string[]): string[] => [
     ...(triggers.length > 0 ? [`when the person says ${listed(triggers, 'or')}`] : []),
     ...outline.occasions.filter((occasion) => isSound(occasion)),
-    ...(errors.length > 0 ? [`on ${listed(errors, 'or')}`] : []),
+    ...(some.length > 0 ? [`on ${listed(some, 'or')}`] : []),
   ];
   const title = isSound(outline.title) ? sentence(outline.title).replace(/\.$/, '') : 'A recurring job';
   const where = project && job.kind === 'job' ? ` in ${project}` : '';
   const how = outline.means && isSound(outline.means) ? `: ${outline.means}` : '';
+  const describe = (some: string[]): string => plain(`${title}${where}${how}. Use ${eitherOf(occasionsWith(some))}.`);
+  while (errors.length > 0 && describe(errors).length > DESCRIPTION_LENGTH) errors.pop();
   return {
     name: job.kind === 'lessons' ? `${project || 'general'} lessons` : nameFrom([...outline.names, `${project} job`]),
     title,
-    description: plain(`${title}${where}${how}. Use ${eitherOf(occasions)}.`),
+    description: describe(errors),
   };
 }
 
@@ -68,7 +70,8 @@ function jobOutline(job: Job, lead: Candidate, asks: string[], commands: string[
   const names = main.map((command) => withoutTool(keyOf(command)));
   const required = job.candidates.flatMap(({ failure, commands: own }) => (failure?.tool === 'command' ? own : []));
   const shown = main.length > 0 ? main : required;
-  const run = shown.length > 0 && `run ${listed(unique(shown.map(shortForm)).slice(0, MAX_NAMED).map(code))}`;
+  const short = unique(shown.map(shortForm)).filter((command) => command.length <= TRIGGER_LENGTH);
+  const run = short.length > 0 && `run ${listed(short.slice(0, MAX_NAMED).map(code))}`;
   const files = unique(job.candidates.flatMap((candidate) => candidate.files)).slice(0, 2);
   const update =
     files.length > 0 && `${files.every((file) => file.includes('*')) ? 'write' : 'update'} ${listed(files.map(code))}`;
@@ -130,7 +133,8 @@ function lessonsOutline(lessons: Candidate[], project: string | null): Outline {
   const hasEdits = lessons.some(({ failure }) => failure?.tool === 'edit');
   const contents = [
     (failing.length > 0 || hasEdits) && 'what keeps failing and what works instead',
-    fileSets.length > 0 && 'what must change together',
+    fileSets.some(({ commands }) => commands.length === 0) && 'what must change together',
+    fileSets.some(({ commands }) => commands.length > 0) && 'what to run after a change',
     hasCorrections && `what the person keeps having to say${suchAs}`,
   ];
   const firstFiles = unique(fileSets.flatMap(({ files }) => files.slice(0, 1))).slice(0, MAX_NAMED);

@@ -90,8 +90,8 @@ function around(steps: string[], { opening, before, after, commands }: SideSteps
 }
 
 /** The commands whose success shows that a pitfall was avoided. */
-function provingCommands({ kind, failure, commands, ready }: Candidate): string[] {
+function provingCommands({ kind, lesson, failure, commands, ready }: Candidate): string[] {
   if (!ready || kind === 'request') return [];
-  if (!failure?.cure) return commands;
+  if (!failure?.cure) return commands.filter((command) => lesson?.includes(command) ?? true);
   return failure.cure.how === 'instead' ? failure.cure.commands : failure.command ? [failure.command] : [];
 }

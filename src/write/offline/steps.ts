@@ -3,10 +3,12 @@ import { uniqueBy } from '../../collections.js';
 import { code, listed } from '../../mine/pattern.js';
 import type { Candidate } from '../../mine/types.js';
 import { termsOf } from '../../similarity/terms.js';
-import { isEveryday, isGeneralTool, isHandIn, keyOf, type Runs } from '../runs.js';
+import { counted } from '../../text/cut.js';
+import { isEveryday, isGeneralTool, isHandIn, isHousekeeping, keyOf, type Runs } from '../runs.js';
 import { causesOf, chainOf, shortForm } from './shape.js';
 
 const SCRIPT = /(?:^|\/)(?:scripts?|bin|tools)\/[^/]+$|\.(?:sh|bash|ps1)$/;
+const MAX_FILES = 5;
 const FEW_COMMANDS = 3;
 
 /** The commands of a job that deserve a place in its skill. */
@@ -14,12 +16,14 @@ export function commandsOf(lead: Candidate): string[] {
   const hasCause = causesOf(lead).length > 0;
   const commands = uniqueBy(lead.commands, keyOf).filter((command) => {
     if (lead.title.includes(command) || isHandIn(command)) return true;
+    if (isHousekeeping(keyOf(command))) return false;
     const isBare = shortForm(command) === command;
     return !(hasCause && isBare && isEveryday(command)) && !(isGeneralTool(command) && hasOnlyHoles(command));
   });
-  // That the work was committed afterwards is no reason to commit unasked.
-  const last = commands.findLastIndex((command) => !isHandIn(command) || keyOf(command) === 'git push');
-  return isAboutHandingIn(lead) ? commands : commands.slice(0, last + 1);
+  // That the work was committed afterwards is no reason to commit unasked. A request may well end with a push.
+  const mayEnd = (command: string): boolean =>
+    !isHandIn(command) || (lead.kind === 'request' && keyOf(command) === 'git push');
+  return pushedInTime(isAboutHandingIn(lead) ? commands : commands.slice(0, commands.findLastIndex(mayEnd) + 1));
 }
 
 /** The job's numbered steps, in working order. */
@@ -69,11 +73,21 @@ export function editStep(file: string, runs: Runs): string {
   return `Write a new file ${code(file.replace('*', '<name>'))}, named like ${code(posix.basename(latest))}.`;
 }
 
+/** Pushes that mend an open pull request can make it seem that pushing comes last. */
+function pushedInTime(commands: string[]): string[] {
+  const opening = commands.findIndex((command) => /^(?:gh pr|glab mr) create$/.test(keyOf(command)));
+  if (opening < 0) return commands;
+  const later = commands.slice(opening);
+  return [...commands.slice(0, opening), ...later.filter(isHandIn), ...later.filter((one) => !isHandIn(one))];
+}
+
 function editSteps(lead: Candidate, runs: Runs): string[] {
   const { files } = lead;
   const [only] = files;
   if (!only) return [];
-  if (files.length > 1) return [`Change ${listed(files.map(code))} together.`];
+  const named = files.slice(0, MAX_FILES).map(code);
+  if (files.length > MAX_FILES) named.push(counted(files.length - MAX_FILES, 'more file'));
+  if (files.length > 1) return [`Change ${listed(named)} together.`];
   if (causesOf(lead).length > 0) return [`Finish your changes to ${code(only)}.`];
   return [editStep(only, runs)];
 }
