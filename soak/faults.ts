@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { rmSync, writeFileSync } from 'node:fs';
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { descendants, eventually, survivors } from '../tests/support/daemon.js';
@@ -56,6 +56,11 @@ export const PASSING: Record<string, Fault> = {
     assert.match((await world.harvestEnds('failedAt')).error ?? '', /timed out/);
     world.mood = 'well';
     await eventually(() => survivors(family).length === 0, 10_000);
+  },
+  'harvest forget beside it': async (world) => {
+    world.addJob();
+    await eventually(() => existsSync(join(world.box.library, `${world.jobs.at(-1)}-run`)), PATIENCE_MS);
+    await world.forgetLastJob();
   },
   'an expired login': async (world) => {
     world.mood = 'expired';

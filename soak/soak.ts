@@ -64,7 +64,7 @@ async function checkStop({ daemon }: World): Promise<void> {
   console.log(`SIGTERM: status 0 in ${seconds.toFixed(2)} s, no child left.`);
 }
 
-async function checkNothingLost({ box, written, jobs, api }: World): Promise<void> {
+async function checkNothingLost({ box, written, jobs, forgotten, api }: World): Promise<void> {
   const { db } = await box.context();
   assert.equal(integrityProblem(db), undefined);
   assert.deepEqual(
@@ -76,6 +76,7 @@ async function checkNothingLost({ box, written, jobs, api }: World): Promise<voi
     (await box.json(['scan'], { env })).candidates
       .map(({ title, occurrences }: { title: string; occurrences: number }) => `${occurrences} ${title}`)
       .sort();
+  box.write('fresh/config.yaml', JSON.stringify({ projects: { exclude: forgotten } }));
   assert.deepEqual(await candidates({}), await candidates({ HARVEST_HOME: join(box.root, 'fresh') }));
 
   const { skills } = await box.json(['list']);

@@ -9,11 +9,13 @@ import { createSandbox } from '../tests/support/sandbox.js';
 
 export const PATIENCE_MS = 120_000;
 
+const CONVERSATIONS_PER_JOB = 7;
+const COMMANDS_EACH = 4;
+
 const SETTINGS = {
   daemon: { harvest: '* * * * * *', curate: '*/30 * * * * *', retryMinutes: 0.005, readDelaySeconds: 0.5 },
   limits: { calls: 10_000, kilobytes: 1e6, dollars: 1000, newSkills: 1000, weeklyTokens: 1e9 },
   model: { timeoutSeconds: 15 },
-  mining: { survey: false },
 };
 
 /** A real daemon, the real Claude Code binary, a mock API and logs that grow. */
@@ -21,6 +23,7 @@ export class World {
   mood: 'well' | 'hung' | 'expired' = 'well';
   readonly written = { prompts: 0, commands: 0 };
   readonly jobs: string[] = [];
+  readonly forgotten: string[] = [];
   api!: Awaited<ReturnType<typeof startMockApi>>;
   box!: ReturnType<typeof createSandbox>;
   daemon!: ReturnType<World['box']['harvest']>;
@@ -74,11 +77,22 @@ export class World {
   /** Conversations enough for one more skill, so that the next run calls the model. */
   addJob(): void {
     // Made-up words, so that no two jobs look alike to the novelty gate.
-    const job = [...String(137 * (this.jobs.length + 11))].map((digit) => `${'bdfgklmnpr'[Number(digit)]}o`).join('');
+    const job = [...String(137 * (this.jobs.length + this.forgotten.length + 11))]
+      .map((digit) => `${'bdfgklmnpr'[Number(digit)]}o`)
+      .join('');
     this.jobs.push(job);
-    for (let day = 1; day <= 7; day++) {
+    for (let day = 1; day <= CONVERSATIONS_PER_JOB; day++) {
       this.#save(routine(`${job}-${day}`, { job, cwd: `/home/dev/${job}`, at: Date.now() - day * 86_400_000 }));
     }
+  }
+
+  /** Erases the newest job's project. Its logs stay where they are. */
+  async forgetLastJob(): Promise<void> {
+    const job = this.jobs.pop() ?? '';
+    this.forgotten.push(job);
+    await this.box.json(['forget', job, '--yes']);
+    this.written.prompts -= CONVERSATIONS_PER_JOB;
+    this.written.commands -= CONVERSATIONS_PER_JOB * COMMANDS_EACH;
   }
 
   /** Waits for a harvest to end in that way, after now. */
@@ -102,7 +116,7 @@ export class World {
 
   #save(transcript: Transcript): string {
     this.written.prompts += 1;
-    this.written.commands += 4;
+    this.written.commands += COMMANDS_EACH;
     return transcript.save(this.box.logs);
   }
 
@@ -110,6 +124,7 @@ export class World {
     if (this.mood === 'hung') return { hang: true };
     if (this.mood === 'expired') return { status: 401, type: 'authentication_error', message: 'The token has expired' };
     if (schema?.properties.verdict) return { output: { verdict: 'pass', problems: [] } };
+    if (schema?.properties.patterns) return { output: { patterns: [] } };
     const job = this.jobs.find((each) => prompt.includes(`/${each}-ship.sh`));
     if (!job || !schema?.properties.body) return { text: 'Nothing to say.' };
     const steps = ['prepare.sh --refresh', 'ship.sh --stage'].map(

@@ -19,7 +19,7 @@ import * as store from '../store/forget.js';
 import { withLock } from '../store/lock.js';
 import { forgetSurveyed } from '../store/survey.js';
 import { digest } from '../text/hash.js';
-import { eraseMade, madeFrom, type SkillFate } from './skills.js';
+import { eraseMade, type Made, madeFrom, type SkillFate } from './skills.js';
 import { folderNamed, type Target } from './target.js';
 
 export interface ForgetOptions {
@@ -57,35 +57,13 @@ export function lossOf(context: Context, target: Target, { keepSkills }: ForgetO
  * The conversations go last, so that whatever a crash leaves is found by a second try.
  */
 export function erase(context: Context, find: () => Target, options: ForgetOptions): Promise<Loss> {
-  const { db, paths, reporter } = context;
   const work = async (): Promise<Loss> => {
     const target = find();
     const loss = lossOf(context, target, options);
-    const ids = target.conversations.map(({ id }) => id);
-    const skills = loss.skills.flatMap(({ name, fate }) => (fate === 'kept' ? [] : name));
-    eraseFromProfile(context, ids, skills);
     // From here on, a read beside this one stores no more of it.
-    store.addForgotten(db, marksOf(context, target));
-    forgetRepeats(context, ids, target.project);
-    for (const each of inEveryLibrary(context)) {
-      const made = madeFrom(each, target, options.keepSkills);
-      await eraseMade(each, target, made);
-      await forgetShown(
-        each,
-        made.skills.flatMap(({ name, fate }) => (fate === 'kept' ? [] : name)),
-      );
-    }
-    forgetReviewsAndCases(context, { conversations: ids, project: target.project });
-    forgetSurveyed(db, ids);
-    const sources = conversationSources(db);
-    rereadLogs(
-      context,
-      ids.flatMap((id) => sources.get(id)?.paths ?? []),
-    );
-    db.transaction(() => {
-      store.deleteConversations(db, ids, store.ownEventIds(db, ids));
-      setFact(db, UNSETTLED, true);
-    });
+    store.addForgotten(context.db, marksOf(context, target));
+    await eraseWhatWasMade(context, target, options);
+    eraseWhatWasKept(context, target);
     // The hooks' briefing is written again, from what is left.
     for (const each of inEveryLibrary(context)) {
       if (existsSync(each.paths.library)) await withLibrary(each, () => withholdBroken(each));
@@ -93,7 +71,7 @@ export function erase(context: Context, find: () => Target, options: ForgetOptio
     wipe(context);
     return loss;
   };
-  return withLock(paths.stateDir, 'run', work, { onWait: reporter.say });
+  return withLock(context.paths.stateDir, 'run', work, { onWait: context.reporter.say });
 }
 
 export function wasForgotten(context: Context, what: string): boolean {
@@ -122,6 +100,39 @@ export function lift(context: Context, what: string): string {
   }
   if (!dryRun) rereadLogs(context, []);
   return path;
+}
+
+async function eraseWhatWasMade(context: Context, target: Target, { keepSkills }: ForgetOptions): Promise<void> {
+  const conversations = target.conversations.map(({ id }) => id);
+  // Found first, since the reviews that go next tell which skills were patched from it.
+  const libraries = inEveryLibrary(context).map((each) => ({ each, made: madeFrom(each, target, keepSkills) }));
+  const leaving = ({ skills }: Made): string[] => skills.flatMap(({ name, fate }) => (fate === 'kept' ? [] : name));
+  eraseFromProfile(
+    context,
+    conversations,
+    libraries.flatMap(({ made }) => leaving(made)),
+  );
+  forgetReviewsAndCases(context, { conversations, project: target.project });
+  forgetSurveyed(context.db, conversations);
+  for (const { each, made } of libraries) {
+    await eraseMade(each, target, made);
+    await forgetShown(each, leaving(made));
+  }
+  forgetRepeats(context, conversations, target.project);
+}
+
+function eraseWhatWasKept(context: Context, { conversations }: Target): void {
+  const { db } = context;
+  const ids = conversations.map(({ id }) => id);
+  const sources = conversationSources(db);
+  rereadLogs(
+    context,
+    ids.flatMap((id) => sources.get(id)?.paths ?? []),
+  );
+  db.transaction(() => {
+    store.deleteConversations(db, ids, store.ownEventIds(db, ids));
+    setFact(db, UNSETTLED, true);
+  });
 }
 
 /** Has these files read again from the top, with all in which a conversation was passed over. */

@@ -64,6 +64,11 @@ export function knownLibraries(db: Database): string[] {
 export function deleteConversations(db: Database, conversations: string[], events: string[]): void {
   const [ids, eventIds] = [JSON.stringify(conversations), JSON.stringify(events)];
   db.run(`DELETE FROM candidates WHERE id IN ${LISTED}`, JSON.stringify(candidatesCiting(db, conversations)));
+  db.run(
+    `DELETE FROM failures WHERE EXISTS
+       (SELECT 1 FROM json_each(data, '$.episodes') WHERE value ->> 'conversation' IN ${LISTED})`,
+    ids,
+  );
   // Only a cache, and one that may be filed under a name that the project has since lost.
   db.run('DELETE FROM findings');
   db.run(`UPDATE folders SET clues = NULL WHERE path IN (SELECT folder FROM conversations WHERE id IN ${LISTED})`, ids);
