@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { execaSync } from 'execa';
 import { describe, expect, it } from 'vitest';
@@ -10,6 +10,7 @@ import { readLogs } from '../../src/logs/ingest.js';
 import { Intake } from '../../src/logs/intake.js';
 import { eventsOfKind, listConversations } from '../../src/store/conversations.js';
 import { night } from '../night/fixture.js';
+import { afterTheRename, NAME, verification } from '../prove/story.js';
 import { routine, saveRoutines } from '../support/daemon.js';
 import { sandbox } from '../support/sandbox.js';
 
@@ -25,12 +26,15 @@ async function harvested({ client = CLIENT, accept = true, box = sandbox() } = {
   return { box, name, file: join(box.library, name, 'SKILL.md') };
 }
 
-/** Our files whose bytes hold the word. */
+/** Our files and folders whose name or bytes hold the word. */
 function filesWith(box, word) {
+  // Not read here: closing a database file in this process would drop its connections' locks.
+  const holding = new Set(
+    execaSync('grep', ['-rlai', word, box.state, box.library], { reject: false }).stdout.split('\n'),
+  );
   return [box.state, box.library]
     .flatMap((folder) => readdirSync(folder, { recursive: true }).map((name) => join(folder, name)))
-    .filter((path) => statSync(path).isFile())
-    .filter((path) => path.includes(word) || execaSync('grep', ['-qai', word, path], { reject: false }).exitCode === 0)
+    .filter((path) => path.slice(box.root.length).includes(word) || holding.has(path))
     .map((path) => relative(box.root, path));
 }
 
@@ -106,7 +110,8 @@ describe('forgetting a project', () => {
     appendFileSync(file, '\nMy own note.\n');
     const edited = readFileSync(file, 'utf8');
     expect((await forget(box, 'okapi')).skills).toMatchObject([{ fate: 'archived', reason: 'you edited it' }]);
-    expect(filesWith(box, 'zebrafish')).toEqual([relative(box.root, join(box.library, '.archive', name, 'SKILL.md'))]);
+    const archived = relative(box.root, join(box.library, '.archive', name));
+    expect(filesWith(box, 'zebrafish')).toEqual([archived, `${archived}/SKILL.md`]);
     expect(box.read(join(box.library, '.archive', name, 'SKILL.md'))).toBe(edited);
   });
 
@@ -117,6 +122,19 @@ describe('forgetting a project', () => {
     expect(filesWith(box, 'zebrafish').join()).toMatch(/other\/\.curator-proposals\.md/);
     expect((await forget(box, 'okapi')).skills).toHaveLength(2);
     expect(filesWith(box, 'zebrafish')).toEqual([]);
+  });
+
+  it('erases its patches, cases, profile entries and what the hooks noted', async () => {
+    const box = await afterTheRename();
+    verification(7, 'detour').prompt('I am an expert in tapir husbandry.').save(box.logs);
+    box.write(join(box.state, 'hooks/given/day-7'), `start ${NAME} lesson\n`);
+    expect((await box.night(7)).mending.failures).toMatchObject([{ state: 'patched' }]);
+    expect(filesWith(box, 'tapir')).toContain('state/profile.yaml');
+    expect(filesWith(box, 'check:board').join()).toMatch(/state\/cases/);
+
+    await forget(box, 'kettle');
+    const words = ['tapir', 'kettle', 'firmware', ':board', 'flash', 'day-7'];
+    expect(words.flatMap((word) => filesWith(box, word).map((file) => `${word} in ${file}`))).toEqual([]);
   });
 
   it('is not undone by a read that was under way', async () => {
@@ -147,6 +165,14 @@ describe('forgetting a conversation', () => {
     expect((await night(box)).waiting).toMatchObject([{ name }]);
     const cited = (await box.json(['why', name])).evidence.map(({ conversation }) => conversation);
     expect(new Set(cited).size).toBe(7);
+  });
+
+  it('erases a skill that was patched from it, with the cases that its review wrote', async () => {
+    const box = await afterTheRename();
+    const [{ conversation }] = (await box.night(7)).mending.failures;
+    expect(filesWith(box, 'How is a build checked').join()).toMatch(/state\/cases/);
+    expect((await forget(box, conversation)).skills).toMatchObject([{ name: NAME, fate: 'erased' }]);
+    expect([...filesWith(box, 'How is a build checked'), ...filesWith(box, conversation)]).toEqual([]);
   });
 
   it.each([

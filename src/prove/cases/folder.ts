@@ -1,9 +1,10 @@
 import { existsSync, rmSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { unique } from '../../collections.js';
 import type { Context } from '../../context.js';
 import { messageOf } from '../../errors.js';
 import { readTextIfPresent, writePrivate } from '../../files.js';
+import { removeEmptyFolders } from '../../library/disk.js';
 import { entriesOf, type Problem } from '../../library/folder.js';
 import { redact } from '../../privacy/redact.js';
 import { type Case, type CaseFile, parseCase } from './case.js';
@@ -77,6 +78,8 @@ export function removeCases(context: Context, ids: string[]): void {
     const kept = [readJson(path)].flat().filter((one) => !ids.includes(String((one as CaseFile | undefined)?.id)));
     if (kept.length > 0) writePrivate(path, `${JSON.stringify(kept, null, 2)}\n`);
     else rmSync(path);
+    // The folder is named after a skill, which may be going too.
+    removeEmptyFolders(dirname(path), 1);
   }
 }
 
