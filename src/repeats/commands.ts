@@ -1,5 +1,4 @@
 import { groupBy, uniqueBy } from '../collections.js';
-import { onlyShows } from '../shell/programs.js';
 import { type Call, ranCalls, shownCalls } from '../write/gates/calls.js';
 import { matchCall } from '../write/gates/match.js';
 import { forbids, type Passage, passagesOf } from '../write/gates/passages.js';
@@ -22,11 +21,6 @@ export function prescribedIn(markdown: string): Prescribed[] {
     .filter((text) => COMMAND_LIKE.test(text))
     .map((text) => ({ text, calls: shownCalls(text) ?? [] }));
   return uniqueBy(commands, ({ text }) => text).filter(({ calls }) => calls.length > 0);
-}
-
-/** Any conversation may run it, so running it shows nothing about a skill. */
-export function isEveryday({ calls }: Prescribed): boolean {
-  return calls.every(({ words }) => words[0] === 'git' || (onlyShows(words) && words.length < 2));
 }
 
 /** Finds the runs of a command among these. Each is parsed once. */

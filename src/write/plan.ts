@@ -41,7 +41,11 @@ export function planFor(job: Job, situation: Situation): Task | Left {
 
   const wanted = job.candidates.filter((candidate) => candidate.ready || !candidate.objection);
   const settled = wanted.map((candidate) => whySettled(candidate, situation));
-  const candidates = wanted.filter((_, index) => !settled[index]);
+  // One more line in a published skill of lessons costs no room, so a proven cure need not wait for the threshold.
+  const isOpen = job.kind === 'lessons' && parent && !closed;
+  const candidates = wanted
+    .filter((_, index) => !settled[index])
+    .map((candidate) => (isOpen && candidate.failure?.cure ? { ...candidate, ready: true } : candidate));
   if (candidates.some((candidate) => candidate.ready)) {
     return { job: { ...job, candidates }, parent: closed ? undefined : parent };
   }

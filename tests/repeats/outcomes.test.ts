@@ -44,7 +44,7 @@ describe('hints', () => {
   it.each([
     ['quicker', quickCure, 8],
     ['no-quicker', slowFailure, 0],
-  ])('are counted apart from loads, and earn credit only when %s is quicker', async (verdict, part, atOnce) => {
+  ])('are counted apart from loads, and earn credit only if they help: %s', async (verdict, part, atOnce) => {
     const box = await taught(slowFailure);
     box.talks(6, 14, part);
     for (let day = 6; day < 14; day++) box.failed('make test', NO_TABLE, { session_id: `talk-${day}` });

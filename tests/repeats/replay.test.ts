@@ -33,6 +33,13 @@ describe('harvest replay', () => {
     expect(await replayed(box)).toMatchObject({ repeats: 5, forewarned: 2, hinted: 0 });
   });
 
+  it('covers a second lesson from its first repeat', async () => {
+    const box = shop();
+    box.talks(0, 8, wrapperFailure);
+    box.talks(8, 16, slowFailure);
+    expect(await replayed(box)).toMatchObject({ repeats: 5, forewarned: 5 });
+  });
+
   it('counts repeats that nothing could be said about', async () => {
     const box = shop();
     box.talks(0, 8, (talk) =>

@@ -27,8 +27,8 @@ const WAITS_FOR: Record<DaemonRecord['next'][Job]['waitsFor'], string> = {
 export async function status(context: Context): Promise<Report> {
   const gathered = await gatherStatus(context);
   const sections = [
-    ...SECTIONS.map((section) => section(gathered, context)),
     await repeatsStatus(context),
+    ...SECTIONS.map((section) => section(gathered, context)),
     health(gathered),
   ];
   const rows = sections.flatMap((section) => Object.entries(section.rows));

@@ -95,7 +95,7 @@ export interface Week {
   /** Its Monday, in UTC. */
   week: string;
   conversations: number;
-  /** First hits in a conversation of a failure or correction seen in at least 3 earlier ones. */
+  /** First hits in a conversation of a pitfall or correction candidate seen in at least 3 earlier ones. */
   repeats: number;
   perConversation: number;
 }

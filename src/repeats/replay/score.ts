@@ -82,12 +82,12 @@ export async function scoreOf(
 
 function whyMissed(candidate: Candidate | undefined, wasGiven: boolean, memory: Memory): string {
   if (!candidate) return 'The logs show no lesson in it.';
-  if (wasGiven) return 'They came before its line was published, or when there was no room for it.';
+  if (wasGiven) return 'Its line was not yet published, or not among those handed over.';
   const verdict = memory.about(candidate).at(-1)?.verdict;
   const record = verdict && memory.recordOf(verdict);
   if (record)
     return record.waits ? 'Its draft has a risky step, and waits.' : `No hook gave a line of ${record.name} on it.`;
-  return candidate.whyNot ?? verdict?.reason ?? 'It was not written in time.';
+  return candidate.whyNot ?? verdict?.reason ?? 'The logs did not show what to do about it in time.';
 }
 
 function whyWrong({ step, episode }: ToolCall, hint: string, candidates: Candidate[]): string | undefined {
