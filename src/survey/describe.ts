@@ -1,4 +1,4 @@
-import { commonest, groupBy, sum, uniqueBy } from '../collections.js';
+import { commonest, groupBy, sum, unique, uniqueBy } from '../collections.js';
 import { code, countConversations, type Found, found, listed } from '../mine/pattern.js';
 import { errorAndNeedle } from '../mine/pitfalls/needle.js';
 import { wordingsOf } from '../mine/requests/clauses.js';
@@ -12,13 +12,18 @@ type Telling = Pick<Found, 'saves'> & Partial<Found>;
 const USUAL_SHARE = 0.4;
 const MIN_CONVERSATIONS = 2;
 const ERROR_IN_TITLE = 90;
+const MAX_PHRASES = 5;
 const QUOTES_IN_STEPS = 3;
 const QUOTE_IN_LESSON = 160;
 
 /** A pattern told in the words and steps of its sightings. Only its title is the model's. */
 export function describe({ project, latest: { kind, name } }: Group, sightings: Placed[]): Found {
   const usual = usualSteps(sightings, kind === 'pitfall' ? 0 : USUAL_SHARE);
-  const phrases = wordingsOf(sightings.flatMap(({ quote }) => quote ?? []));
+  const quotes = sightings.flatMap(({ quote }) => quote ?? []);
+  const usualWordings = wordingsOf(quotes);
+  // A correction may come as a question or an aside, which would be no way to ask for a job.
+  const phrases =
+    kind === 'correction' ? unique([...usualWordings, ...quotes.toReversed()]).slice(0, MAX_PHRASES) : usualWordings;
   const said = phrases.slice(0, QUOTES_IN_STEPS).map((phrase) => `You said: "${cut(phrase, QUOTE_IN_LESSON)}"`);
   const telling =
     kind === 'pitfall'
