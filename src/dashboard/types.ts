@@ -38,6 +38,7 @@ export interface SkillView {
   name: string;
   description: string;
   status: Status;
+  builtIn: boolean;
   /** Such as `pinned`, or `yours` for one that was not written here. */
   notes: string[];
   project: string | null;
@@ -78,7 +79,9 @@ export interface CandidateView extends Evidence {
   held?: string;
 }
 
-export interface BenchView extends Pick<BenchHistory, 'skills' | 'failing'> {
+export interface BenchView extends Pick<BenchHistory, 'skills'> {
+  /** In the latest run. `prompt` is the case's last turn, while its file is there. */
+  failing: (BenchHistory['failing'][number] & { prompt?: string })[];
   /** Runs that compare with each other, oldest first. The series of the latest run comes first. */
   series: { label: string; runs: Omit<BenchHistory['runs'][number], 'model' | 'casesFolder'>[] }[];
 }

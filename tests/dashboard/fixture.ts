@@ -5,6 +5,7 @@ import { readLibrary } from '../../src/library/library.js';
 import { reviseSkill } from '../../src/library/revise.js';
 import { runNight } from '../../src/night/night.js';
 import { folderKey } from '../../src/prove/bench/skills.js';
+import { ownCasesFolder, writeCase } from '../../src/prove/cases/folder.js';
 import { saveBenchRun } from '../../src/store/bench.js';
 import { addReview } from '../../src/store/failures.js';
 import { completeCall, startCall } from '../../src/store/spend.js';
@@ -44,12 +45,14 @@ export async function fill(box) {
   addCalls(context);
 }
 
-function addBenchRuns({ db, paths }) {
+function addBenchRuns(context) {
+  const { db, paths } = context;
+  writeCase(context, { id: 'column-1', prompt: 'one more column', expected_route: { primary: 'add-migration' } });
   const result = (id, skill, split, status, previous) => {
     const reasons = status === 'fail' ? [`It chose no skill. ${MARKUP}`] : [];
     return { id, kind: 'route', skill, split, status, previous, reasons };
   };
-  const series = { skillsFolder: folderKey(paths.library), casesFolder: '/cases', model: null };
+  const series = { skillsFolder: folderKey(paths.library), casesFolder: ownCasesFolder(context), model: null };
   const run = (day, cases) => saveBenchRun(db, { ...series, at: dayAt(day), cases });
   run(28, [
     result('site-1', 'publish-site', 'development', 'fail'),

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { shownDiff } from '../../src/dashboard/data/text.js';
 import { renderPage } from '../../src/dashboard/page.js';
 import { takeSnapshot } from '../../src/dashboard/snapshot.js';
 import { createSandbox, sandbox } from '../support/sandbox.js';
@@ -21,9 +22,9 @@ afterAll(() => box.remove());
 
 describe("the dashboard's data", () => {
   it('agrees with harvest list', async () => {
-    const { skills } = await box
-      .json(['scan', '--as-of', new Date(TODAY).toISOString()])
-      .then(() => box.json(['list', '--as-of', new Date(TODAY).toISOString()]));
+    const asOf = ['--as-of', new Date(TODAY).toISOString()];
+    await box.json(['scan', ...asOf]);
+    const { skills } = await box.json(['list', ...asOf]);
     const standing = ({ name, status, uses }) => ({ name, status, uses });
     expect(world.data.skills.map(standing)).toEqual(skills.map(standing));
     expect(skillNamed('publish-site')).toMatchObject({ uses: 6, weeklyUses: [0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1] });
@@ -38,6 +39,12 @@ describe("the dashboard's data", () => {
     const carried = world.data.skills.flatMap(({ evidence }) => evidence.map(({ id }) => id));
     expect(carried.length).toBeGreaterThan(4);
     expect(world.data.candidates.list.filter(({ id }) => carried.includes(id))).toEqual([]);
+  });
+
+  it('shows a change at the end of a long file, and says when it cuts a diff', () => {
+    const before = 'A line of some length.\n'.repeat(2000);
+    expect(shownDiff({ before, after: `${before}New.\n` }).at(-1)).toBe('+New.');
+    expect(shownDiff({ before: '', after: before }).at(-1)).toBe('@@ and 1,600 more lines @@');
   });
 
   it('hides what came after --as-of', async () => {
@@ -107,7 +114,7 @@ describe.skipIf(!existsSync(CHROMIUM))('the page, in Chromium', () => {
         '100% development (2 of 2)',
         '50% validation (1 of 2)',
         '1 regressed 1 fixed',
-        'column-1 add-migration validation passed last time It chose no skill.',
+        'column-1 add-migration validation passed last time one more column It chose no skill.',
       ],
       failures: [/missing-step The skill leaves out.*? 2 too-long/, 'it lost on validation', '+- Look.'],
       candidates: [/proofs\.sh.*? 3 times in 3 conversations .*? 3 to go/],
@@ -126,6 +133,12 @@ describe.skipIf(!existsSync(CHROMIUM))('the page, in Chromium', () => {
     ]) {
       expect(await inkOf(page, section, ink), `${section} in ${ink}`).toBeGreaterThan(10);
     }
+  });
+
+  it('claims no before and after while the trend is unclear', async () => {
+    const { repeats } = world.data;
+    const page = await open({ ...world.data, repeats: { ...repeats, total: { ...repeats.total, trend: 'unclear' } } });
+    expect(await textOf(page, '#repeats .headline')).toMatch(/^[\d.]+ \d+ repeats in [^→]+no clear change$/);
   });
 
   it('narrows the repeats to one project', async () => {

@@ -64,6 +64,12 @@ describe.skipIf(!process.env.HARVEST_INSTALL_TESTS)('installed outside the check
       );
     });
 
+    it("has the dashboard's page", async () => {
+      const box = withOneJob();
+      const { file } = await harvest(bin, box, ['dashboard', '--out', 'page.html']);
+      expect(box.read(file)).toContain('Repeats per conversation');
+    });
+
     it.skipIf(!hasClaude)('harvests a skill with the claude writer, and Claude Code lists it', async () => {
       const api = await mockApi(({ schema }) => ({ output: schema.properties.verdict ? PASS : good }));
       const box = withOneJob(claudeEnv(api));

@@ -2,11 +2,14 @@ import { basename } from 'node:path';
 import { groupBy, unique } from '../../collections.js';
 import type { Context } from '../../context.js';
 import { benchHistory } from '../../prove/bench/history.js';
+import { readCaseFolder } from '../../prove/cases/folder.js';
 import { failureHistory } from '../../prove/reflect/history.js';
+import { cut } from '../../text/cut.js';
 import type { BenchView, Dashboard } from '../types.js';
 import { shown, shownDiff } from './text.js';
 
 const MAX_FAILURES = 200;
+const MAX_PROMPT = 300;
 
 export function benchView(context: Context): BenchView {
   const { runs, skills, failing } = benchHistory(context);
@@ -15,13 +18,20 @@ export function benchView(context: Context): BenchView {
     const router = model === null ? 'lexical router' : model === 'nightly' ? 'nightly, with no model call' : model;
     return hasManyFolders ? `${router}, cases in ${basename(casesFolder)}` : router;
   });
+  const folder = failing.length > 0 ? runs.at(-1)?.casesFolder : undefined;
+  const prompts = new Map(
+    (folder ? readCaseFolder(folder).cases : []).map(({ id, turns }) => [id, turns.at(-1)?.content]),
+  );
   return {
     series: [...series].map(([label, own]) => ({
       label,
       runs: own.toReversed().map(({ model: _, casesFolder: __, ...run }) => run),
     })),
     skills,
-    failing: failing.map((result) => ({ ...result, reasons: result.reasons.map(shown) })),
+    failing: failing.map((result) => {
+      const prompt = prompts.get(result.id);
+      return { ...result, reasons: result.reasons.map(shown), prompt: prompt && cut(shown(prompt), MAX_PROMPT) };
+    }),
   };
 }
 

@@ -31,7 +31,7 @@ export function skillViews(context: Context, { stock, memory, outcomes, bench }:
     ({ name }) => name,
   );
   return stock.skills.map((skill) => {
-    const { name, status, project, record } = skill;
+    const { name, status, builtIn, project, record } = skill;
     const uses = stock.usesOf(skill).map(({ at }) => at);
     const entries = (journal.get(homeName(skill)) ?? []).map(({ entry }) => entry);
     const carried = memory.carriedBy(homeName(skill)).flatMap(({ candidates }) => candidates);
@@ -40,6 +40,7 @@ export function skillViews(context: Context, { stock, memory, outcomes, bench }:
       name,
       description: shown(skill.description),
       status,
+      builtIn,
       notes: notesOn(skill),
       project,
       createdAt: skill.author === 'auto' ? (skill.created ?? entries[0]?.at) : undefined,

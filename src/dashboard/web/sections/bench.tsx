@@ -43,6 +43,7 @@ export function Bench({ bench }: { bench: BenchView }): VNode {
       {series.runs.length > 1 && (
         <Figure
           label="Benchmark scores over time"
+          isTall
           chart={() => scoresChart(series.runs)}
           head={['Run', 'Development', 'Validation', 'Fixed', 'Regressed']}
           rows={series.runs.map(({ at, development, validation, fixed, regressions }) => [
@@ -149,16 +150,16 @@ function BySkill({ skills }: Pick<BenchView, 'skills'>): VNode {
   return (
     <>
       <Table
-        head={['Skill', 'Score', 'Development', 'Validation', 'Skipped', 'Since the last run']}
+        head={['Skill', 'Score', 'Change', 'Development', 'Validation', 'Skipped']}
         rows={shown.map(({ skill, overall, ...scores }) => [
           <SkillLink key={skill} to={skill} />,
           <span key={skill} class="nowrap">
             <Meter share={overall.rate ?? 0} tone={overall.fail > 0 ? 'warn' : 'good'} /> {percent(overall.rate)}
           </span>,
+          <Change key={skill} scores={scores} />,
           passed(scores.development),
           passed(scores.validation),
           overall.skipped || '–',
-          <Change key={skill} scores={scores} />,
         ])}
       />
       {more}
@@ -174,15 +175,22 @@ function Failing({ failing }: Pick<BenchView, 'failing'>): VNode {
       <h3>Failing cases</h3>
       {failing.length === 0 && <p class="muted">No case fails.</p>}
       <ul class="rows">
-        {shown.map(({ id, skill, split, reasons, previous }) => (
+        {shown.map(({ id, skill, split, prompt, reasons, previous }) => (
           <li key={id}>
             <code>{id}</code> <SkillLink to={skill} /> <Badge>{split}</Badge>{' '}
             <Badge tone={previous === 'pass' ? 'bad' : 'plain'}>
               {previous === 'pass' ? 'passed last time' : previous ? 'failed last time too' : 'new case'}
             </Badge>
-            <p class="muted">
-              <Prose text={reasons.join(' ')} />
-            </p>
+            {prompt && (
+              <p>
+                <q>{prompt}</q>
+              </p>
+            )}
+            {reasons.map((reason) => (
+              <p key={reason} class="muted">
+                <Prose text={reason} />
+              </p>
+            ))}
           </li>
         ))}
       </ul>

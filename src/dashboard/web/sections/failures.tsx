@@ -69,7 +69,7 @@ export function FailureList({ failures }: { failures: FailureView[] }): VNode {
           <li key={id}>
             {skill && <SkillLink to={skill} />} <Badge>{type}</Badge>{' '}
             <Badge tone={STATES[state][1]}>{STATES[state][0]}</Badge>{' '}
-            <small class="muted">{longDate(happenedAt)}</small>
+            <small class="muted nowrap">{longDate(happenedAt)}</small>
             <p>
               <Prose text={summary} /> <span class="muted">{note}</span>
             </p>

@@ -13,9 +13,7 @@ const RECENT_WEEKS = 4;
 /** The page in four figures, and whatever is wrong. */
 export function Glance({ data }: { data: Dashboard }): VNode {
   const { skills, proposals, candidates, cost, lastRun, problems } = data;
-  const published = skills.filter(
-    ({ status, notes }) => (status === 'active' || status === 'stale') && !notes.includes('built in'),
-  );
+  const published = skills.filter(({ status, builtIn }) => (status === 'active' || status === 'stale') && !builtIn);
   const used = published.filter(({ weeklyUses }) => sum(weeklyUses.slice(-RECENT_WEEKS)) > 0);
   const ready = candidates.list.filter((candidate) => candidate.ready).length;
   const [troubles, more] = useFirst<ComponentChildren>(

@@ -15,7 +15,7 @@ type Order = (a: SkillView, b: SkillView) => number;
 
 const ORDERS = {
   Skill: (a, b) => compareText(a.name, b.name),
-  Status: (a, b) => STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status) || b.uses - a.uses,
+  Status: (a, b) => placeOf(a) - placeOf(b) || b.uses - a.uses || (b.lastUsed ?? 0) - (a.lastUsed ?? 0),
   Uses: (a, b) => b.uses - a.uses,
   'Last used': (a, b) => (b.lastUsed ?? 0) - (a.lastUsed ?? 0),
 } satisfies Record<string, Order>;
@@ -46,11 +46,11 @@ export function Library({ data: { skills } }: { data: Dashboard }): VNode {
       </th>
     );
   };
-  if (skills.length === 0) {
+  if (skills.every(({ builtIn }) => builtIn)) {
     return (
       <Section id="library" title="Library">
         <Empty>
-          There are no skills yet. <code>harvest --now</code> writes one for each job that is ready, and{' '}
+          No skill has been written yet. <code>harvest --now</code> writes one for each job that is ready, and{' '}
           <code>harvest init</code> has that done every night.
         </Empty>
       </Section>
@@ -103,6 +103,10 @@ export function Library({ data: { skills } }: { data: Dashboard }): VNode {
       {more}
     </Section>
   );
+}
+
+function placeOf({ status, builtIn }: SkillView): number {
+  return builtIn ? STATUSES.length : STATUSES.indexOf(status);
 }
 
 function Row({ skill }: { skill: SkillView }): VNode {

@@ -18,11 +18,15 @@ export function Repeats({ data: { repeats, skills, now } }: { data: Dashboard })
   const projects = unique(repeats.days.map(({ project }) => project)).sort(compareText);
   const [chosen, choose] = useState(-1);
   const project = projects[chosen];
-  const periods = periodsOf(repeats.days.filter((day) => (project ?? day.project) === day.project));
+  const periods = periodsOf(
+    repeats.days.filter((day) => (project ?? day.project) === day.project),
+    now,
+  );
   const marks = marksOf(
     skills.filter((skill) => !project || (skill.project ?? project) === project),
     now,
   );
+  const total = project === undefined ? repeats.total : undefined;
   const controls = projects.length > 1 && (
     <select aria-label="Project" onChange={({ currentTarget }) => choose(currentTarget.selectedIndex - 1)}>
       {['All projects', ...projects].map((name) => (
@@ -44,7 +48,11 @@ export function Repeats({ data: { repeats, skills, now } }: { data: Dashboard })
         </Empty>
       ) : (
         <>
-          {project === undefined && repeats.total ? <Headline total={repeats.total} /> : <Average periods={periods} />}
+          {total?.trend === 'fewer' || total?.trend === 'more' ? (
+            <Headline total={total} />
+          ) : (
+            <Average periods={periods} total={total} />
+          )}
           <Figure
             label="Repeats per conversation over time, with each skill's publication marked"
             isTall
@@ -63,42 +71,44 @@ export function TrendBadge({ trend }: { trend: Trend }): VNode {
 }
 
 function Headline({ total: { before, after, trend } }: { total: Comparison }): VNode {
-  const hasAfter = after.conversations > 0;
   return (
     <div class="headline">
       <p class="big">
         {before.perConversation.toFixed(2)} <span class="muted">→</span>{' '}
-        <span class={TONES[trend]}>{hasAfter ? after.perConversation.toFixed(2) : '?'}</span>
+        <span class={TONES[trend]}>{after.perConversation.toFixed(2)}</span>
       </p>
       <p>
         What the skills warn of, per conversation, before and after publishing <TrendBadge trend={trend} />
         <small class="muted">
-          {before.hits} in {counted(before.conversations, 'conversation')} before,{' '}
-          {hasAfter ? `${after.hits} in ${after.conversations} after` : 'and no conversation since'}. {NOT_CAUSE}
+          {before.hits} in {counted(before.conversations, 'conversation')} before, {after.hits} in {after.conversations}{' '}
+          after. {NOT_CAUSE}
         </small>
       </p>
     </div>
   );
 }
 
-function Average({ periods }: { periods: Period[] }): VNode {
+/** Without a clear trend, a before and after would show only chance, or a move from one project to another. */
+function Average({ periods, total }: { periods: Period[]; total?: Comparison }): VNode {
   const repeats = sum(periods.map((period) => period.repeats));
   const conversations = sum(periods.map((period) => period.conversations));
   return (
     <div class="headline">
       <p class="big">{(repeats / conversations).toFixed(2)}</p>
       <p>
-        per conversation, over all this time
-        <small class="muted">
-          {counted(repeats, 'repeat')} in {counted(conversations, 'conversation')}.
-        </small>
+        {counted(repeats, 'repeat')} in {counted(conversations, 'conversation')}
+        {total && (
+          <small class="muted">
+            What the skills warn of, each in its own project, since publishing: <TrendBadge trend={total.trend} />
+          </small>
+        )}
       </p>
     </div>
   );
 }
 
 /** By week from Monday, or by day while the history is short. */
-function periodsOf(days: RepeatsDay[]): Period[] {
+function periodsOf(days: RepeatsDay[], now: number): Period[] {
   const times = days.map(({ day }) => Date.parse(day)).sort((a, b) => a - b);
   const isWeekly = (times.at(-1) ?? 0) - (times[0] ?? 0) > MAX_DAYS_SHOWN_SINGLY * DAY_MS;
   const startOf = ({ day }: RepeatsDay): number =>
@@ -107,7 +117,7 @@ function periodsOf(days: RepeatsDay[]): Period[] {
     .sort(([a], [b]) => a - b)
     .map(([from, own]) => ({
       from,
-      until: from + (isWeekly ? 7 : 1) * DAY_MS,
+      until: Math.max(from + DAY_MS, Math.min(from + (isWeekly ? 7 : 1) * DAY_MS, now)),
       name: `${isWeekly ? 'Week of ' : ''}${longDate(from)}`,
       conversations: sum(own.map(({ conversations }) => conversations)),
       repeats: sum(own.map(({ repeats }) => repeats)),
