@@ -4,7 +4,7 @@ import type { Context } from '../context.js';
 import { forgetShown } from '../curate/proposals/inbox.js';
 import { HarvestError } from '../errors.js';
 import { withLibrary } from '../library/journal.js';
-import { folderMarks } from '../logs/forgotten.js';
+import { folderMarks, placeMarks } from '../logs/forgotten.js';
 import { UNSETTLED } from '../logs/intake.js';
 import { openingOf, UNMISTAKABLE_PROMPTS } from '../logs/twins.js';
 import { loadWatermark, saveWatermark } from '../logs/watermark.js';
@@ -93,11 +93,12 @@ export function wipe({ db, paths }: Context): void {
 export function lift(context: Context, what: string): string {
   const { db, dryRun } = context;
   const { path, git } = folderNamed(context, what);
-  if (!store.removeForgotten(db, folderMarks(path, git))) {
+  if (!store.removeForgotten(db, placeMarks(path, git))) {
     throw new HarvestError(
       `${path} is not a forgotten folder. Give --lift the folder itself, as its name is not kept.`,
     );
   }
+  store.removeForgotten(db, folderMarks(path, git));
   if (!dryRun) rereadLogs(context, []);
   return path;
 }

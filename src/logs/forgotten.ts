@@ -1,9 +1,9 @@
 import type { Placed } from '../projects/choice.js';
-import { portablePath } from '../projects/naming.js';
+import { isTellingName, nameFromPath, portablePath } from '../projects/naming.js';
 import { findConversations } from '../store/conversations.js';
 import type { Database } from '../store/database.js';
 import type { LogEvent } from '../store/event-types.js';
-import { countForgotten, forgottenDigests } from '../store/forget.js';
+import { countForgotten, forgottenDigests, type StoredFolder } from '../store/forget.js';
 import { digest } from '../text/hash.js';
 import { openingOf } from './twins.js';
 
@@ -35,8 +35,10 @@ export class Forgotten {
 
   hasFolder(placed: Placed): boolean {
     if (this.#digests.size === 0) return false;
-    const has =
-      this.#folders.get(placed) ?? folderMarks(placed.root, placed.checkout).some((mark) => this.#digests.has(mark));
+    const { root, checkout } = placed;
+    // Where git can be asked, a namesake is told apart.
+    const marks = (): string[] => (checkout ? placeMarks(root, checkout) : folderMarks(root, undefined));
+    const has = this.#folders.get(placed) ?? marks().some((mark) => this.#digests.has(mark));
     this.#folders.set(placed, has);
     return has;
   }
@@ -48,8 +50,13 @@ export class Forgotten {
   }
 }
 
-/** By these a folder is known again: as a new worktree, a new clone, or the same path on another machine. */
-export function folderMarks(root: string, git: { main: string; remote?: string } | undefined): string[] {
+/** By these a folder is known again: as a new worktree or clone, or on another machine. */
+export function folderMarks(root: string, git: StoredFolder['git']): string[] {
+  const name = nameFromPath(git?.main ?? root);
+  return [...placeMarks(root, git), ...(isTellingName(name) ? [digest(`name ${name.toLowerCase()}`)] : [])];
+}
+
+export function placeMarks(root: string, git: StoredFolder['git']): string[] {
   const names = [root, git?.main].flatMap((path) => (path ? portablePath(path) : []));
   return [...names, ...(git?.remote ? [git.remote] : [])].map((name) => digest(`folder ${name}`));
 }

@@ -1,4 +1,4 @@
-import { commonest, compareText, groupBy, sharedCount, sum } from '../collections.js';
+import { commonest, compareText, groupBy, sharedCount, sum, unique } from '../collections.js';
 import type { FolderClues } from '../store/folders.js';
 import { isTellingName, nameFromPath, portablePath } from './naming.js';
 
@@ -23,11 +23,20 @@ export function groupFolders(
   for (const [name, namesakes] of named) {
     // The oldest keeps the plain name, so that a newcomer renames nothing.
     namesakes.sort((a, b) => Number(!a.alias) - Number(!b.alias) || firstSeen(a) - firstSeen(b));
-    for (const [index, { members }] of namesakes.entries()) {
-      for (const { path } of members) projects.set(path, index === 0 ? name : `${name}-${index + 1}`);
+    let number = 0;
+    for (const group of namesakes) {
+      number = Math.max(number + 1, numberOf(group, name));
+      for (const { path } of group.members) projects.set(path, number === 1 ? name : `${name}-${number}`);
     }
   }
   return projects;
+}
+
+/** `api-2` stays `api-2` when `api` is forgotten, since its skills are filed under that name. */
+function numberOf({ members, alias }: Group, name: string): number {
+  const [current = '', ...others] = unique(members.flatMap(({ project }) => project || []));
+  const suffix = !alias && others.length === 0 && current.startsWith(`${name}-`) ? current.slice(name.length + 1) : '';
+  return /^\d\d?$/.test(suffix) ? Number(suffix) : 1;
 }
 
 interface Group {

@@ -1,9 +1,11 @@
 import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { isAbsolute, join, posix } from 'node:path';
 import { groupBy, sum, unique } from '../collections.js';
 import { type Context, createContext } from '../context.js';
 import { isInside } from '../files.js';
+import { Forgotten } from '../logs/forgotten.js';
 import { readLogs } from '../logs/ingest.js';
 import { folderPlacer, type Placed } from '../projects/choice.js';
 import { isTellingName, nameFromPath } from '../projects/naming.js';
@@ -40,7 +42,10 @@ export async function discoverProjects(context: Context): Promise<Discovery> {
   const { skipped, places } = await readLogs(blind).finally(() => blind.close());
 
   const place = folderPlacer(context);
-  const folders = skipped.flatMap((each) => (each.folder ? { ...each, ...place(each.folder) } : []));
+  const forgotten = existsSync(paths.database) ? new Forgotten(context.db) : undefined;
+  const folders = skipped
+    .flatMap((each) => (each.folder ? { ...each, ...place(each.folder) } : []))
+    .filter((placed) => !forgotten?.hasFolder(placed));
   const roots = unique(folders.map(rootOf));
   const patternOf = (placed: Placed): string => {
     const root = rootOf(placed);

@@ -3,6 +3,8 @@ import type { Database } from './database.js';
 
 export interface FolderClues {
   path: string;
+  /** As last revised; empty for a new folder. */
+  project: string;
   /** What its repository showed when it was last there to ask. */
   git?: { main: string; remote?: string };
   conversations: number;
@@ -25,7 +27,7 @@ export function noteFolder(db: Database, path: string, git: FolderClues['git']):
 export function folderClues(db: Database): FolderClues[] {
   const eventsHere = `FROM conversations c CROSS JOIN events e ON e.conversation = c.key WHERE c.folder = f.path`;
   const rows = db.all<{ clues: string; kept: string | null }>(
-    `SELECT f.clues AS kept, json_patch('{}', json_object('path', f.path, 'git', json(f.git),
+    `SELECT f.clues AS kept, json_patch('{}', json_object('path', f.path, 'project', f.project, 'git', json(f.git),
        'conversations', count(*), 'firstSeen', min(started_at),
        'remotes', json((SELECT json_group_array(DISTINCT data ->> 'remote') ${eventsHere}
                         AND kind = 'command' AND instr(data, '"remote":'))),

@@ -8,6 +8,7 @@ import { erase } from '../../src/forget/forget.js';
 import { findTarget } from '../../src/forget/target.js';
 import { readLogs } from '../../src/logs/ingest.js';
 import { Intake } from '../../src/logs/intake.js';
+import { discoverProjects } from '../../src/setup/discover.js';
 import { eventsOfKind, listConversations } from '../../src/store/conversations.js';
 import { night } from '../night/fixture.js';
 import { afterTheRename, NAME, verification } from '../prove/story.js';
@@ -101,6 +102,7 @@ describe('forgetting a project', () => {
     expect(readFileSync(join(cwd, '.git/info/exclude'), 'utf8')).not.toContain(name);
     routine('later', { ...CLIENT, cwd }).save(box.logs);
     expect((await box.json(['scan'])).read.conversations).toBe(0);
+    expect((await box.harvest(['forget', '--lift', 'okapi'])).stderr).toContain('Give --lift the folder itself');
     await box.json(['forget', '--lift', cwd]);
     expect((await box.json(['scan'])).read.conversations).toBe(1);
   });
@@ -135,6 +137,18 @@ describe('forgetting a project', () => {
     await forget(box, 'kettle');
     const words = ['tapir', 'kettle', 'firmware', ':board', 'flash', 'day-7'];
     expect(words.flatMap((word) => filesWith(box, word).map((file) => `${word} in ${file}`))).toEqual([]);
+  });
+
+  it("keeps out its worktree on another machine, is not offered by init, and leaves a namesake's name alone", async () => {
+    const box = sandbox();
+    const folders = ['/home/dev/okapi', '/srv/one/api', '/srv/two/api'];
+    for (const [index, cwd] of folders.entries()) routine(`talk-${index}`, { cwd, at: 1e12 + index }).save(box.logs);
+    for (const project of ['okapi', 'api']) await forget(box, project);
+    routine('later', { cwd: '/Users/sam/conductor/workspaces/okapi/oslo' }).save(box.logs);
+    const context = await box.context();
+    await readLogs(context);
+    expect(listConversations(context.db)).toMatchObject([{ id: 'talk-2', project: 'api-2' }]);
+    expect((await discoverProjects(context)).projects).toMatchObject([{ patterns: ['/srv/two/api'] }]);
   });
 
   it('is not undone by a read that was under way', async () => {
