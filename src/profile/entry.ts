@@ -15,8 +15,15 @@ const WEIGHT_OF_REPEAT = 0.15;
 
 export type Scales = Pick<Context, 'now' | 'settings'>;
 
-export function idOf({ section, text, project }: Pick<Entry, 'section' | 'text' | 'project'>): string {
-  return `p${digest(JSON.stringify([section, oneLine(text).normalize('NFKC').toLowerCase(), project]), 7)}`;
+const ids = new WeakMap<object, string>();
+
+export function idOf(entry: Pick<Entry, 'section' | 'text' | 'project'>): string {
+  const { section, text, project } = entry;
+  const id =
+    ids.get(entry) ??
+    `p${digest(JSON.stringify([section, oneLine(text).normalize('NFKC').toLowerCase(), project]), 7)}`;
+  ids.set(entry, id);
+  return id;
 }
 
 /** From 1 down to 0. A private name never fades, since its fading would leak it. */

@@ -28,7 +28,7 @@ export class Profile {
 
   /** Adds an entry, or confirms the one that says the same. Gives what stands for it, unless a stronger one forbids it. */
   take(entry: Entry): Entry | undefined {
-    const same = this.standing.find((each) => repeats(entry, each));
+    const same = this.standing.find((each) => repeats(entry, each) && mayJoin(entry, each));
     if (!same) return this.#admit(entry);
     const isByHand = entry.source === 'hand';
     const confirmed: Entry = {
@@ -88,6 +88,13 @@ export class Profile {
     this.standing.push(entry);
     return entry;
   }
+}
+
+/** The project that the person gave an entry is changed by nobody else. */
+function mayJoin(arriving: Entry, standing: Entry): boolean {
+  const isBound = ({ source, project }: Entry): boolean => source === 'hand' && project !== undefined;
+  if (arriving.project === standing.project) return true;
+  return !isBound(arriving) && (!isBound(standing) || arriving.source === 'hand');
 }
 
 /** Logs may be read out of order, so the newer entry is the one with the later date. */

@@ -1,6 +1,6 @@
 import { sharedCount } from '../collections.js';
 import type { Entry, Section } from '../store/profile.js';
-import { idOf } from './entry.js';
+import { languageNamed } from './languages.js';
 import { isSubset, termSet } from './terms.js';
 
 /** What an entry is for and against, and where: `tabs over spaces in Go`. */
@@ -46,8 +46,8 @@ const RIVALS = [
 ].map(termSet);
 
 export function contradicts(a: Entry, b: Entry): boolean {
-  if (idOf(a) === idOf(b) || !isComparable(a, b)) return false;
-  if (a.section === 'language') return true;
+  if (!isComparable(a, b)) return false;
+  if (a.section === 'language') return !repeats(a, b);
   if (a.section === 'length')
     return leaningOf(a.text) !== leaningOf(b.text) || (/\d/.test(a.text) && /\d/.test(b.text));
   const [one, other] = [stanceOf(a), stanceOf(b)];
@@ -60,7 +60,8 @@ export function contradicts(a: Entry, b: Entry): boolean {
 export function repeats(newer: Entry, entry: Entry): boolean {
   if (newer.section !== entry.section) return false;
   if (newer.text.toLowerCase() === entry.text.toLowerCase()) return true;
-  if (entry.section === 'private' || entry.section === 'language') return false;
+  if (entry.section === 'private') return false;
+  if (entry.section === 'language') return (languageNamed(newer.text) ?? '') === languageNamed(entry.text);
   if (entry.section === 'length') return leaningOf(newer.text) === leaningOf(entry.text) && !/\d/.test(newer.text);
   const [one, other] = [stanceOf(newer), stanceOf(entry)];
   const isAgreed = one.wants.size > 0 ? isSame(one.wants, other.wants) : isSame(one.shuns, other.shuns);

@@ -13,7 +13,7 @@ import { eventsOfKind, listConversations } from '../store/conversations.js';
 import { cut } from '../text/cut.js';
 import { plainWords } from '../write/gates/grounds.js';
 import { scrubber } from '../write/sources.js';
-import { quotationsIn, withoutEvidence } from './evidence.js';
+import { quotationsIn, withoutEvidence, withoutQuotedItems } from './evidence.js';
 import { ownNames } from './own-names.js';
 
 export interface CleanFile {
@@ -38,12 +38,14 @@ const MAX_FILE_BYTES = 1_000_000;
 const OUR_KEYS = /^(?:metadata|author|status|created|pinned)$/i;
 const ID_LIKE = /[\w-]{8,}/g;
 
-export async function cleanerFor(context: Context): Promise<(skill: LibrarySkill) => CleanSkill> {
+/** `keepQuotes` keeps the sentences of the person's that a skill lists as rules. */
+export async function cleanerFor(context: Context, keepQuotes: boolean): Promise<(skill: LibrarySkill) => CleanSkill> {
   const { db, paths } = context;
   const names = [...(await bindingsFor(context)).names, ...(await ownNames(context))];
   const scrub = scrubber(context);
   const ids = new Set(listConversations(db).map(({ id }) => id));
   const typed = eventsOfKind(db, 'prompt').map(({ text }) => plainWords(text));
+  const isTyped = (quote: string): boolean => typed.some((prompt) => prompt.includes(quote));
   const withoutTraces = (text: string): string =>
     scrub(text)
       .replaceAll(`${paths.home}/`, paths.home.length > 1 ? '~/' : '/')
@@ -67,14 +69,17 @@ export async function cleanerFor(context: Context): Promise<(skill: LibrarySkill
       ([key]) => !OUR_KEYS.test(key) && !(key === HIDING_KEY && skill.record?.hiddenForRoom),
     );
     const frontmatter = { ...(plain(Object.fromEntries(kept)) as object), name: skill.name };
-    const told = withoutEvidence(skill.body);
+    const plainBody = withoutEvidence(skill.body);
+    const { body: told, dropped } = keepQuotes
+      ? { body: plainBody, dropped: [] }
+      : withoutQuotedItems(plainBody, isTyped);
     const after = renderSkillFile(frontmatter, clean(told));
     const sides = texts.map((file) => ({ ...file, after: clean(file.before) }));
     const changed = [
       ...(clean(told) === told ? [] : [SKILL_FILE]),
       ...sides.flatMap(({ path, before, after }) => (before === after ? [] : path)),
     ];
-    const quotations = unique(quotationsIn(clean(told), (quote) => typed.some((prompt) => prompt.includes(quote))));
+    const quotations = unique(quotationsIn(clean(told), isTyped));
     return {
       files: [{ path: basename(skill.path), before: skill.text, after, isExecutable: false }, ...sides],
       unchecked,
@@ -82,6 +87,7 @@ export async function cleanerFor(context: Context): Promise<(skill: LibrarySkill
         ...changed.map(
           (path) => `${skill.name}/${path}: a name, path or secret was replaced. Check that it still works.`,
         ),
+        ...dropped.map((quote) => `${skill.name}: left out your words "${cut(quote, 70)}" (--keep-quotes keeps them).`),
         ...quotations.map((quote) => `${skill.name} gives a step in your own words: "${cut(quote, 70)}"`),
       ],
     };

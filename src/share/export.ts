@@ -18,6 +18,7 @@ export interface ExportOptions {
   plugin: string;
   /** Overwrite files that were changed in the folder. */
   force?: boolean;
+  keepQuotes?: boolean;
 }
 
 export interface Exported {
@@ -36,7 +37,7 @@ export async function exportSkills(context: Context, folder: string, options: Ex
   const { plugin, force } = options;
   checkTarget(context, folder, plugin);
   const skills = chosenSkills(context, options);
-  const clean = await cleanerFor(context);
+  const clean = await cleanerFor(context, options.keepQuotes ?? false);
   const cleaned = skills.map((skill) => ({ name: skill.name, ...clean(skill) }));
   const files = cleaned.flatMap(({ name, files }) =>
     files.map(({ path, after, isExecutable }, index) => ({

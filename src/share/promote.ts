@@ -26,7 +26,8 @@ export async function promoteSkill(
   wanted: string,
   place: { to?: string; cwd: string },
 ): Promise<Promoted> {
-  const clean = await cleanerFor(context);
+  // The person goes on using this very copy, so it must lose no rule.
+  const clean = await cleanerFor(context, true);
   return withLibrary(context, (commit) => {
     const library = readLibrary(context);
     const skill = promotable(requireSkill(library, wanted));

@@ -11,6 +11,7 @@ import { bindingsFor, editProblems } from '../../src/profile/bindings.js';
 import { addEntry } from '../../src/profile/by-hand.js';
 import { withStandIns } from '../../src/profile/names.js';
 import { tendProfile } from '../../src/profile/tend.js';
+import { gatePatch } from '../../src/prove/patch/gates.js';
 import { listProposals } from '../../src/store/proposals.js';
 import { runGates } from '../../src/write/gates.js';
 import { world } from '../library/support.js';
@@ -99,6 +100,16 @@ describe('an edit binds', () => {
       withLibrary(context, (commit) => commit(merging(context, box.skillIn(context, 'ship'), box.skillIn(context)))),
     );
     expect(await box.problems((body) => `${body}\n${CACHE}`, 'ship')).toHaveLength(1);
+  });
+
+  it('a patch', async () => {
+    const box = await edited(withoutCache);
+    const { problems } = await box.on(1, (context) => {
+      const skill = box.skillIn(context);
+      const content = { description, body: `${skill.body}${CACHE}` };
+      return gatePatch(context, skill, { content, evidence: { failure: '', text: '' }, quotes: [] });
+    });
+    expect(problems[0]).toContain('brings back what the person removed');
   });
 
   it('a merge, although the other skill has the line', async () => {

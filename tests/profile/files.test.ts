@@ -107,6 +107,18 @@ it.each([
   expect(box.read(fileOf(box))).toBe(text);
 });
 
+it.each(['14/10/2026', '10/14/2026', '14.10.2026', '14 October 2026', '2026/10/14'])(
+  'reads the date %s',
+  async (date) => {
+    const box = world();
+    box.write(fileOf(box), `likes:\n  - text:\u00a0tabs\n    Source: Edit.\n    confirmed: ${date}\n`);
+    await scanned(box, 300);
+    expect(await box.on(300, entriesInForce)).toMatchObject([
+      { text: 'tabs', source: 'edit', confirmed: '2026-10-14' },
+    ]);
+  },
+);
+
 it('goes on past a broken file with the profile as last read, and catches up when it is mended', async () => {
   const box = world();
   await box.on(0, (context) => addEntry(context, 'expertise', 'Go'));

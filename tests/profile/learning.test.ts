@@ -53,6 +53,14 @@ it('keeps an order to its project until it is given in a second one', async () =
   expect(await toldIn('blog')).toEqual(['likes: pnpm']);
 });
 
+it('does not widen an entry that the person gave to one project', async () => {
+  const box = world();
+  await box.on(0, (context) => addEntry(context, 'likes', 'pnpm', { project: 'shop' }));
+  say(box, 1, 'always use pnpm', { cwd: '/home/dev/wiki' });
+  await scanned(box, 1);
+  expect((await box.on(1, entriesInForce)).map(({ project }) => project)).toEqual(['shop', 'wiki']);
+});
+
 it('lets the later statement stand, in whichever order the logs arrive', async () => {
   const box = world();
   say(box, 5, 'I prefer spaces');

@@ -17,6 +17,7 @@ describe('what a person states', () => {
     ['Never use the word "simply".', 'avoid: the word "simply"'],
     ["Don't use mocks anymore", 'dislikes: mocks'],
     ['I no longer like barrel files', 'dislikes: barrel files'],
+    ["I don't need skills about git", 'dislikes: skills about git'],
     ['I hate long explanations', 'length: short'],
     ['Keep your answers short.', 'length: answers short'],
     ['Please answer in German from now on', 'language: German'],
@@ -93,6 +94,7 @@ describe('contradiction', () => {
     ['likes: C', 'dislikes: C++'],
     ['likes: Python 3', 'dislikes: Python 2'],
     ['likes: small commits', 'likes: large fonts'],
+    ['language: Deutsch', 'language: german.'],
     ['length: short', 'length: under 30 lines'],
   ])('none in %s / %s', (a, b) => expect(isOpposed(a, b)).toEqual([false, false]));
 });

@@ -2,10 +2,11 @@ import { expect, it } from 'vitest';
 import { firstMonth } from '../../demo/conversations.js';
 import { decide } from '../../src/curate/proposals/decide.js';
 import { undo } from '../../src/library/journal.js';
+import { reviseSkill } from '../../src/library/revise.js';
 import { addEntry } from '../../src/profile/by-hand.js';
 import { scanLogs } from '../../src/scan/scan.js';
 import { listProposals } from '../../src/store/proposals.js';
-import { addVerdict } from '../../src/store/verdicts.js';
+import { addVerdict, listVerdicts } from '../../src/store/verdicts.js';
 import { OFFLINE, world } from '../library/support.js';
 import { addReleases, draftWith, good, names, night, PASS, withOneJob } from '../night/fixture.js';
 import { edit, profileIn, scanned } from './support.js';
@@ -63,6 +64,22 @@ it('sends a revision back that restores a line which the person removed', async 
   const [{ action }] = listProposals(run.context.db, box.library);
   expect(action.content.body).toContain('unlock-feed');
   expect(action.content.body).not.toContain('check-links');
+});
+
+it('does not let the offline writer add a line that the person removed', async () => {
+  const box = withOneJob();
+  const [{ path }] = (await night(box, { draft: good, review: PASS, survey })).published;
+  const first = await box.context();
+  const { description, body } = draftWith('4. If the feed is locked, run `make unlock-feed`.');
+  await reviseSkill(first, 'publish-site', { description, body }, { reason: 'News.' });
+  edit(box, path, (text) => text.replace(/^4\. .*\n/m, ''));
+  addPitfall(box);
+  const { refused, context } = await night(box);
+  expect(listVerdicts(context.db, box.library).at(-1)).toMatchObject({ writer: 'offline', outcome: 'revised' });
+  expect(refused).toEqual([]);
+  expect(
+    box.read(path) + JSON.stringify(listProposals(context.db, box.library).map(({ action }) => action)),
+  ).not.toContain('make unlock-feed');
 });
 
 it('learns from the reason of a rejection, until that is undone', async () => {

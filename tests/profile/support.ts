@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { Transcript } from '../../demo/transcript.js';
 import { entriesInForce } from '../../src/profile/entry.js';
+import { learnIfPossible } from '../../src/profile/learn/learn.js';
 import { scanLogs } from '../../src/scan/scan.js';
 import { timeOf } from '../library/support.js';
 
@@ -15,10 +16,11 @@ export function say(box, day, prompt, options = {}) {
 
 export const lines = (entries) => entries.map(({ section, text }) => `${section}: ${text}`);
 
-/** The entries in force after a scan on that day, in a `world`. */
+/** The entries in force after a scan and a look at the library on that day, in a `world`. */
 export function scanned(box, day) {
   return box.on(day, async (context) => {
     await scanLogs(context);
+    await learnIfPossible(context);
     return lines(entriesInForce(context));
   });
 }

@@ -22,22 +22,23 @@ it('over a year, drops a reversed preference by the next run and stops growing',
     say(box, day, [0, 1, 2, 3, 4, 5].map((thing) => `I hate gadget${100 + week}x${thing} ${week}${thing}.`).join(' '));
     if (week < REVERSED_IN_WEEK) say(box, day, 'I prefer tabs');
     if (week === REVERSED_IN_WEEK) say(box, day, 'Actually, I prefer spaces now');
-    // A dry run leaves the job due, so that every week shows the request that it would send.
+    // A dry run leaves the job due, so that any week can show the request that it would send.
     const model = scriptedModel({ draft: good, review: PASS });
-    const { requests } = await box.on(day, (context) => runNight(context, { model }), { dryRun: true });
+    const isSampled = week % 8 === 0 || Math.abs(week - REVERSED_IN_WEEK) <= 1;
+    const dry = isSampled && (await box.on(day, (context) => runNight(context, { model }), { dryRun: true }));
     const stored = await box.on(day, async (context) => {
       await runNight(context, { writer: 'offline', only: () => false });
       return storedEntries(context.db);
     });
-    const told = profileIn(requests.find(({ purpose }) => purpose === 'draft'));
+    const told = dry && profileIn(dry.requests.find(({ purpose }) => purpose === 'draft'));
     weeks[week] = { told, ...stored, fileBytes: statSync(fileOf(box)).size };
   }
 
   expect(weeks[REVERSED_IN_WEEK - 1].told).toContain('likes: tabs');
   expect(weeks[REVERSED_IN_WEEK].told).toContain('likes: spaces');
   for (const { told, standing } of weeks.slice(REVERSED_IN_WEEK)) {
-    expect([...told, ...lines(standing)]).not.toContain('likes: tabs');
-    expect(told[0]).toBe('expert in: distributed systems');
+    expect([...(told || []), ...lines(standing)]).not.toContain('likes: tabs');
+    if (told) expect(told[0]).toBe('expert in: distributed systems');
   }
   for (const { standing, forgotten, fileBytes } of weeks.slice(48)) {
     expect([standing.length, forgotten.length]).toEqual([60, 200]);

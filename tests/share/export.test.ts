@@ -33,10 +33,12 @@ it('holds no evidence, path or name', async () => {
   await box.on(0, (context) => addEntry(context, 'private', 'Globex', { standIn: '<client>' }));
   const body = `# Ship
 
-1. Run \`/Users/qmarlowe/code/shop/bin/ship qmarlowe/fix\` for Globex (seen in 7 conversations).
+1. Keep to what the person has said:
+   - "${rule}"
+2. Run \`/Users/qmarlowe/code/shop/bin/ship qmarlowe/fix\` for Globex (seen in 7 conversations).
    - The person said: "always ship it this way"
-2. Ask Quill Marlowe, as in ${id}; the person keeps having to say "ask me".
-3. Keep to "${rule}".
+3. Ask Quill Marlowe, as in ${id}; the person keeps having to say "ask me".
+4. Keep to "${rule}".
 
 ## Evidence
 
@@ -63,7 +65,9 @@ description: Ship for client.
   expect(Object.keys(files).filter((path) => path.startsWith(SKILLS))).toHaveLength(2);
   expect(JSON.stringify(files)).not.toMatch(new RegExp(`marlowe|globex|${box.root}`, 'i'));
   expect(statSync(join(folder, SKILLS, 'ship/scripts/go.sh')).mode & 0o100).toBeTruthy();
-  expect(notes.join('\n')).toMatch(/go\.sh: a name.*in your own words.*\.env is left out.*config is left out/s);
+  expect(notes.join('\n')).toMatch(
+    /go\.sh: a name.*left out your words.*in your own words.*\.env is left out.*config is left out/s,
+  );
 });
 
 it('takes the active skills, or those chosen, and never a draft', async () => {

@@ -28,6 +28,7 @@ export function addSharingCommands(program: Command): void {
     .argument('[name...]', 'the skills; by default, all active ones')
     .option('--project <name>', "that project's active skills")
     .option('--plugin <name>', "the plugin's name", 'team-skills')
+    .option('--keep-quotes', 'keep your own sentences where a skill lists them as rules')
     .option('--force', 'overwrite files that were changed since the last export')
     .action(action(async () => (await import('../sharing/team.js')).exportTo));
 

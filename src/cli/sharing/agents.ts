@@ -11,6 +11,7 @@ export async function link(context: Context): Promise<Report> {
     links.length > 0 ? 'Linked for Codex CLI, Gemini CLI and OpenCode:' : 'There is no skill to link yet.',
     ...links.map(({ path }) => `  ${path}`),
     ...taken.map(({ skill, path }) => `Left out ${skill}, since ${path} already exists.`),
+    'OpenCode also loads drafts and archived skills from ~/.claude, unless OPENCODE_DISABLE_CLAUDE_CODE_SKILLS=1 is set.',
     'The links follow the library from now on. To stop: harvest unlink',
   ];
   return {

@@ -13,7 +13,7 @@ import { SECTION_NAMES, SECTIONS, sectionNamed } from '../sections.js';
 /** An entry as it is typed, which needs no date. */
 export type TypedEntry = Omit<Entry, 'confirmed'> & { confirmed?: string };
 
-const MAX_ENTRIES = 2000;
+const MAX_ENTRIES = 500;
 const NO_TEXT = 'an entry is a line of text, or has the key text. Put a line with ": " in it between quotes';
 
 const words = z
@@ -21,8 +21,9 @@ const words = z
   .transform((value) => oneLine(String(value)));
 
 const day = words.transform((text, context) => {
-  const at = parseDay(text.toLowerCase());
-  if (at !== undefined && isMonthAsTyped(text, at)) return isoDate(at);
+  const typed = yearFirst(text.normalize('NFKC').toLowerCase());
+  const at = parseDay(typed);
+  if (at !== undefined && isMonthAsTyped(typed, at)) return isoDate(at);
   context.addIssue(`"${text}" is no date, or could be two. Give the year first, as 2026-03-01`);
   return z.NEVER;
 });
@@ -37,7 +38,7 @@ const entrySchema = z.preprocess(
   z.object({
     text: words.refine((text) => text.length <= MAX_TEXT, `it is over ${MAX_TEXT} characters. Shorten it`),
     source: words
-      .transform((text) => text.toLowerCase())
+      .transform((text) => text.normalize('NFKC').toLowerCase().replace(/\.$/, ''))
       .pipe(z.enum(['hand', 'conversation', 'edit', 'rejection']))
       .default('hand'),
     confirmed: day.optional(),
@@ -56,10 +57,21 @@ const fileSchema = z.record(
 /** Throws a `UsageError` that names each mistake with its line. */
 export function entriesIn(bytes: Buffer, path: string): TypedEntry[] {
   if (!isUtf8(bytes)) throw new UsageError(`${path} is not UTF-8 text. Save it as UTF-8.`);
-  const data = parseCheckedYaml(new TextDecoder().decode(bytes), fileSchema, path, (raw) => strangers(raw, path));
+  if (/^\s*```/.test(bytes.toString())) {
+    throw new UsageError(`${path}:1: it is wrapped in a Markdown fence. Take out the lines of backticks.`);
+  }
+  const data = parseCheckedYaml(plainYaml(bytes.toString()), fileSchema, path, (raw) => strangers(raw, path));
   return Object.entries(data).flatMap(([key, items]) =>
     items.flatMap((item) => (item?.text ? [typed(sectionNamed(key) as Section, item)] : [])),
   );
+}
+
+/** Without a byte-order mark, with LF, and with real spaces where a word processor has put no-break ones. */
+export function plainYaml(text: string): string {
+  return text
+    .replace(/^\uFEFF/, '')
+    .replace(/\r\n?/g, '\n')
+    .replace(/^[ \u00a0-]*(?:\w+:\u00a0)?/gm, (lead) => lead.replaceAll('\u00a0', ' '));
 }
 
 /** One item of a section, as plain data. Nothing for an empty one. */
@@ -91,6 +103,14 @@ function asList(value: unknown): unknown[] {
 function asKeys(item: unknown, mainKey: string): unknown {
   if (typeof item !== 'object' || item === null) return { [mainKey]: item };
   return Object.fromEntries(Object.entries(item).map(([key, value]) => [key.toLowerCase(), value ?? undefined]));
+}
+
+/** `14/10/2026` can be one day only, and dots always put the day first. Any other is left as it is. */
+function yearFirst(text: string): string {
+  const [, first, mark, second, year] = /^(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4})$/.exec(text) ?? [];
+  if (mark === '.' || Number(first) > 12 || (year && Number(first) === Number(second)))
+    return `${year}-${second}-${first}`;
+  return Number(second) > 12 ? `${year}-${first}-${second}` : text;
 }
 
 /** `2026-13-01` and `2026-02-30` would roll over into another month. */

@@ -14,13 +14,14 @@ import {
 import type { Entry, Section } from '../../store/profile.js';
 import { idOf } from '../entry.js';
 import { type ProfileFile, sectionNamed } from '../sections.js';
-import { entryOf } from './read.js';
+import { entryOf, plainYaml } from './read.js';
 
 const HEADINGS: Record<ProfileFile, string> = {
   'voice.yaml': ' How skills are written for you. Sections: language, length, use, avoid, private (names to keep out).',
   'profile.yaml': ' Who skills are written for. Sections: expertise, learning, interests, likes, dislikes.',
 };
 const INVITATION = ' Edit freely: an entry can be one plain line, and your comments stay.';
+const NO_COMMENTS = { comment: undefined, commentBefore: undefined, spaceBefore: false };
 
 export interface Difference {
   /** New entries, and those that have changed. */
@@ -31,7 +32,7 @@ export interface Difference {
 
 /** The file's text with these changes and no others. Its comments, line ends and byte-order mark stay. */
 export function withDifference(text: string | undefined, file: ProfileFile, { put, standing }: Difference): string {
-  const source = (text ?? '').replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+  const source = plainYaml(text ?? '');
   const document: Document = parseDocument(source);
   if (text === undefined) document.commentBefore = `${HEADINGS[file]}\n${INVITATION}`;
   if (!isMap(document.contents)) {
@@ -133,8 +134,6 @@ function remove(pair: Pair, node: Node): void {
   pair.key.commentBefore = joined([pair.key.commentBefore, list.commentBefore, list.comment]);
   pair.value = Object.assign(pair.key.clone(), { value: null, source: '', type: 'PLAIN', ...NO_COMMENTS });
 }
-
-const NO_COMMENTS = { comment: undefined, commentBefore: undefined, spaceBefore: false };
 
 function commentsIn(root: unknown): string[] {
   const comments: string[] = [];

@@ -1,11 +1,11 @@
 import { tally, uniqueBy } from '../../collections.js';
 import type { Entry } from '../../store/profile.js';
 import { wordSet } from '../../text/word-set.js';
+import { languageOf } from '../languages.js';
 import { holdsName } from '../names.js';
 import { withoutCode } from '../sentences.js';
 import { termSet } from '../terms.js';
 import type { Comparison, Swap } from './comparison.js';
-import { languageOf } from './languages.js';
 
 export type Lesson = Pick<Entry, 'section' | 'text' | 'standIn'>;
 

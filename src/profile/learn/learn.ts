@@ -11,12 +11,19 @@ import { PROFILE_FILES } from '../sections.js';
 import { repeats } from '../stance.js';
 import { statedPreferences } from './conversations.js';
 
+export interface LearnOptions {
+  /** Also take what has faded out of the files. */
+  fade?: boolean;
+  /** Read no skill file. Edits move no candidate, so a scan can do without them. */
+  skipEdits?: boolean;
+}
+
 const MAX_NEWS = 8;
 
 const warned = new WeakSet<Context>();
 
 /** For a run, which goes on past a broken file with the profile as it was last read. */
-export async function learnIfPossible(context: Context, options?: { fade: boolean }): Promise<void> {
+export async function learnIfPossible(context: Context, options?: LearnOptions): Promise<void> {
   try {
     await learn(context, options);
   } catch (error) {
@@ -28,23 +35,22 @@ export async function learnIfPossible(context: Context, options?: { fade: boolea
 }
 
 /** Brings the profile up to date with its files, the stored conversations, and the library's edits and rejections. */
-export async function learn(context: Context, { fade = false } = {}): Promise<void> {
+export async function learn(context: Context, { fade = false, skipEdits = false }: LearnOptions = {}): Promise<void> {
   const { db, paths, reporter } = context;
   const records = listRecords(db, paths.library);
+  const proposals = listProposals(db, paths.library);
+  const hasRejections = records.some(({ rejected }) => rejected) || proposals.some(({ state }) => state === 'rejected');
   const stated = await statedPreferences(context);
   // Imported only when there is something to learn from, since every scan comes through here.
-  const edits = records.length > 0 ? (await import('./edits.js')).noteEdits(context) : [];
-  const rejections = records.length > 0 ? (await import('./rejections.js')).rejectionLessons(context, records) : [];
+  const edits = records.length > 0 && !skipEdits ? (await import('./edits.js')).noteEdits(context) : [];
+  const rejections = hasRejections ? (await import('./rejections.js')).rejectionLessons(context, records) : [];
   const observations = [...stated.observations, ...edits, ...rejections];
   const hasFile = PROFILE_FILES.some((name) => existsSync(join(paths.stateDir, name)));
   if (!hasFile && observations.length + storedEntries(db).standing.length === 0) return stated.markRead();
 
   const { changeProfile } = await import('../change.js');
   // Another library's rejections are not known here, and must not be taken for undone.
-  const decided = new Set([
-    ...records.map(({ name }) => name),
-    ...listProposals(db, paths.library).map(({ id }) => id),
-  ]);
+  const decided = new Set([...records.map(({ name }) => name), ...proposals.map(({ id }) => id)]);
   const news = changeProfile(context, (profile) => {
     profile.withdraw(({ rejected }, entry) => {
       const stands = (lesson: Observation): boolean =>

@@ -1,7 +1,7 @@
 import type { Section } from '../../store/profile.js';
+import { languageNamed } from '../languages.js';
 import { leaningOf } from '../stance.js';
 import { termSet } from '../terms.js';
-import { languageNamed } from './languages.js';
 import { ownSentences } from './own-words.js';
 
 export interface Statement {
@@ -101,6 +101,10 @@ const WORDINGS: Wording[] = [
   wording(
     'dislikes',
     `i ${ADVERB}(?:hate|dislike|can't stand|(?:don'?t|do not|no longer) (?:really )?(?:like|prefer)|never (?:want|use)|no longer (?:want|use)|prefer not to(?: use)?) (.+)`,
+  ),
+  wording(
+    'dislikes',
+    "(?:i (?:don'?t|do not) (?:want|need)(?: any)?|no(?: more)?) (skills? (?:about|for|on) .+|(?!more |any |new |other )\\S+ skills)",
   ),
   wording('dislikes', `i (?:don'?t|do not) (?:want|use) (?:you to |to )?(?:use |see )?(.+)`, 'standing'),
   wording('dislikes', `(?:never(?: ever)?|(?:don'?t|do not) ever) (?:use (.+)|(${VERB} .+))`, 'order'),

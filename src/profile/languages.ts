@@ -1,6 +1,6 @@
-import { tally } from '../../collections.js';
-import { wordsOf, writingSystemOf } from '../../similarity/terms.js';
-import { wordSet } from '../../text/word-set.js';
+import { tally } from '../collections.js';
+import { wordsOf, writingSystemOf } from '../similarity/terms.js';
+import { wordSet } from '../text/word-set.js';
 
 const CODES = wordSet('en de fr es pt it nl pl cs sv da no fi tr ru uk el he ar fa hi th vi id ja ko zh ro hu');
 const CHINESE: [RegExp, string][] = [
@@ -21,7 +21,11 @@ let names: Map<string, string> | undefined;
 
 /** The English name of a language that is named in English or in itself. */
 export function languageNamed(text: string): string | undefined {
-  const wanted = text.trim().toLowerCase();
+  const wanted = text
+    .normalize('NFKC')
+    .trim()
+    .toLowerCase()
+    .replace(/[.。]$/, '');
   if (/^(?:british|american|plain|simple) english$/.test(wanted)) return text.trim();
   names ??= new Map(
     [...CODES].flatMap((code) => {
