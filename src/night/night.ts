@@ -4,8 +4,7 @@ import { pruneOldEpisodes } from '../forget/prune.js';
 import type { ReadSummary } from '../logs/ingest.js';
 import type { Job } from '../mine/types.js';
 import { tendProfile } from '../profile/tend.js';
-import type { Scores } from '../prove/bench/scores.js';
-import { recordStanding } from '../prove/bench/standing.js';
+import { type Changes, recordStanding } from '../prove/bench/standing.js';
 import { type Mending, mendSkills } from '../prove/mend.js';
 import { proposeInstructionEdits } from '../repeats/instruction-edits.js';
 import { tendLessons } from '../repeats/tend.js';
@@ -28,7 +27,7 @@ export interface Night extends Results {
   counted: { conversations: number; candidates: number; ready: number };
   survey?: Survey;
   mending: Omit<Mending, 'failure'>;
-  bench: Scores;
+  bench: Changes;
 }
 
 /** The nightly run. A failed model call is in the result's `error`; any other failure is thrown. */

@@ -35,6 +35,8 @@ export interface BenchRun extends BenchSeries {
   cases: CaseResult[];
 }
 
+/** Of each series. */
+const RUNS_KEPT = 200;
 const ANSWER_LIFE_MS = 90 * DAY_MS;
 
 export function saveBenchRun(db: Database, { skillsFolder, casesFolder, model, at, cases }: BenchRun): void {
@@ -43,6 +45,11 @@ export function saveBenchRun(db: Database, { skillsFolder, casesFolder, model, a
     for (const { response: _, ...kept } of cases) {
       db.run('INSERT INTO bench_results VALUES (?, ?, ?, ?)', id, kept.id, kept.status, JSON.stringify(kept));
     }
+    db.run(
+      `DELETE FROM bench_runs WHERE id IN (
+         SELECT id FROM bench_runs WHERE skills_folder = ? AND cases_folder = ? AND model IS ? ORDER BY id DESC LIMIT -1 OFFSET ?)`,
+      ...[skillsFolder, casesFolder, model, RUNS_KEPT],
+    );
     db.run('DELETE FROM bench_answers WHERE used_at < ?', at - ANSWER_LIFE_MS);
   });
 }

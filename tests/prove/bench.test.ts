@@ -6,6 +6,7 @@ import { runBench } from '../../src/prove/bench/bench.js';
 import { responseFaults } from '../../src/prove/bench/checks.js';
 import { benchHistory } from '../../src/prove/bench/history.js';
 import { parseCase } from '../../src/prove/cases/case.js';
+import { listBenchRuns, saveBenchRun } from '../../src/store/bench.js';
 import { browserTests, migrate, release, writeSkills } from '../similarity/skills.js';
 import { mockApi } from '../support/mock-api.js';
 import { claudeEnv, hasClaude } from '../support/real-claude.js';
@@ -101,6 +102,18 @@ describe('harvest bench without a model', () => {
     const context = await box.context();
     expect(statuses(await runBench(context, {}))).toEqual({ loads: 'skipped' });
     expect(statuses(await runBench(context, { casesFolder: join(box.root, 'cases') }))).toEqual({ loads: 'fail' });
+  });
+
+  it('keeps the latest 200 runs of a series, and those of others', async () => {
+    const { db } = await sandbox().context();
+    const save = (model, at) => saveBenchRun(db, { skillsFolder: 's', casesFolder: 'c', model, at, cases: [] });
+    save('other', 0);
+    db.transaction(() => Array.from({ length: 202 }, (_, index) => save(null, index + 1)));
+    expect(
+      listBenchRuns(db, 's', 999, 999)
+        .map(({ at }) => at)
+        .slice(0, 2),
+    ).toEqual([0, 3]);
   });
 
   it('keeps the history that a dashboard shows', async () => {

@@ -1,4 +1,4 @@
-import type { Scores } from '../../prove/bench/scores.js';
+import type { Changes } from '../../prove/bench/standing.js';
 import type { Mending } from '../../prove/mend.js';
 import { changedLines } from '../../prove/patch/request.js';
 import type { Failure } from '../../store/failures.js';
@@ -7,7 +7,7 @@ import { counted } from '../../text/cut.js';
 const SHOWN_REGRESSIONS = 3;
 
 /** What a night did about failures, as lines. None when there was nothing to do. */
-export function describeMending({ failures, postponed }: Omit<Mending, 'failure'>, { regressions }: Scores): string[] {
+export function describeMending({ failures, postponed }: Omit<Mending, 'failure'>, { regressions }: Changes): string[] {
   const some = regressions.slice(0, SHOWN_REGRESSIONS).join(', ');
   return [
     ...failures.map(describeFailure),

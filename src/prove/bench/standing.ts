@@ -2,13 +2,19 @@ import { groupBy } from '../../collections.js';
 import type { Context } from '../../context.js';
 import { type BenchSeries, type CaseResult, lastDecided, lastStatuses, saveBenchRun } from '../../store/bench.js';
 import { END_OF_TIME } from '../../store/conversations.js';
+import { getFact, setFact } from '../../store/facts.js';
 import { listFailures } from '../../store/failures.js';
+import { digest } from '../../text/hash.js';
 import type { Case } from '../cases/case.js';
 import { ownCasesFolder, readCaseFolder } from '../cases/folder.js';
 import { askedBefore } from './ask.js';
 import { runCases } from './run-cases.js';
 import { type Scores, scoresOf } from './scores.js';
 import { folderKey, skillsIn, skillsOfProject } from './skills.js';
+
+export type Changes = Pick<Scores, 'regressions' | 'fixed'>;
+
+const NO_CHANGE: Changes = { regressions: [], fixed: [] };
 
 /** In place of a model's name. As a series of its own, it uses up no regression that `harvest bench` would report. */
 const NIGHTLY = 'nightly';
@@ -17,7 +23,7 @@ const NIGHTLY = 'nightly';
  * Scores the library without a model call, and stores the run if any result has changed. The cases of failures are
  * decided by what the model has already answered, and all other route cases by the lexical router.
  */
-export async function recordStanding(context: Context, modelName = context.settings.model.name): Promise<Scores> {
+export async function recordStanding(context: Context, modelName = context.settings.model.name): Promise<Changes> {
   const { db, paths, asOf = END_OF_TIME } = context;
   const series: BenchSeries = {
     skillsFolder: folderKey(paths.library),
@@ -25,19 +31,25 @@ export async function recordStanding(context: Context, modelName = context.setti
     model: NIGHTLY,
   };
   const { cases } = readCaseFolder(series.casesFolder);
-  if (cases.length === 0) return scoresOf([]);
-  const lexical = await runCases(context, cases, {
-    skills: skillsIn(context, paths.library).skills,
-    areOwnCases: true,
-  });
+  if (cases.length === 0) return NO_CHANGE;
+  const { skills } = skillsIn(context, paths.library);
   const answered = await answeredCases(context, cases, modelName);
+  const fact = `standing ${series.skillsFolder}`;
+  const inputs = digest(
+    JSON.stringify([skills.map(({ name, text, project }) => [name, text, project]), cases, [...answered]]),
+  );
+  if (getFact(db, fact) === inputs) return NO_CHANGE;
+
+  const lexical = await runCases(context, cases, { skills, areOwnCases: true });
   const [previous, last] = [lastDecided(db, series, asOf), lastStatuses(db, series, asOf)];
   const results = lexical.cases.map((one) => ({ ...(answered.get(one.id) ?? one), previous: previous.get(one.id) }));
   const hasChanged = results.length !== last.size || results.some(({ id, status }) => last.get(id) !== status);
   if (hasChanged && results.some(({ status }) => status !== 'skipped')) {
     saveBenchRun(db, { ...series, at: context.now(), cases: results });
   }
-  return scoresOf(results);
+  setFact(db, fact, inputs);
+  const { regressions, fixed } = scoresOf(results);
+  return { regressions, fixed };
 }
 
 async function answeredCases(context: Context, cases: Case[], modelName: string): Promise<Map<string, CaseResult>> {
