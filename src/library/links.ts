@@ -142,7 +142,7 @@ function realParent(path: string): string {
   return join(existsSync(parent) ? realpathSync(parent) : realParent(parent), basename(path));
 }
 
-function knownLinks(context: Context, shelf: Shelf): Link[] {
+export function knownLinks(context: Context, shelf: Shelf): Link[] {
   return getFact<Link[]>(context.db, `links ${ownerOf(context, shelf)}`) ?? [];
 }
 

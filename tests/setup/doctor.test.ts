@@ -1,11 +1,14 @@
 import { closeSync, openSync, rmSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
+import { execaSync } from 'execa';
 import { describe, expect, it } from 'vitest';
 import { addSkill } from '../../src/library/publish.js';
+import { readLogs } from '../../src/logs/ingest.js';
 import { defineService, SHIPPED_LAUNCHER } from '../../src/service/definition.js';
 import { saveInstalled } from '../../src/service/installed.js';
 import { systemd } from '../../src/service/systemd.js';
 import { examine } from '../../src/setup/doctor/doctor.js';
+import { checkListing } from '../../src/setup/doctor/listing.js';
 import { program } from '../service/managers.js';
 import { routine } from '../support/daemon.js';
 import { mockApi } from '../support/mock-api.js';
@@ -72,7 +75,7 @@ describe('harvest doctor', () => {
     await addSkill(context, SKILL, []);
     const checks = await examine(context);
     expect(failures(checks)).toEqual({});
-    expect(checks.find(({ name }) => name === 'skills-listed').detail).toBe('Claude Code lists 1 skill');
+    expect(checks.find(({ name }) => name === 'skills-listed').detail).toBe('Claude Code lists 1 skill everywhere');
     expect(api.requests).toHaveLength(1);
 
     box.write(join(box.claudeDir, 'settings.json'), '{"enabledPlugins":{"auto@skills-dir":false}}');
@@ -80,6 +83,28 @@ describe('harvest doctor', () => {
     expect(failures(dry)).toEqual({ 'skills-listed': expect.stringMatching(/not list release.*enabledPlugins/) });
     expect(api.requests).toHaveLength(1);
   });
+
+  it.skipIf(!hasClaude)(
+    "asks in a project's checkout for the skills linked there, and sees a link that was cleaned away",
+    async () => {
+      const { api, box, context } = await working();
+      const cwd = join(box.home, 'till');
+      execaSync('git', ['init', '-q', cwd], { env: box.env });
+      routine('two', { cwd }).save(box.logs);
+      await readLogs(context);
+      await addSkill(context, { ...SKILL, project: 'till' }, []);
+      expect(await checkListing(context)).toEqual({
+        detail: 'Claude Code lists 0 skills everywhere, and 1 more in 1 of 1 checkout',
+      });
+      box.write(join(cwd, '.claude/settings.json'), '{"skillOverrides":{"release":"off"}}');
+      expect((await checkListing(context)).detail).toBe(`in ${cwd}, Claude Code does not list release`);
+      rmSync(join(cwd, '.claude'), { recursive: true });
+      expect((await checkListing(context)).fix).toContain('harvest curate');
+      await box.json(['curate']);
+      expect((await checkListing(context)).fix).toBeUndefined();
+      expect(api.requests).toEqual([]);
+    },
+  );
 
   it.skipIf(!hasClaude).each([
     [{ hang: true }, /never answers.*ANTHROPIC_BASE_URL=http:\/\/127/],
