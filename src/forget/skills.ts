@@ -79,10 +79,11 @@ export async function eraseMade(context: Context, target: Target, made: Made): P
 
 function fateOf(
   context: Context,
-  { name, written, pinned }: SkillRecord,
+  { name, written, pinned, promotedTo }: SkillRecord,
   losesProject: boolean,
   keepSkills: boolean,
 ): Pick<SkillFate, 'fate' | 'reason'> {
+  if (promotedTo) return { fate: 'kept', reason: `you promoted it to ${promotedTo}` };
   const copies = copiesOf(context, name);
   if (copies.length === 0) return { fate: 'erased' };
   const isEdited = copies.some((copy) => !isAsWritten(copy, written));
@@ -113,7 +114,8 @@ function eraseRecords(context: Context, target: Target, { skills, verdicts, name
     const { project, rejected, written } = record;
     // Our copy of an edited skill may hold what the person took out.
     const isCopy = copiesOf(context, name).some((copy) => isAsWritten(copy, written));
-    const left = fate === 'kept' ? { ...record, written: isCopy ? written : undefined } : undefined;
+    const left =
+      fate === 'kept' && project !== target.project ? { ...record, written: isCopy ? written : undefined } : undefined;
     setRecord(db, paths.library, name, stillRejected.has(name) && !left ? { name, project, rejected } : left);
   }
   deleteSkillHistory(db, paths.library, names);

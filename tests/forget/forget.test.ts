@@ -117,6 +117,19 @@ describe('forgetting a project', () => {
     expect(box.read(join(box.library, '.archive', name, 'SKILL.md'))).toBe(edited);
   });
 
+  it('names a skill that was promoted, and leaves it in its repository', async () => {
+    const box = sandbox();
+    const cwd = join(box.home, 'code/okapi');
+    execaSync('git', ['init', '-q', cwd], { env: box.env });
+    const { name } = await harvested({ box, client: { ...CLIENT, cwd } });
+    const { folder } = await box.json(['promote', name]);
+    expect((await forget(box, 'okapi')).skills).toMatchObject([
+      { fate: 'kept', reason: `you promoted it to ${folder}` },
+    ]);
+    expect(existsSync(join(folder, 'SKILL.md'))).toBe(true);
+    expect(filesWith(box, 'okapi')).toEqual([]);
+  });
+
   it('erases waiting drafts, their place in the proposals file, and skills in another library', async () => {
     const { box } = await harvested({ accept: false });
     const other = join(box.state, 'other');

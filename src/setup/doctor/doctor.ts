@@ -1,9 +1,10 @@
 import type { Context } from '../../context.js';
 import { findClaude } from '../../model/claude.js';
 import { installedService, serviceEnvironment } from '../../service/installed.js';
+import { listConversations } from '../../store/conversations.js';
 import { type Check, check } from './check.js';
 import { checkClaude } from './claude.js';
-import { checkDatabase, checkLibrary, checkLogs, checkProjects, checkSettings } from './files.js';
+import { checkDatabase, checkLibrary, checkLogs, checkOpenCode, checkProjects, checkSettings } from './files.js';
 import { checkListing } from './listing.js';
 import { checkDaemon, checkRuns, checkServiceEnvironment, checkServicePaths } from './service.js';
 
@@ -23,6 +24,8 @@ export async function examine(context: Context): Promise<Check[]> {
   if (hasDatabase) {
     await passes('projects', () => checkProjects(context));
     await passes('library', () => checkLibrary(context));
+    const usesOpenCode = listConversations(context.db).some(({ agent }) => agent === 'opencode');
+    if (usesOpenCode) await passes('opencode', () => checkOpenCode(context));
   }
   // Spend is recorded before a call starts, which takes the database.
   const mayCall = hasDatabase && !context.dryRun;

@@ -1,7 +1,10 @@
 import { accessSync, constants, existsSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Context } from '../../context.js';
 import { messageOf } from '../../errors.js';
-import { readLibrary } from '../../library/library.js';
+import { isInside } from '../../files.js';
+import { readSkillFolder } from '../../library/folder.js';
+import { draftsFolder, readLibrary } from '../../library/library.js';
 import { findFiles, type Problem } from '../../logs/find-files.js';
 import { lastSkipped, placesToRead } from '../../logs/ingest.js';
 import { readers } from '../../logs/readers.js';
@@ -74,6 +77,20 @@ export function checkLibrary(context: Context): Finding {
   return {
     detail: `gone from ${context.paths.library}: ${missing.map(({ name }) => name).join(', ')}`,
     fix: 'Run "harvest curate", then "harvest review" to put them back or let them go.',
+  };
+}
+
+/** OpenCode loads every SKILL.md below ~/.claude/skills, in dot-folders too. */
+export function checkOpenCode(context: Context): Finding {
+  const { env, paths } = context;
+  if (env.OPENCODE_DISABLE_CLAUDE_CODE_SKILLS) return { detail: "it does not look in Claude Code's skills" };
+  const unpublished = [draftsFolder(context), join(paths.library, '.rejected'), paths.archive]
+    .filter((shelf) => isInside(shelf, join(paths.home, '.claude', 'skills')))
+    .flatMap((shelf) => readSkillFolder(shelf, 1).skills);
+  if (unpublished.length === 0) return { detail: 'there is no unpublished skill for it to load' };
+  return {
+    detail: `it loads ${counted(unpublished.length, 'unpublished skill')}, such as ${unpublished[0]?.folder}`,
+    fix: 'Set OPENCODE_DISABLE_CLAUDE_CODE_SKILLS=1 in your shell. "harvest link" gives it the published skills alone.',
   };
 }
 
