@@ -109,7 +109,7 @@ describe('a review', () => {
     const { context } = await setUp().review(reflection(finding));
     expect(forgetReviewsAndCases(context, { conversations: ['day-6'] })).toEqual({ failures: 1, cases: 2 });
     expect(failureHistory(context).failures).toEqual([]);
-    expect(readdirSync(join(ownCasesFolder(context), NAME))).toEqual([]);
+    expect(readdirSync(ownCasesFolder(context))).toEqual([]);
   });
 });
 
