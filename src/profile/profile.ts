@@ -4,6 +4,7 @@ import { isoDate } from '../time.js';
 import { describe, hasFaded, idOf, MAX_EVIDENCE, type Scales, strongestFirst } from './entry.js';
 import { contradicts, repeats } from './stance.js';
 
+/** Of learned entries. What the person typed can always be brought back. */
 const MAX_FORGOTTEN = 200;
 
 /** The entries, and the rules by which they come and go. It touches no file. */
@@ -46,7 +47,9 @@ export class Profile {
   forget(entry: Entry, why: string): void {
     const gone = { ...entry, forgotten: { at: isoDate(this.#scales.now()), why } };
     this.standing = this.standing.filter((each) => each !== entry);
-    this.forgotten = [...this.forgotten.filter((each) => idOf(each) !== idOf(entry)), gone].slice(-MAX_FORGOTTEN);
+    this.forgotten = [...this.forgotten.filter((each) => idOf(each) !== idOf(entry)), gone];
+    const learned = this.forgotten.filter(({ source }) => source !== 'hand');
+    if (learned.length > MAX_FORGOTTEN) this.forgotten.splice(this.forgotten.indexOf(learned[0] as ForgottenEntry), 1);
     this.dropped.push(gone);
   }
 

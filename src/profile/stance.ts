@@ -44,6 +44,7 @@ const RIVALS = [
   'relative absolute',
   '2 4 8',
 ].map(termSet);
+const ANY_RIVAL = new Set(RIVALS.flatMap((group) => [...group]));
 
 export function contradicts(a: Entry, b: Entry): boolean {
   if (!isComparable(a, b)) return false;
@@ -112,6 +113,7 @@ function isSame(a: Set<string>, b: Set<string>): boolean {
 
 /** They differ in their choice from one group, and otherwise one says no more than the other. */
 function areRivals(a: Set<string>, b: Set<string>): boolean {
+  if (sharedCount(a, ANY_RIVAL) === 0 || sharedCount(b, ANY_RIVAL) === 0) return false;
   return RIVALS.some((group) => {
     const [chosen, alsoChosen] = [a, b].map((terms) => [...terms].filter((term) => group.has(term)));
     if (!chosen?.length || !alsoChosen?.length || chosen.some((term) => alsoChosen.includes(term))) return false;

@@ -40,7 +40,8 @@ async function takeNamesOut(context: Context, skill: LibrarySkill, bindings: Bin
   );
   if (!holds(`${skill.name}\n${wholeText(skill)}`) || wasObserved(db, key)) return;
   const content = anonymised(skill, skill.project, bindings);
-  const outcome = await reviseSkill(context, skill.name, content, { reason: 'A private name is taken out.' });
+  const reason = 'A private name is taken out.';
+  const outcome = holds(wholeText(skill)) && (await reviseSkill(context, skill.name, content, { reason }));
   if (outcome === 'revised') reporter.say(`Took a private name out of ${skill.name}.`);
   if (outcome === 'proposed') reporter.say(`${skill.name} holds a private name. harvest review offers to take it out.`);
   if (holds(skill.name)) reporter.say(`The name of ${skill.name} holds a private name. Only you can rename it.`);

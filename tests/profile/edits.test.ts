@@ -181,6 +181,19 @@ describe('an anonymised name', () => {
     expect(box.skillText('invoice')).toContain('globex-eu');
   });
 
+  it('brings no proposal when only the name of a skill holds it', async () => {
+    const box = world();
+    const { path } = await box.add('globex-lessons', {
+      description: 'Lessons for globex.',
+      body: 'Ask first.',
+      project: 'globex',
+    });
+    edit(box, path, (text) => text.replace('for globex', 'for ACME'));
+    await box.on(1, tendProfile);
+    expect(await box.on(1, ({ db }) => listProposals(db, box.library))).toEqual([]);
+    expect(box.said.join()).toContain('Only you can rename it');
+  });
+
   it("is not put back as the name of the skill's project", async () => {
     const box = world();
     await box.add('invoice', { description: 'Send the bill.', project: 'globex' });

@@ -123,6 +123,13 @@ it('drops the weakest at capacity, and a typed entry last', async () => {
   expect(await box.on(903, ({ db }) => lines(storedEntries(db).forgotten))).toEqual(['dislikes: mocks']);
 });
 
+it('loses no typed entry, however many are over capacity', async () => {
+  const box = world();
+  box.write(fileOf(box), `interests:\n${Array.from({ length: 300 }, (_, index) => `  - topic ${index}\n`).join('')}`);
+  expect(await scanned(box, 0)).toHaveLength(60);
+  expect(await box.on(0, ({ db }) => storedEntries(db).forgotten)).toHaveLength(240);
+});
+
 it('adds at most 2 KB to a request, strongest first, and no private name', async () => {
   const box = world();
   const many = Array.from({ length: 50 }, (_, index) => `  - ${index} ${'分散式系統 </profile> '.repeat(6)}`);
