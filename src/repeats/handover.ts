@@ -21,7 +21,8 @@ export function handoverFor(project: string | null, lessons: Lesson[]): Handover
   const lines: Handover['lines'] = [];
   for (const lesson of lessons) {
     if ((lesson.skill.project ?? project) !== project || !isForEveryConversation(lesson)) continue;
-    const text = `- ${lesson.text}`;
+    const { name, record } = lesson.skill;
+    const text = `- ${record?.kind === 'lessons' ? '' : `In the work of the skill ${name}: `}${lesson.text}`;
     const texts = unique([...lines.map((line) => line.text), text]);
     if (texts.length <= MAX_LINES && [heading, ...texts].join('\n').length <= MAX_CHARACTERS)
       lines.push({ lesson, text });

@@ -29,6 +29,8 @@ export interface Lesson {
 /** It cannot be understood away from its skill. */
 const POINTS_ELSEWHERE = /\b(?:procedure|steps?|is|are|as|see) (?:above|below)\b|\bstep \d/i;
 
+const FAILS = /\b(?:fails?|refuses|error)\b|^On `/i;
+
 /** The most valuable first. */
 export function lessonsIn(context: Context, skills: LibrarySkill[]): Lesson[] {
   const { db, paths } = context;
@@ -43,7 +45,7 @@ export function lessonsIn(context: Context, skills: LibrarySkill[]): Lesson[] {
       ({ text }) => !POINTS_ELSEWHERE.test(text),
     );
     const sourced = carried.flatMap(({ then }) => {
-      const line = lineFor(then, written);
+      const line = lineFor(then, linesAbout(then, skill, written));
       const now = candidateById<Pattern & { id: string }>(db, then.id) ?? then;
       const share = firstHits(now).length / (inProject.get(skill.project ?? '') ?? conversations.length);
       return line ? { skill, text: line.text, source: { then, now, share } } : [];
@@ -60,6 +62,13 @@ export function lessonsIn(context: Context, skills: LibrarySkill[]): Lesson[] {
     );
   });
   return lessons.sort((a, b) => worthOf(b) - worthOf(a));
+}
+
+/** A job's step, such as "Run `git commit`", may cure its pitfall, but given alone it would be an order. */
+function linesAbout({ failure, wantedName }: Candidate, skill: LibrarySkill, lines: Line[]): Line[] {
+  if (wantedName === skill.name) return [];
+  if (!failure || skill.record?.kind === 'lessons') return lines;
+  return lines.filter(({ section, text }) => section.startsWith('pitfall') || FAILS.test(text));
 }
 
 /** What the hooks' notes call it. */

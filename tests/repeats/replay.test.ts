@@ -40,6 +40,17 @@ describe('harvest replay', () => {
     expect(await replayed(box)).toMatchObject({ repeats: 5, forewarned: 5 });
   });
 
+  it('hands over no bare step of a job, and counts apart the calls of a skill that now exists', async () => {
+    const box = shop();
+    box.talks(0, 12, (talk) =>
+      talk
+        .tool('Skill', { skill: 'ship' }, '<tool_use_error>Unknown skill: ship</tool_use_error>', true)
+        .run('./tools/pack.sh --all', 'done')
+        .run('./tools/upload.sh live', 'done'),
+    );
+    expect(await replayed(box)).toMatchObject({ repeats: 6, forewarned: 0, prevented: 6 });
+  });
+
   it('counts repeats that nothing could be said about', async () => {
     const box = shop();
     box.talks(0, 8, (talk) =>

@@ -42,6 +42,7 @@ export function describeReplay({
   repeats,
   forewarned,
   hinted,
+  prevented,
   hints,
   wrongHints,
 }: Replay): string {
@@ -54,6 +55,7 @@ export function describeReplay({
     trial,
     `${counted(repeats, 'failure or correction', 'failures and corrections')} there had been seen in 3 or more earlier conversations.`,
     `The agent would have been told of ${covered} (${Math.round((100 * covered) / repeats)}%): ${forewarned} at the start, ${hinted} more by a hint.`,
+    ...(prevented > 0 ? [`${prevented} more were calls of a missing skill that would have existed by then.`] : []),
     `${counted(hints, 'hint')} in all, ${wrongHints} wrong.`,
     'Being warned is not the same as obeying: the logs cannot show what the agent would have done.',
   ].join('\n');

@@ -18,6 +18,8 @@ export interface Counts {
   forewarned: number;
   /** Those of the others that got a hint. */
   hinted: number;
+  /** Those of the rest that were a call of a missing skill, which by then was published under that name. */
+  prevented: number;
 }
 
 export interface Score extends Counts {
@@ -40,20 +42,22 @@ export async function scoreOf(
   const memory = new Memory(scratch);
   const lessonsOf = new Map(candidates.map((one) => [one, new Set(memory.about(one).map(({ then }) => then.id))]));
   const givenIn = groupBy(given, ({ conversation }) => conversation);
-  const isTried = new Set(tried.map(({ id }) => id));
+  const startOf = new Map(tried.map(({ id, startedAt }) => [id, startedAt]));
 
   const setbacks = setbacksIn(episodesIn(scratch, all), candidates)
     .map(({ title, candidate, hits }) => {
-      const repeats = hits.slice(EARLIER_CONVERSATIONS).filter(({ conversation }) => isTried.has(conversation));
+      const repeats = hits.slice(EARLIER_CONVERSATIONS).filter(({ conversation }) => startOf.has(conversation));
       const fates = repeats.map(({ conversation, episode }) => {
         const own = (givenIn.get(conversation) ?? []).filter(
           ({ lesson }) => candidate && lessonsOf.get(candidate)?.has(lesson),
         );
         if (own.some(({ via }) => via === 'start')) return 'forewarned';
-        return own.some(({ call }) => call?.episode.id === episode) ? 'hinted' : 'missed';
+        if (own.some(({ call }) => call?.episode.id === episode)) return 'hinted';
+        const publishedAt = memory.records.get(candidate?.wantedName ?? '')?.publishedAt ?? Infinity;
+        return publishedAt < (startOf.get(conversation) ?? 0) ? 'prevented' : 'missed';
       });
       const count = (fate: string): number => fates.filter((each) => each === fate).length;
-      const counts = { repeats: repeats.length, forewarned: count('forewarned'), hinted: count('hinted') };
+      const counts = { repeats: repeats.length, forewarned: count('forewarned'), hinted: count('hinted'), prevented: count('prevented') };
       const wasGiven = given.some(({ lesson }) => candidate && lessonsOf.get(candidate)?.has(lesson));
       return { title, ...counts, whyMissed: count('missed') > 0 ? whyMissed(candidate, wasGiven, memory) : undefined };
     })
@@ -73,6 +77,7 @@ export async function scoreOf(
     repeats: total('repeats'),
     forewarned: total('forewarned'),
     hinted: total('hinted'),
+    prevented: total('prevented'),
     hints: hintsGiven.length,
     wrongHints: hintsGiven.filter(({ wrong }) => wrong).length,
     setbacks,
