@@ -57,7 +57,12 @@ export async function scoreOf(
         return publishedAt < (startOf.get(conversation) ?? 0) ? 'prevented' : 'missed';
       });
       const count = (fate: string): number => fates.filter((each) => each === fate).length;
-      const counts = { repeats: repeats.length, forewarned: count('forewarned'), hinted: count('hinted'), prevented: count('prevented') };
+      const counts = {
+        repeats: repeats.length,
+        forewarned: count('forewarned'),
+        hinted: count('hinted'),
+        prevented: count('prevented'),
+      };
       const wasGiven = given.some(({ lesson }) => candidate && lessonsOf.get(candidate)?.has(lesson));
       return { title, ...counts, whyMissed: count('missed') > 0 ? whyMissed(candidate, wasGiven, memory) : undefined };
     })
