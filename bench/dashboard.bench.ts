@@ -58,6 +58,8 @@ async function inBrowser(file: string): Promise<Figure[]> {
       await page.evaluate('new Promise((done) => requestAnimationFrame(() => setTimeout(done)))');
       return performance.now() - started;
     };
+    // A browser's first paint is its own start-up.
+    await untilPainted(() => page.setContent('<p>Ready'));
     const loading = await untilPainted(() => page.goto(pathToFileURL(file).href));
     await page.locator('input[type=search]').focus();
     const searching = await untilPainted(() => page.keyboard.insertText('skill-77'));

@@ -13,6 +13,7 @@ const MIN_HINTS = 5;
 export function handedOver(history: History): { conversations: string[]; followed: string[]; characters: number } {
   const { skill, lessons, deliveries, episodes } = history;
   const handed = deliveries.filter(({ via }) => via === 'start');
+  if (handed.length === 0) return { conversations: [], followed: [], characters: 0 };
   const lines = linesIn(skill.body);
   const runsOf = runFinder(commandRuns(episodes));
   let characters = 0;
