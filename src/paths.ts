@@ -19,6 +19,8 @@ export interface LibraryPaths {
   proposals: string;
   /** Only the default library makes links in projects. */
   isDefaultLibrary: boolean;
+  /** For a scratch library: the real ones, whose skills then count as not installed. */
+  replaces?: string[];
 }
 
 export type Paths = StatePaths & LibraryPaths;

@@ -26,7 +26,7 @@ const pluginSwitches = z.object({ enabledPlugins: z.record(z.string(), z.unknown
 
 /** The skills and slash commands that Claude Code finds outside the library: personal, in plugins and in projects. */
 export function installedSkills(context: Context): InstalledSkill[] {
-  const { claudeDir, library } = context.paths;
+  const { claudeDir, library, replaces = [] } = context.paths;
   const projectOf = new Map(
     listProjects(context.db).flatMap(({ name, folders }) => folders.map((folder) => [folder, name] as const)),
   );
@@ -37,10 +37,10 @@ export function installedSkills(context: Context): InstalledSkill[] {
       .filter(([folder]) => folder && join(folder, '.claude') !== claudeDir)
       .flatMap(([folder, project]) => skillsUnder(join(folder, '.claude'), 'project', project)),
   ];
-  const ours = existsSync(library) ? realpathSync(library) : library;
+  const ours = [library, ...replaces].map((folder) => (existsSync(folder) ? realpathSync(folder) : folder));
   // Each worktree of a project holds the same skills.
   return uniqueBy(
-    found.filter(({ path }) => !isInside(realpathSync(path), ours)),
+    found.filter(({ path }) => !ours.some((folder) => isInside(realpathSync(path), folder))),
     ({ project, listedAs }) => `${project}\n${listedAs}`,
   );
 }

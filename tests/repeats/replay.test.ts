@@ -25,6 +25,13 @@ describe('harvest replay', () => {
     expect(readdirSync(box.env.TMPDIR)).toEqual([]);
   });
 
+  it('gives the same result once the skills are really installed', async () => {
+    const box = shop();
+    box.talks(0, 12, slowFailure);
+    await box.night();
+    expect(await replayed(box)).toMatchObject({ repeats: 6, forewarned: 6 });
+  });
+
   it('knows nothing of the future', async () => {
     const box = shop();
     box.talks(0, 8, noTrouble);

@@ -64,10 +64,11 @@ export async function replay(
 function scratchContext(real: Context, settings: Settings, folder: string): Context {
   const env = { ...real.env, HARVEST_HOME: join(folder, 'state') };
   const state = statePaths(env);
+  const replaces = [real.paths.library, libraryPaths(state, {}).library];
   const db = openScratchCopy(real.paths.database);
   return {
     env,
-    paths: { ...state, ...libraryPaths(state, { library: join(folder, 'auto') }) },
+    paths: { ...state, ...libraryPaths(state, { library: join(folder, 'auto') }), replaces },
     settings: { ...settings, hooks: { lessons: true, hints: true, news: false } },
     db,
     dryRun: false,
