@@ -56,7 +56,7 @@ export function laterMonths(): Transcript[] {
 }
 
 /** Small talk with git, which is frequent and teaches nothing. */
-export function lookAround(cwd: string, day: number): Transcript {
+function lookAround(cwd: string, day: number): Transcript {
   return conversation('look', day, cwd, inTurn(['what changed?', 'where were we', 'status please'], day))
     .run('git status')
     .run('git log --oneline -5')

@@ -5,7 +5,7 @@ import { summaryOf, typedLines } from './evidence/summary.js';
 
 /** Sent twice, with the draft request and with the review, which together stay under 24 KB. */
 const MAX_BYTES = 6500;
-/** How many of the person's sentences each ready candidate gets before any other candidate has a place. */
+/** How many of the person's sentences each ready candidate gets before a rare one has a place. */
 const FIRST_TYPED = 4;
 
 export interface Evidence {
@@ -30,7 +30,7 @@ interface Part {
 }
 
 /** What a model is shown of a job. The room goes to the most telling things first, each candidate in turn. */
-export function evidenceFor(job: Job, { episodes, scrub }: Sources): Evidence {
+export function evidenceFor(job: Job, { episodes, scrub }: Sources, nearby: Candidate[] = []): Evidence {
   const heading = `kind: ${job.kind}\nproject: ${job.project === null ? 'any' : job.project || 'unknown'}`;
   let room = MAX_BYTES - Buffer.byteLength(heading);
   const said = new Set<string>();
@@ -62,17 +62,18 @@ export function evidenceFor(job: Job, { episodes, scrub }: Sources): Evidence {
   const habits: string[] = [];
   if (job.kind === 'job') show(habits, habitsOf(job.candidates, episodes));
   addTyped(ready, 1);
+  const near = introduce(nearby);
   addExample(ready);
   addTyped(ready, FIRST_TYPED - 1);
   const rare = introduce(job.candidates.filter((candidate) => !candidate.ready));
   addTyped(rare, 1);
-  addExample([...rare, ...ready]);
+  addExample([...near, ...rare, ...ready]);
   addTyped([...ready, ...rare], Math.max(0, ...[...ready, ...rare].map(({ typed }) => typed.length)));
   addExample(ready.slice(0, job.kind === 'job' ? 1 : 0));
 
   const textOf = ({ shown }: Part): string => [...shown.summary, ...shown.examples].join('\n');
   return {
-    text: [heading, ...ready.map(textOf), ...habits, ...rare.map(textOf)].join('\n\n'),
+    text: [heading, ...ready.map(textOf), ...habits, ...near.map(textOf), ...rare.map(textOf)].join('\n\n'),
     candidates: [...ready, ...rare].map(({ candidate }) => candidate),
   };
 }

@@ -8,6 +8,7 @@ import { storedCandidate } from '../scan/scan.js';
 import type { Verdict } from '../store/verdicts.js';
 import { groundingCheck } from './gates/grounding.js';
 import { groundsOf, type RanCommand } from './gates/grounds.js';
+import { Memory } from './memory.js';
 import { type Left, whySettled } from './plan.js';
 import { citedEpisodes } from './sources.js';
 import { situationOf } from './write-skills.js';
@@ -60,6 +61,13 @@ export async function subjectOf(context: Context, nameOrId: string): Promise<Sub
 /** Where each command in a skill last ran as the skill says it does. */
 export function proofsOf(context: Context, { skill, candidates }: Subject): RanCommand[] {
   if (!skill) return [];
-  const episodes = [...citedEpisodes(context, candidates).values(), ...patchedFrom(context, skill.name)];
+  // A job's skill may tell of pitfalls that the project's small lessons carry.
+  const pitfalls = new Memory(context).verdicts
+    .flatMap((verdict) => verdict.candidates)
+    .filter(({ project, failure }) => project === skill.project && failure?.cure);
+  const episodes = [
+    ...citedEpisodes(context, [...candidates, ...pitfalls]).values(),
+    ...patchedFrom(context, skill.name),
+  ];
   return groundingCheck(groundsOf(episodes))(skill.body).proofs;
 }

@@ -10,6 +10,8 @@ import type { Memory } from './memory.js';
 export interface Task {
   job: Job;
   parent?: LibrarySkill;
+  /** Pitfalls that a new skill may tell of without carrying them. */
+  nearby?: Candidate[];
 }
 
 export interface Left {

@@ -28,12 +28,13 @@ const MAX_STORED = 20_000;
 
 /** Drafts one job, revises it at most twice, and publishes it or lets it wait. Without a model, it writes offline. */
 export async function writeJob(context: Context, task: Task, offered: Model | undefined): Promise<Written> {
-  const { job } = task;
+  const { job, nearby = [] } = task;
   const { db, paths } = context;
-  const episodes = citedEpisodes(context, job.candidates);
-  const cited = [...episodes.values()];
-  const grounds = groundsOf(cited);
-  const { writer, model } = writerFor(context, task, { episodes, grounds }, offered);
+  const episodes = citedEpisodes(context, [...job.candidates, ...nearby]);
+  const own = new Set(job.candidates.flatMap(({ occurrences }) => occurrences.map(({ episode }) => episode)));
+  const cited = [...episodes.values()].filter(({ id }) => own.has(id));
+  const grounds = groundsOf([...episodes.values()]);
+  const { writer, model } = writerFor(context, task, { episodes, cited, grounds }, offered);
   const writerName: WriterName = model ? 'claude' : 'offline';
 
   const about = { job: job.id, project: job.project, writer: writerName };

@@ -8,6 +8,7 @@ import type { Model } from '../model/types.js';
 import { isNominated, requireNominationRoom } from '../repeats/nominations.js';
 import { counted } from '../text/cut.js';
 import { Memory } from './memory.js';
+import { pitfallsNear } from './nearby.js';
 import { type Left, planFor, type Situation } from './plan.js';
 import { NotSent } from './rehearsal.js';
 import { type Written, writeJob } from './write-job.js';
@@ -49,8 +50,9 @@ export async function writeSkills(context: Context, jobs: Job[], model?: Model, 
       if (isNominated(job) && !insist) requireNominationRoom(context, situation.memory.verdicts);
       if (!plan.parent && !insist) requireRoomTonight(context, situation.memory, writing);
       if (model && !context.dryRun) context.reporter.say(`Writing job ${index + 1} of ${jobs.length}: ${job.title}`);
+      const nearby = plan.parent ? [] : pitfallsNear(plan.job, jobs, situation);
       situation = undefined;
-      writing.written.push(await writeJob(context, plan, model));
+      writing.written.push(await writeJob(context, { ...plan, nearby }, model));
     } catch (error) {
       if (!(error instanceof BudgetSpent || error instanceof ModelFailure)) throw error;
       if (error instanceof ModelFailure && (error.stopsRun || !writing.failure)) writing.failure = error;

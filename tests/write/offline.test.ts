@@ -4,7 +4,9 @@ import { firstMonth, NOTES, START } from '../../demo/conversations.js';
 import { Transcript } from '../../demo/transcript.js';
 import { scanLogs } from '../../src/scan/scan.js';
 import { DAY_MS } from '../../src/time.js';
+import { coveredBy } from '../../src/write/memory.js';
 import { writeJob } from '../../src/write/write-job.js';
+import { writeSkills } from '../../src/write/write-skills.js';
 import { addReleases, night, withOneJob } from '../night/fixture.js';
 import { corpus, hasCorpus, sandbox } from '../support/sandbox.js';
 
@@ -37,6 +39,31 @@ describe('the offline writer', () => {
     expect(section(text, 'Verification')).toContain('`Tests 24 passed (24)`');
     expect(text).toMatch(/^description: .*"add a migration\\?".*添加数据库迁移/m);
     expect(text).not.toMatch(/isbn|translator/);
+  });
+
+  it("tells of a pitfall of one of the job's commands, which the lessons still carry", async () => {
+    const box = sandbox();
+    addReleases(box, 0, 20);
+    sixTimes(box, 'photo', (talk, index) =>
+      talk
+        .prompt(['crop owl', 'rotate heron', 'darken fox', 'sharpen elk', 'blur lynx', 'scale wren'][index])
+        .fail('make thumbnails', 'Error: cache lock .thumbs.lock exists')
+        .run('./scripts/unlock.sh')
+        .run('make thumbnails'),
+    );
+    const context = await box.context();
+    const { candidates } = await scanLogs(context);
+    const [request, pitfall] = ['request', 'pitfall'].map((wanted) => candidates.find(({ kind }) => kind === wanted));
+    const occurrences = request.occurrences.filter(({ conversation }) => !conversation.startsWith('photo'));
+    const { written } = await writeSkills(context, [
+      { ...pitfall, id: 'lessons:field-notes', kind: 'lessons', candidates: [pitfall] },
+      { ...request, kind: 'job', candidates: [{ ...request, occurrences }] },
+    ]);
+    expect(written.map(({ name }) => name)).toEqual(['field-notes-lessons', 'publish-site']);
+    for (const { path } of written) expect(section(box.read(path), 'Pitfalls')).toContain('`./scripts/unlock.sh`');
+    expect(coveredBy(context, [pitfall]).get(pitfall.id)).toBe('field-notes-lessons');
+    const { commands } = await box.json(['why', 'publish-site']);
+    expect(commands).toContainEqual(expect.objectContaining({ command: './scripts/unlock.sh', outcome: 'ok' }));
   });
 
   it('leaves out housekeeping', async () => {

@@ -18,7 +18,11 @@ export interface Vocabulary {
 
 const SHELLS = /^(?:(?:ba|z|fi|k)?sh|shell|shellscript|console|shell-session|terminal|powershell|pwsh|ps1|cmd|bat)$/;
 const ORDERED = /(?:\b(?:re-?run|run|execute|invoke)(?: it with| this| first)?|运行|执行)[:：]?\s*$/i;
-const ADVISED = /\b(?:use|try|call|then|with|via|fix|instead)[:,]?\s*$/i;
+const ADVISED =
+  /(?:^|[:,→—] ?|\b(?:so|and|just|to|must|should|always|first) )(?:re-?run|run|execute|invoke|use|try|retry|call|switch to|replace)\b|\b(?:then|instead|fix(?:ed)?|cured?|solved?|resolved?|workaround|solution)\b|运行|执行|改用/i;
+const CONDITION = /\b(?:if|when|whenever|after)\b[^,:]*/gi;
+const CURES = /^\s*(?:instead|first|works|passes|succeeds|fixes|cures|mends|solves|resolves|clears)\b/i;
+const BLAMED = /\b(?:by|from|in|fail\w*|seen|cause\w*)[:：] ?$/i;
 const FAILS =
   /^\s*(?:(?:always|often|still|also|will|alone)\s+)*(?:fail(?:s|ed)?|errors|breaks|crashes|does(?: not|n['’]t) work)\b/i;
 const CONDITIONAL = /\b(?:if|when|whenever|unless|until|should|where)\b[^.;:]*$/i;
@@ -43,10 +47,14 @@ export function claimsOf(passages: Passage[], vocabulary: Vocabulary): Claim[] {
 function inlineStance({ before, after, section }: Passage): Stance {
   if (forbids(before)) return 'mentions';
   if (FAILS.test(after)) return CONDITIONAL.test(before) ? 'mentions' : 'fails';
-  if (ORDERED.test(before) || ADVISED.test(before)) return 'works';
-  // A pitfall opens with what goes wrong, and goes on to the cure.
-  const opensPitfall = section.startsWith('pitfall') && !/[.:;→] /.test(before.replace(/^[^.§]{0,30}: /, ''));
-  return opensPitfall ? 'mentions' : 'works';
+  return section.startsWith('pitfall') && !isCure(before, after) ? 'mentions' : 'works';
+}
+
+/** A pitfall names commands that go wrong as well as cures. Only its own sentence tells which one is. */
+function isCure(before: string, after: string): boolean {
+  const clause = before.split(/[.;] |[。；]/).at(-1) ?? '';
+  const standsAlone = /[:：→—] ?$/.test(clause) && /^\s*(?:[.,;。]|$)/.test(after) && !BLAMED.test(clause);
+  return ADVISED.test(clause.replace(CONDITION, '')) || CURES.test(after) || standsAlone;
 }
 
 function blockClaims(block: Passage, vocabulary: Vocabulary): Claim[] {

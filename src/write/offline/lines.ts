@@ -5,7 +5,7 @@ import { keyOf, runsIn } from '../runs.js';
 import type { IsSound, Section } from '../soundness.js';
 import { type SideSteps, sideStepsOf } from './side-steps.js';
 import { commandsOf, stepsOf, whyNoProcedure } from './steps.js';
-import { closingLines, lastResort, pitfall, rule, type Wordings } from './wordings.js';
+import { closingLines, firstSound, lastResort, pitfall, rule, type Wordings } from './wordings.js';
 
 export interface Lines extends Record<Section, string[]> {
   /** Those of the job's own steps. */
@@ -21,7 +21,7 @@ const HANDS_IN = /^Commit |\b(?:git (?:add|commit|push)|gh pr create)\b/;
 export function linesOf(job: Job, episodes: Episode[], isSound: IsSound, current?: string): Lines {
   const runs = runsIn(episodes);
   const choose = (section: Section, lines: Wordings[]): string[] =>
-    lines.flatMap((wordings) => wordings.find((line) => line && isSound(line, section)) || []);
+    lines.flatMap((wordings) => firstSound(wordings, isSound, section));
   // The lead gives a new skill its steps. Each other candidate adds one line.
   const lead = job.kind === 'job' && !current ? job.candidates.slice(0, 1).find(hasSteps) : undefined;
   const commands = lead ? commandsOf(lead).filter((command) => isSound(`Run ${code(command)}.`)) : [];

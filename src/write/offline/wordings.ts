@@ -4,6 +4,7 @@ import type { Candidate, Failure } from '../../mine/types.js';
 import { cut } from '../../text/cut.js';
 import { quotation, sentence } from '../markdown.js';
 import { closingLine, isHandIn, type Runs } from '../runs.js';
+import type { IsSound, Section } from '../soundness.js';
 import { causesOf, chainOf, shortForm } from './shape.js';
 
 /** Ways to say one thing, best first. The first that is sound is used. */
@@ -12,6 +13,11 @@ export type Wordings = (string | false | undefined)[];
 const ERROR_LENGTH = 90;
 const QUOTE_LENGTH = 160;
 const MIN_NEEDLE = 12;
+
+export function firstSound(wordings: Wordings, isSound: IsSound, section: Section): string[] {
+  const line = wordings.find((one) => one && isSound(one, section));
+  return line ? [line] : [];
+}
 
 /** One line that says what to do, and makes sense alone. */
 export function rule({ kind, lesson, failure, commands, files, occurrences }: Candidate): Wordings {

@@ -10,9 +10,10 @@ import type { IsSound } from '../soundness.js';
 import { DESCRIPTION_LENGTH, triggersOf, withEachLanguage } from '../triggers.js';
 import { headingOf } from './heading.js';
 import { linesOf } from './lines.js';
+import { firstSound, pitfall } from './wordings.js';
 
 /** Builds a skill from the evidence alone. A line that a gate would refuse is left out, and the rest stands. */
-export function offlineWriter(offered: Job, episodes: Episode[], isSound: IsSound): Writer {
+export function offlineWriter(offered: Job, episodes: Episode[], isSound: IsSound, nearby: Candidate[]): Writer {
   const job = { ...offered, candidates: offered.candidates.filter(isProven) };
   const triggers = triggersOf(job, episodes, isSound);
   return {
@@ -22,6 +23,7 @@ export function offlineWriter(offered: Job, episodes: Episode[], isSound: IsSoun
       const lines = linesOf(job, episodes, isSound, old?.body);
       const { name, title, description } = headingOf(job, triggers, lines, isSound);
       if (lines.nothingToKeep) return { name, description, body: '', nothingToKeep: lines.nothingToKeep };
+      lines.Pitfalls.push(...nearby.flatMap((one) => firstSound(pitfall(one), isSound, 'Pitfalls')));
       let body = old?.body ?? `# ${makeInert(title)}`;
       for (const section of SECTIONS) {
         const said = withoutFigures(body);
