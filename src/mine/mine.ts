@@ -5,11 +5,12 @@ import { toolPitfalls } from './pitfalls/agent-tools.js';
 import { commandPitfalls } from './pitfalls/commands.js';
 import { commitHookPitfall } from './pitfalls/commit-hook.js';
 import { failuresIn } from './pitfalls/failures.js';
+import { withOtherScripts } from './requests/clauses.js';
 import { type LooseClause, repeatedPhrases } from './requests/phrases.js';
 import { requestsIn } from './requests/requests.js';
 import type { Episode, Pattern } from './types.js';
 import { worksOf } from './work/work.js';
-import { commandWorkflows } from './workflows/commands.js';
+import { commandWorkflows, EASY_PROBE } from './workflows/commands.js';
 import { fileSets } from './workflows/file-sets.js';
 import { skillChains } from './workflows/skill-chains.js';
 
@@ -28,7 +29,9 @@ export function mineProject(project: string, episodes: Episode[], ownSkills: Rea
   const failures = failuresIn(works);
   const pitfalls = [...commandPitfalls(failures, works), ...commitHookPitfall(failures, works), ...toolPitfalls(works)];
   const { requests, loose } = requestsIn(works);
-  const workflows = [...commandWorkflows(works), ...fileSets(works), ...skillChains(works)];
+  const procedures = commandWorkflows(works);
+  const sets = fileSets(works).filter((set) => !procedures.some((procedure) => isPartOf(set, procedure)));
+  const workflows = [...procedures, ...sets, ...skillChains(works)];
   const distinct = workflows.filter((workflow) => !foldInto(workflow, [...requests, ...pitfalls]));
   return {
     project,
@@ -60,20 +63,40 @@ export function combineProjects(projects: ProjectFindings[]): Pattern[] {
     .sort((a, b) => b.worth - a.worth || compareText(a.title, b.title));
 }
 
-/** A workflow that is a request's answer or a pitfall's cure is that candidate. A request then counts its episodes too. */
+/**
+ * A workflow that is a request's answer or a pitfall's cure is that candidate, which then counts its episodes too.
+ * Files that are seldom asked for by name stay a workflow, and the request gives way.
+ */
 function foldInto(workflow: Found, others: Found[]): boolean {
   const [anchor = ''] = workflow.keys;
   const host = others.find((other) => {
-    if (other.objection || !(other.keys.includes(anchor) || workflow.keys.includes(other.keys[0] ?? ''))) return false;
+    if (other.objection) return false;
+    if (isCureOf(workflow, other)) return true;
+    if (!(other.keys.includes(anchor) || workflow.keys.includes(other.keys[0] ?? ''))) return false;
     const share = episodeShare(workflow.occurrences, other.occurrences);
     return other.keys[0] === anchor ? share >= SAME_THING / 2 : share >= SAME_THING;
   });
   if (!host) return false;
-  // Running the cure unprompted is the opposite of meeting the failure again.
-  if (host.kind !== 'request') return true;
-  if (workflow.commands.length > 0) host.occurrences = inOrder([...host.occurrences, ...workflow.occurrences]);
-  if (workflow.commands.length > 0) host.objection = workflow.objection;
+  if (workflow.commands.length === 0) {
+    const isSeldomAsked = host.kind !== 'pitfall' && 3 * host.occurrences.length < 2 * workflow.occurrences.length;
+    if (isSeldomAsked) host.objection = `It is part of: ${workflow.title}`;
+    return !isSeldomAsked;
+  }
+  host.occurrences = inOrder([...host.occurrences, ...workflow.occurrences]);
+  if (host.kind !== 'pitfall') host.phrases = withOtherScripts(host.phrases, workflow.phrases);
+  if (host.kind === 'request' && workflow.objection !== EASY_PROBE) host.objection = workflow.objection;
   return true;
+}
+
+function isPartOf({ files, occurrences }: Found, procedure: Found): boolean {
+  const hasFiles = !procedure.objection && files.every((file) => procedure.files.includes(file));
+  return hasFiles && episodeShare(occurrences, procedure.occurrences) >= 0.7;
+}
+
+function isCureOf(workflow: Found, { kind, occurrences }: Found): boolean {
+  const cures = new Set(kind === 'pitfall' ? occurrences.map(({ events }) => events[1]) : []);
+  const curing = workflow.occurrences.filter(({ events }) => cures.has(events[0] ?? ''));
+  return curing.length >= SAME_THING * workflow.occurrences.length;
 }
 
 function acrossProjects(findings: Found[]): Found[] {

@@ -3,7 +3,7 @@ import { cut, oneLine } from '../text/cut.js';
 import { DAY_MS } from '../time.js';
 import type { Occurrence, Pattern } from './types.js';
 
-const TITLE = 140;
+const TITLE = 200;
 const HALF_LIFE_MS = 90 * DAY_MS;
 
 /** A pattern before it is ranked. `saves` is what a skill would save each time, in about a step of the agent's. */

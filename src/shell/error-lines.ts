@@ -25,7 +25,8 @@ const SUMMARY = new RegExp(
   [
     '^exit code|exited (?:with|\\()|exit status|failed with exit|run failed|command finished with|ELIFECYCLE|script failed',
     '^\\W*(?:found )?\\d+ (?:fail|error|problem|pass)|^\\W*(?:failed|tests?|tasks|test files|test result|test suite)\\b[: ]',
-    '(?:build|test|install) fail(?:ed|ure)\\W*$|^fail\\b|make.{0,5}: \\*\\*\\* \\[|some (?:errors|warnings) were',
+    '(?:build|test|install) fail(?:ed|ure)(?: in [\\dms ]+| with an exception)?\\W*$|^fail\\b|make.{0,5}: \\*\\*\\* \\[|some (?:errors|warnings) were',
+    '^execution failed for task|^\\d+ (?:examples?|runs?|tests?),|^failed examples|test failed, to rerun|^failure/error:',
     'unhandled error between|^traceback|for more information|complete log of|could not compile|failed to push some',
   ].join('|'),
   'i',
@@ -35,6 +36,8 @@ const QUOTED =
   /^\W*\d+ +(?:\d+ +)?[|│]|^[|│$>+-] |^at |^File "|^(?:throw|raise|return|import|const|if) |^\(pass\)|^[✓✔]|--error-on/;
 /** What task runners and loggers put before a line. */
 const PREFIX = /^(?:[\w@/.-]+:[\w:-]+: |\[[\d:.TZ -]+\] |npm (?:ERR!|error) |<tool_use_error>)+/;
+
+const HEADS_MESSAGE = /(?:Error|Exception):$/;
 
 const MAX_LINES = 5;
 const MAX_LINE_LENGTH = 2000;
@@ -65,13 +68,13 @@ export function causeLines(output: string): string[] {
 export function errorLines(output: string, orLastLine: boolean): string[] {
   const lines = output.split('\n');
   const errors = lines
-    .filter((line) => ERROR.test(line))
+    .flatMap((line, index) => (ERROR.test(line) ? (HEADS_MESSAGE.test(line) && lines[index + 1]) || line : []))
     .map(bare)
     .filter(isMessage)
     .reverse();
   const reasons = distinct(errors.filter((line) => !isSummary(line))).slice(0, 3);
   const summary = errors.find((line) => isSummary(line) && !/^exit code/i.test(line));
-  const found = unique([...causeLines(output), ...reasons]).slice(0, MAX_LINES - 1);
+  const found = unique([...gradleReason(output), ...causeLines(output), ...reasons]).slice(0, MAX_LINES - 1);
   if (found.length === 0 && orLastLine) {
     // One word alone may be a secret that no rule would recognise.
     const last = lines.map(bare).findLast((line) => isMessage(line) && line.includes(' ') && !isSummary(line));
@@ -98,6 +101,14 @@ export function gistOf(line: string): string {
 /** Enough of a shape to know it again. */
 export function markOf(shape: string): string {
   return digest(shape, 6);
+}
+
+/** Gradle nests its reasons under `>`, the deepest last. */
+function gradleReason(output: string): string[] {
+  const start = output.indexOf('* What went wrong:');
+  const [block = ''] = start < 0 ? [] : output.slice(start).split('\n\n', 1);
+  const reason = block.split('\n').findLast((line) => /^\s*> /.test(line));
+  return reason && reason.length <= MAX_LINE_LENGTH ? [reason.replace(/^\s*> /, '')] : [];
 }
 
 function distinct(lines: string[]): string[] {

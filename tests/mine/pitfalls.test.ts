@@ -15,6 +15,30 @@ describe('pitfalls', () => {
     ]);
   });
 
+  it('gives no credit to what was tried before the failure came again', async () => {
+    const history = new History().repeat(7, (talk) =>
+      ordinary(talk)
+        .fail('pnpm test', REFUSED)
+        .run('pnpm install')
+        .fail('pnpm test', REFUSED)
+        .run('pnpm db:start')
+        .run('pnpm test --run'),
+    );
+    expect((await history.scan()).ready.map(({ commands }) => commands)).toEqual([['pnpm db:start']]);
+  });
+
+  it("takes an exported variable for the cure, and Gradle's deepest reason for the error", async () => {
+    const output =
+      '* What went wrong:\nA problem occurred.\n> Failed to apply plugin.\n   > It requires Java 21.\n\nBUILD FAILED in 2s';
+    const history = new History().repeat(7, (talk, index) => {
+      const command = `./gradlew :app:${index % 2 ? 'assembleDebug' : 'lint'}`;
+      ordinary(talk).fail(command, output).run(`export JAVA_HOME=/opt/jdk21 && ${command}`);
+    });
+    const { ready } = await history.scan();
+    expect(ready).toMatchObject([{ kind: 'pitfall', failure: { error: 'It requires Java 21.' } }]);
+    expect(ready[0].lesson).toContain('export JAVA_HOME=/opt/jdk21 && ./gradlew');
+  });
+
   it('sees a failure that a pipe hid', async () => {
     const history = new History()
       .background()

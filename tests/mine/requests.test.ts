@@ -26,6 +26,21 @@ describe('requests and corrections', () => {
     ]);
   });
 
+  it('finds a correction by its subject when no two wordings agree', async () => {
+    const wordings = [
+      'no floats for money',
+      'why is that a float?',
+      'a float again',
+      'never store floats',
+      'use cents, not floats',
+      'that float will round',
+    ];
+    const history = new History()
+      .background()
+      .repeat(6, (talk, index) => ordinary(talk).reply('Done.').prompt(wordings[index]).edit(`src/${talk.id}.py`));
+    expect((await history.scan()).ready).toMatchObject([{ kind: 'correction', conversations: 6 }]);
+  });
+
   it('finds a standing request at the tail of other prompts', async () => {
     const subjects = ['登入很慢', '圖片破了', '訂單重複', '搜尋沒結果', '通知沒送出', '匯出亂碼'];
     const history = new History()

@@ -100,3 +100,28 @@ describe('workflows', () => {
     expect(ready.map(({ commands }) => commands)).toEqual([['./scripts/deploy-fly.sh']]);
   });
 });
+
+describe('commands that only look alike', () => {
+  it('joins two ways to refresh one generated thing', async () => {
+    const history = new History().background(20).repeat(8, (talk, index) =>
+      ordinary(talk)
+        .edit(`db/queries/${talk.id}.sql`)
+        .run(index % 2 ? 'make queries' : 'sqlc generate'),
+    );
+    const { ready } = await history.scan();
+    expect(ready).toMatchObject([{ conversations: 8, after: 'changing `db/queries/*.sql`' }]);
+  });
+
+  it('takes no lesson from probing a running system, or from checks in any spelling', async () => {
+    const history = new History().repeat(12, (talk) =>
+      ordinary(talk)
+        .run('docker compose exec db psql -c "select 1"')
+        .run('curl -s localhost:3000/health')
+        .run('bin/rails routes')
+        .run('pnpm turbo run typecheck')
+        .run('pnpm --filter web exec vitest run')
+        .run('./gradlew :feature:cart:testDebugUnitTest --offline'),
+    );
+    expect(titles((await history.scan()).ready)).toEqual([]);
+  });
+});

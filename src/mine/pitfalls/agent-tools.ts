@@ -7,7 +7,7 @@ import { type Action, didWork, occurrenceIn, type Work } from '../work/work.js';
 const UNKNOWN_SKILL = /Unknown skill: [\w:-]+/;
 const TEXT_NOT_FOUND = 'String to replace not found';
 // Every agent misses now and then. It is a trait of the project only when it happens this often.
-const MIN_SHARE_OF_CONVERSATIONS = 0.15;
+const MIN_SHARE_OF_CONVERSATIONS = { withCause: 0.15, without: 0.3 };
 
 /** Failures of the agent's own tools that say something about the project. */
 export function toolPitfalls(works: Work[]): Found[] {
@@ -66,6 +66,9 @@ function mismatchedEdits(edits: Action[], works: Work[]): Found {
     failure: { tool: 'edit', error: `${TEXT_NOT_FOUND} in file.`, needle: TEXT_NOT_FOUND },
     occurrences,
     saves: 2.5,
-    objection: share < MIN_SHARE_OF_CONVERSATIONS ? 'Edits miss about this often in any project.' : undefined,
+    objection:
+      share < MIN_SHARE_OF_CONVERSATIONS[isTabs ? 'withCause' : 'without']
+        ? 'Edits miss about this often in any project.'
+        : undefined,
   });
 }

@@ -18,7 +18,11 @@ interface Group {
 const MIN_CURED_CONVERSATIONS = 2;
 const MIN_CURED_SHARE = 0.25;
 const LATER_PASSES = 4;
+const MAX_CHANCE = 0.02;
 const SHOWN_ERROR = 90;
+// A title must have room for the cure.
+const TITLED_COMMAND = 44;
+const TITLED_ERROR = 70;
 const USAGE_ERROR =
   /(?:illegal|invalid|unrecognized|unknown|unexpected|bad) (?:sub)?(?:option|command|argument|flag)|command not found|no matches found/i;
 const OUTAGE = /timed? ?out|temporar|rate.?limit|\b50[234]\b|ECONNRESET|EAI_AGAIN|resolve host|network|try again/i;
@@ -119,7 +123,7 @@ function describe({ failures: unordered, cure }: Group, runs: Map<string, Action
   const advice =
     failure.cure &&
     (cure?.how === 'first' ? `run ${code(fix ?? '')}, then try again` : `run ${code(fix ?? '')} instead`);
-  const symptom = shown ? `fails with "${shown}"` : 'fails';
+  const symptom = symptomOf(shown);
   const occurrences = failures
     .map((each) => {
       const used = cureIn(each);
@@ -133,7 +137,7 @@ function describe({ failures: unordered, cure }: Group, runs: Map<string, Action
     cures.every(({ action }) => action.role === 'look');
   return found({
     kind: 'pitfall',
-    title: `${code(command)} ${symptom}${advice ? `: ${advice}` : ''}`,
+    title: `${code(cut(command, TITLED_COMMAND))} ${symptomOf(cut(shown, TITLED_ERROR))}${advice ? `: ${advice}` : ''}`,
     steps: [
       command,
       `Fails: ${cut(error, 2 * SHOWN_ERROR) || 'with no message'}`,
@@ -153,6 +157,10 @@ function describe({ failures: unordered, cure }: Group, runs: Map<string, Action
     objection: objectionTo(failures, cure, runs),
     portableAs: isPortable ? shape : undefined,
   });
+}
+
+function symptomOf(error: string): string {
+  return error ? `fails with "${error}"` : 'fails';
 }
 
 function typicalOf(actions: Action[]): string {
@@ -178,10 +186,11 @@ function objectionTo(failures: Failed[], cure: Group['cure'], runs: Map<string, 
   const isRefusal = cure?.how === 'instead' || USAGE_ERROR.test(line);
   const spelling = (action: Action): string | undefined =>
     action.call?.written.slice(0, action.call.named + 1).join(' ');
-  const passes = (runs.get(last.key) ?? []).filter(
-    (run) => run.step.at > last.step.at && didWork(run) && run.cwd === last.cwd && spelling(run) === spelling(last),
-  );
-  return isRefusal && conversationsOf(passes) >= LATER_PASSES
-    ? 'The command that failed has worked ever since.'
-    : undefined;
+  const alike = (runs.get(last.key) ?? []).filter((run) => run.cwd === last.cwd && spelling(run) === spelling(last));
+  const later = conversationsOf(alike.filter((run) => run.step.at > last.step.at && didWork(run)));
+  const earlier = alike.filter((run) => run.step.at <= last.step.at);
+  // A command that failed only now and then is expected to pass a few times in a row.
+  const passRate = 1 - conversationsOf(earlier.filter((run) => !didWork(run))) / conversationsOf(earlier);
+  const isMended = later >= LATER_PASSES && passRate ** later <= MAX_CHANCE;
+  return isRefusal && isMended ? 'The command that failed has worked ever since.' : undefined;
 }

@@ -1,4 +1,5 @@
 import { sharedCount } from '../../collections.js';
+import { namesCause } from '../../shell/error-lines.js';
 import { FINISHING } from '../work/tools.js';
 import { type Action, didWork, skipsCheck } from '../work/work.js';
 
@@ -27,7 +28,7 @@ const NO_SUCH_TASK = /missing script|no rule to make|(?:script|command|task|reci
 
 export function recoveryFrom(failure: Action): Recovery {
   const cures: Cure[] = [];
-  const between: Cure[] = [];
+  let between: Cure[] = [];
   let hasEdited = false;
   let steps = 0;
   let last = failure.step;
@@ -37,16 +38,21 @@ export function recoveryFrom(failure: Action): Recovery {
     if (steps > MAX_STEPS) break;
     if (action.step.kind === 'edit') hasEdited ||= didWork(action);
     if (!action.call || skipsCheck(action) || (failure.role === 'look' && isOnlyFilter(action, failure))) continue;
-    const change = changeFrom(failure, action);
+    const change = changeFrom(failure, action, between.length > 0);
+    // What was tried before the same failure came again did not cure it.
+    if (change === '' && !didWork(action) && action.step.output === failure.step.output) between = [];
     if (change === '' && didWork(action)) {
       // An edit may be what mended it, so then only a command that is no everyday step gets the credit.
-      const credited = between.filter((cure) => !hasEdited || cure.action.role !== 'routine' || isSetUp(cure.action));
+      const isCredited = ({ action: cure }: Cure): boolean =>
+        cure.role !== 'routine' || !hasEdited || (isSetUp(cure) && blamesSurroundings(failure));
+      const credited = between.filter(isCredited);
       const by = credited.length + cures.length > 0 ? undefined : hasEdited ? 'editing' : 'retrying';
       return { cures: [...cures, ...credited], by, steps: cures[0]?.steps ?? steps };
     }
     // What replaced a failing command did its job unless it failed in the same way.
     const isReplacement = change && !hasEdited && steps <= MAX_STEPS_TO_REPLACEMENT && action.outcome !== 'failed';
-    if (isReplacement && cures.length === 0) cures.push({ how: 'instead', key: change, action, steps });
+    if (isReplacement && !cures.some(({ key }) => key === change))
+      cures.push({ how: 'instead', key: change, action, steps });
     if (change !== '' && mayCure(action)) between.push({ how: 'first', key: action.key, action, steps });
   }
   return { cures, steps: cures[0]?.steps };
@@ -64,9 +70,18 @@ function isOnlyFilter({ key }: Action, failure: Action): boolean {
 }
 
 function mayCure(action: Action): boolean {
-  if (!didWork(action) || action.role === 'look' || /^(?:git (?:add|commit|push|stash|checkout)|gh )/.test(action.key))
+  if (
+    !didWork(action) ||
+    action.role === 'look' ||
+    (action.call?.isProbe && !/^p?kill/.test(action.key)) ||
+    /^(?:git (?:add|commit|push|stash|checkout)|gh )/.test(action.key)
+  )
     return false;
   return !action.call?.isCheck || isSetUp(action) || /fix|write|fmt|format/.test(action.call.written.join(' '));
+}
+
+function blamesSurroundings({ step }: Action): boolean {
+  return namesCause(step.output ?? '');
 }
 
 function isSetUp({ key }: Action): boolean {
@@ -74,7 +89,7 @@ function isSetUp({ key }: Action): boolean {
 }
 
 /** How a later command differs from the failed one: empty if not at all, nothing if it is for something else. */
-function changeFrom(failed: Action, later: Action): string | undefined {
+function changeFrom(failed: Action, later: Action, hasOtherCure: boolean): string | undefined {
   const [a, b] = [failed.call, later.call];
   if (!a || !b) return undefined;
   if (a.key === b.key) {
@@ -84,8 +99,10 @@ function changeFrom(failed: Action, later: Action): string | undefined {
     const changed = [...after]
       .filter((option) => !before.has(option))
       .concat([...before].filter((option) => !after.has(option)).map((option) => `no ${option}`));
-    return changed.length > 0 ? `${a.key} ${changed.join(' ')}` : '';
+    // Commands are run with other options all the time, so they get the credit only when nothing else can.
+    return changed.length > 0 && !hasOtherCure ? `${a.key} ${changed.join(' ')}` : '';
   }
+  if (a.base === b.base) return `with ${b.key.slice(0, -b.base.length) || 'nothing'}`;
   const [wordsA, wordsB] = [argumentsOf(failed), argumentsOf(later)];
   const sharesPurpose =
     sharedCount(wordsA, wordsB) >= Math.max(1, 0.6 * wordsA.size) ||

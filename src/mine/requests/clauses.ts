@@ -10,6 +10,8 @@ export interface Clause {
   terms: string[];
   /** It objects, or reminds. */
   isCorrective: boolean;
+  /** It questions what was done, or says that it happened again. */
+  isChallenge: boolean;
   /** It comes after work that should have included it: "also…", "…as well". */
   isAddOn: boolean;
   /** It closes a longer prompt, as a standing instruction does. */
@@ -28,16 +30,18 @@ const MAX_WORDING = 70;
 const PASTED =
   /^[ \t]*(?:[$>[{}<|•✓✗×\p{Extended_Pictographic}]|at \S+ \(|\d[\d/:.-]{4}|\w*(?:error|warning)\w*:|@[\w/-]+:).*(?:\n.*\S.*)*/gimu;
 const CUT_SENTENCE = /[^.!?。！？\n]*…\n…[^.!?。！？\n]*/;
-const SENTENCE_END = /(?<=[.!?;])\s+|[。！？；\n]/;
+const SENTENCE_END = /(?<=\S[.!?;])\s+|[。！？；\n]/;
 const CLAUSE_END =
   /,? (?:and then|and also|and|then|after that|but)\b |, |，|、|然後|然后|並且|并且|順便|顺便|另外|そして|それから/i;
 const CORRECTIVE =
-  /^(?:no|nope|wrong|stop|wait)\b[,.! ]|(?<!\b(?:i|we|they|it) )\b(?:don'?t|do not)\b|\b(?:never|always|instead|rather than|told you|i said|forgot|remember|didn'?t (?:we|you|i)|you (?:did not|didn'?t|should|must)|shouldn'?t|we (?:only|use)|stop \w+ing)\b|\w, not \w|^use \S+ not |不要|別再|别再|别用|別用|不准|不能用|不對|不对|記得|记得|忘了|說過|说过|一律|應該要|应该要|ないで|じゃなく|ではなく|違う|忘れ|必ず|禁止|\b(?:nicht|niemals|immer|jamais|toujours|nunca|siempre)\b/i;
+  /^(?:no|nope|wrong|stop|wait)\b[,.! ]|(?<!\b(?:i|we|they|it) )\b(?:don'?t|do not)\b|\b(?:never|always|instead|rather than|told you|i said|forgot|remember|didn'?t (?:we|you|i)|you (?:did not|didn'?t|should|must)|shouldn'?t|we (?:only|use)|stop \w+ing)\b|\w, not \w|^use \S+ not |不要|別再|别再|别用|別用|不准|不能用|不對|不对|記得|记得|忘了|漏了|說過|说过|一律|應該要|应该要|ないで|じゃなく|ではなく|違う|忘れ|必ず|禁止|\b(?:nicht|niemals|immer|jamais|toujours|nunca|siempre)\b/i;
 // A question, a story or a bare file name.
 const NO_ORDER =
   /[?？]$|^(?:why|what|how|where|when|is|are|does|did|was)\b|\b(?:did not|can'?t|just \w+ed)\b|#\d|^[(@]/i;
 const LEAD_IN =
   /^(?:(?:yes|also|please|i think|(?:can|could|would) you|(?:we|you|i) (?:also )?(?:need|have|want) to),? )+/i;
+const CHALLENGE =
+  /^(?:why|no \w|nope|use \S+|hm+\b)|\b(?:why (?:is|are|did|do)|again|get rid of|we have|should|belongs?|warum|wieder|vergessen|kein\w*|por qué|otra vez|pourquoi|encore)\b|また|なんで|なぜ|じゃない|使って|又|為什麼|为什么|怎麼|怎么/i;
 const ADD_ON = /\b(?:also|as well|too)\b|\band (?:update|add|mark|run)\b|也要|順便|顺便|一併|一并/i;
 
 /** Asking for these teaches nothing: any agent knows how. */
@@ -105,6 +109,11 @@ export function wordingsOf(texts: string[]): string[] {
   return unique([...firsts, ...asking].map((text) => text.replace(LEAD_IN, '') || text)).slice(0, MAX_WORDINGS);
 }
 
+/** `wordings`, and one of `more` in each writing system that they lack. */
+export function withOtherScripts(wordings: string[], more: string[]): string[] {
+  return unique([...wordings, ...uniqueBy([...wordings, ...more], scriptOf)]);
+}
+
 /** A prompt without what was pasted into it. */
 export function ownWords(request: string): string {
   return request
@@ -123,13 +132,21 @@ function clausesOf(request: string): Clause[] {
     const isRider = index > 0 && index >= sentences.length - 2;
     const isCorrective = CORRECTIVE.test(sentence.trim());
     const isAddOn = ADD_ON.test(sentence);
+    const isChallenge = CHALLENGE.test(request.length <= MAX_CLAUSE ? request : sentence);
     // A correction needs both its halves: "use this, not that".
     return (isCorrective && sentence.length < MAX_CLAUSE / 2 ? [sentence] : sentence.split(CLAUSE_END))
       .map((part) =>
         oneLine(part).replace(/^(?:[-*] |\d[.)] |(?:okay|ok|great|and|then|now|so)\b[, ]*)+|[.\\\s]+$/gi, ''),
       )
       .filter((text) => text.length <= MAX_CLAUSE)
-      .map((text) => ({ text, terms: termsIn(text.replace(/https?:\S+/g, '')), isCorrective, isAddOn, isRider }))
+      .map((text) => ({
+        text,
+        terms: termsIn(text.replace(/https?:\S+/g, '')),
+        isCorrective,
+        isChallenge,
+        isAddOn,
+        isRider,
+      }))
       .filter(({ terms }) => terms.length > 0 && terms.length <= MAX_TERMS);
   });
 }

@@ -1,5 +1,7 @@
 import { posix } from 'node:path';
 import { addTo, commonest, groupBy, sharedCount, unique } from '../../collections.js';
+import { wordSet } from '../../text/word-set.js';
+import { chanceOf } from '../work/chance.js';
 import { type Action, conversationsOf, didWork, isNotable, type Work } from '../work/work.js';
 import { type Asked, EVERYDAY_TERMS, VERBS } from './clauses.js';
 import { termsIn } from './terms.js';
@@ -23,28 +25,7 @@ const MIN_ECHO_SHARE = 0.3;
 const MIN_FOLLOWED_SHARE = 0.5;
 const MAX_CHANCE = 0.002;
 const SHORT_CLAUSE = 5;
-const NOT_A_NAME = new Set([
-  'md',
-  'json',
-  'yaml',
-  'yml',
-  'toml',
-  'txt',
-  'sh',
-  'ts',
-  'js',
-  'py',
-  'index',
-  'script',
-  'src',
-  'gh',
-  'npm',
-  'pnpm',
-  'yarn',
-  'bun',
-  'go',
-  'rm',
-]);
+const NOT_A_NAME = wordSet('md json yaml yml toml txt sh ts js py index script src gh npm pnpm yarn bun go rm');
 const NAMES_ITS_JOB = /^(?:verify|deploy|releas|publish|review|translat|sync|generat|regenerat|restart|document)$/;
 
 /** Groups requests by the work that followed, which is how one request counts together across wordings and languages. */
@@ -153,12 +134,4 @@ function merge(groups: Linked[]): Linked[] {
 
 function countWorks(clauses: Iterable<Asked>): number {
   return new Set(Array.from(clauses, ({ work }) => work)).size;
-}
-
-/** An upper bound on the chance of `hits` or more in `tries` (Chernoff). */
-function chanceOf(hits: number, tries: number, rate: number): number {
-  const seen = hits / tries;
-  if (seen <= rate) return 1;
-  const missed = seen === 1 ? 0 : (1 - seen) * Math.log((1 - seen) / (1 - rate));
-  return Math.exp(-tries * (seen * Math.log(seen / rate) + missed));
 }

@@ -1,4 +1,4 @@
-import { addTo, commonest, compareText, groupBy, sum, tally, uniqueBy } from '../../collections.js';
+import { addTo, commonest, compareText, groupBy, sum, tally, unique, uniqueBy } from '../../collections.js';
 import { countConversations, type Found, found } from '../pattern.js';
 import type { Occurrence } from '../types.js';
 import { typicalCommand } from '../work/typical.js';
@@ -23,23 +23,35 @@ const STANDING_SHARE = 0.75;
 const ROUTINE_REQUEST =
   /^(?:run|test|build|lint|check|typecheck|start|dev|server|app|測試|测试|テスト|実行|执行|執行|运行)$/;
 
-export function toLoose(clauses: Asked[]): LooseClause[] {
+/** The clauses that may be a request or a correction by their words alone. */
+export function looseAmong(clauses: Asked[]): LooseClause[] {
   const isTelling = ({ terms, isCorrective, isRider }: Asked): boolean =>
     terms.length <= MAX_TERMS &&
     (isCorrective || (terms.length > 1 && (isRider || terms.some((term) => VERBS.has(term)))));
-  return clauses.filter(isTelling).map(({ work, ...clause }) => {
-    const ran = work.actions.filter((action) => action.call && action.role !== 'look' && didWork(action));
-    const [first] = work.actions.filter(({ role }) => role !== 'look');
-    return {
-      ...clause,
-      occurrence: occurrenceIn(work, [work.episode.id], { quote: clause.text }),
-      commands: uniqueBy(ran, ({ key }) => key)
-        .slice(0, MAX_COMMANDS)
-        .map((action) => ({ key: action.key, text: typicalCommand([action]), isNotable: isNotable(action) })),
-      hasEdits: work.actions.some(({ file }) => file),
-      isForSkill: first?.step.kind === 'skill' && didWork(first),
-    };
-  });
+  return clauses.filter(isTelling).map(toLoose);
+}
+
+/** A correction that is known by its subject alone. */
+export function reminderOf(clauses: Asked[]): Found {
+  const objections = clauses.filter(({ isCorrective }) => isCorrective).map(({ text }) => text);
+  return describe(
+    clauses.map((clause) => toLoose({ ...clause, isCorrective: true })),
+    objections,
+  );
+}
+
+function toLoose({ work, ...clause }: Asked): LooseClause {
+  const ran = work.actions.filter((action) => action.call && action.role !== 'look' && didWork(action));
+  const first = work.actions.find(({ role }) => role !== 'look');
+  return {
+    ...clause,
+    occurrence: occurrenceIn(work, [work.episode.id], { quote: clause.text }),
+    commands: uniqueBy(ran, ({ key }) => key)
+      .slice(0, MAX_COMMANDS)
+      .map((action) => ({ key: action.key, text: typicalCommand([action]), isNotable: isNotable(action) })),
+    hasEdits: work.actions.some(({ file }) => file),
+    isForSkill: first?.step.kind === 'skill' && didWork(first),
+  };
 }
 
 /** Groups clauses by a pair of words, or a correction by one, that makes up much of each. The largest group goes first. */
@@ -72,7 +84,7 @@ export function repeatedPhrases(clauses: LooseClause[]): Found[] {
     group.push(...free);
     for (const clause of free) groupOf.set(clause, group);
   }
-  return groups.map(describe).filter(({ occurrences }) => occurrences.length > 1);
+  return groups.map((group) => describe(group)).filter(({ occurrences }) => occurrences.length > 1);
 }
 
 function signaturesOf({ terms, isCorrective, isRider }: LooseClause): string[] {
@@ -88,8 +100,8 @@ function signaturesOf({ terms, isCorrective, isRider }: LooseClause): string[] {
   return signatures;
 }
 
-function describe(clauses: LooseClause[]): Found {
-  const phrases = wordingsOf(clauses.map(({ text }) => text));
+function describe(clauses: LooseClause[], clearest: string[] = []): Found {
+  const phrases = unique([...wordingsOf(clearest), ...wordingsOf(clauses.map(({ text }) => text))]);
   const [phrase = ''] = phrases;
 
   const [[project = '', inProject = 0] = []] = tally(clauses.map(({ occurrence }) => occurrence.project));

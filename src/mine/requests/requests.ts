@@ -5,7 +5,8 @@ import { procedureOf } from '../work/procedure.js';
 import { type Action, areDictated, didWork, occurrenceIn, type Work } from '../work/work.js';
 import { type Asked, clausesIn, DONE_BY_SKILL, isCorrection, wordingsOf } from './clauses.js';
 import { type Linked, linkToWork } from './linked.js';
-import { type LooseClause, toLoose } from './phrases.js';
+import { type LooseClause, looseAmong, reminderOf } from './phrases.js';
+import { reminders } from './reminders.js';
 
 const CAUSE_SHARE = 0.6;
 
@@ -13,8 +14,15 @@ const CAUSE_SHARE = 0.6;
 export function requestsIn(works: Work[]): { requests: Found[]; loose: LooseClause[] } {
   const clauses = clausesIn(works);
   const groups = linkToWork(clauses, works);
-  const taken = new Set(groups.flatMap(({ asked }) => [...asked.keys()]));
-  return { requests: groups.map(describe), loose: toLoose(clauses.filter((clause) => !taken.has(clause))) };
+  const linked = new Set(groups.flatMap(({ asked }) => [...asked.keys()]));
+  const reminded = reminders(clauses).filter(
+    (said) => 2 * said.filter((each) => linked.has(each)).length < said.length,
+  );
+  const taken = new Set([...linked, ...reminded.flat()]);
+  return {
+    requests: [...groups.map(describe), ...reminded.map(reminderOf)],
+    loose: looseAmong(clauses.filter((clause) => !taken.has(clause))),
+  };
 }
 
 function describe({ asked, key }: Linked): Found {

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { type Invocation, parseShell } from '../../shell/parse.js';
 import { isLookingProgram, onlyShows } from '../../shell/programs.js';
 import * as tools from './tools.js';
+import { unwrap } from './wrappers.js';
 
 /**
  * How much a step says about a project. `look`: reading and searching. `routine`: what any agent does unprompted.
@@ -13,11 +14,15 @@ export type Role = 'look' | 'routine' | 'known' | 'particular';
 export interface Call {
   /** What it does, such as `npm lint` or `gh pr create`. */
   key: string;
+  /** The key without the variables and the provider that it was run with. */
+  base: string;
   /** The key with what stands before it: variables, wrappers and runners. */
   form: string;
   role: Role;
   /** A build, test or lint. */
   isCheck: boolean;
+  /** It looks at a running system through a general tool, and only its target is particular. */
+  isProbe: boolean;
   /** As written, variables included, without redirections. */
   written: string[];
   /** How many of those words name the command, and so can never be a placeholder. */
@@ -26,113 +31,92 @@ export interface Call {
   cd?: string;
 }
 
-const PLAIN_WORD = /^[a-z][\w:-]*$/i;
 const SCRIPT_FILE = /\.(?:sh|bash|ps1|[cm]?[jt]s|py|rb|pl|php|swift)$/;
 const TAKES_SUBCOMMAND = /(?:^|\/)(?:manage\.py|artisan|[\w-]+)$/;
 const MAX_SCRIPT_LENGTH = 100;
 
 export function callsOf(command: string): Call[] {
   const calls: Call[] = [];
+  const exported: string[] = [];
   let cd: string | undefined;
   for (const invocation of parseShell(command).invocations) {
     const [program, target] = invocation.words;
     if (program === undefined || invocation.nested) continue;
     if (program === 'cd') cd = /^[~/]|^\.$/.test(target ?? '~') || !cd ? target : posix.join(cd, target ?? '');
-    else calls.push(toCall(invocation, cd));
+    else if (program === 'export') exported.push(...invocation.written.slice(1).filter((word) => word.includes('=')));
+    else calls.push(toCall(invocation, cd, exported));
   }
   return calls;
 }
 
-function toCall({ env, words, written, piped }: Invocation, cd: string | undefined): Call {
+function toCall({ env, words, written, piped }: Invocation, cd: string | undefined, exported: string[]): Call {
   const { start, before, provider } = unwrap(words);
-  const variables = [...env, ...words.slice(0, start).filter((word) => /^[A-Z_]+=/.test(word))]
+  const variables = [...exported, ...env, ...words.slice(0, start).filter((word) => /^[A-Z_]+=/.test(word))]
     .map((assignment) => assignment.slice(0, assignment.indexOf('=')))
     .filter((name) => !tools.PLAIN_VARIABLES.test(name));
   const core = words.slice(start);
   const { names, end } = nameOf(core);
-  const isCheck = names.some(
-    (name) => tools.CHECKS.has(posix.basename(name).toLowerCase()) || tools.CHECK_VARIANT.test(name),
-  );
+  const isCheck = namesCheck(names);
   const plainRole = roleOf(names, core, isCheck, piped);
   const options = isCheck
     ? core.map((word) => word.split('=')[0] ?? '').filter((word) => tools.TELLING_OPTIONS.has(word))
     : [];
   const setting = plainRole === 'look' ? [] : [...variables.map((name) => `${name}=`), ...(provider ? [provider] : [])];
-  const key = [...setting, ...names, ...options].join(' ');
+  const base = [...names, ...options].join(' ');
+  const key = [...setting, base].join(' ');
   const isSetUp = (setting.length > 0 || options.length > 0) && names[0] !== 'git';
+  const prefix = exported.length > 0 && setting.length > 0 ? ['export', ...exported, '&&', ...env] : env;
   return {
     key,
-    form: [...before, key].join(' '),
+    base,
+    form: [...before, ...(tools.INTERPRETERS.has(core[0] ?? '') && core[0] !== names[0] ? [core[0]] : []), key].join(
+      ' ',
+    ),
     role: isSetUp ? 'particular' : plainRole,
     isCheck,
-    written: [...env, ...written],
-    named: env.length + start + end,
+    isProbe: variables.length === 0 && isProbing(names),
+    written: [...prefix, ...written],
+    named: prefix.length + start + end,
     cd,
   };
 }
 
-/** Finds the program behind wrappers. A provider is one that supplies its surroundings, such as secrets or a container. */
-function unwrap(words: string[]): { start: number; before: string[]; provider?: string } {
-  const before: string[] = [];
-  let provider: string | undefined;
-  let start = 0;
-  const skipOptions = (from: number): number => {
-    let at = from;
-    while (/^-|^\d+[sm]?$|^[A-Z_]+=/.test(words[at] ?? '')) at += tools.EARLY_OPTIONS.has(words[at] ?? '') ? 2 : 1;
-    return at;
-  };
-  for (;;) {
-    const [program = '', second = '', third = ''] = words.slice(start, start + 3);
-    const isUnknown = !isKnownProgram(program);
-    const dashes = words.indexOf('--', start);
-    const container = /^docker(?:-compose)?$/.test(program) ? words.indexOf('exec', start) : -1;
-    let next = start;
-    if (tools.TRANSPARENT.has(program) || tools.RUNNERS.has(program)) next = skipOptions(start + 1);
-    else if (tools.RUNNERS.has(`${posix.basename(program)}:${second}`)) next = skipOptions(start + 2);
-    else if (container > 0 && container <= start + 4) next = skipOptions(container + 1) + 1;
-    else if (isUnknown && dashes > 0 && PLAIN_WORD.test(words[dashes + 1] ?? '')) next = dashes + 1;
-    else if (isUnknown && PLAIN_WORD.test(program) && tools.WRAPPABLE.has(second)) next = start + 1;
-    else if (isUnknown && PLAIN_WORD.test(program) && tools.WRAPPABLE.has(third) && words[start + 3]) next = start + 2;
-    if (next === start || next >= words.length) return { start, before, provider };
-    if (container > 0 || next === dashes + 1) provider = program;
-    else if (!tools.TRANSPARENT.has(program) || program === 'sudo') before.push(program);
-    start = next;
-  }
+function namesCheck(names: string[]): boolean {
+  const [program = '', task = ''] = names;
+  if (tools.TASK_TOOLS.has(program)) return tools.CHECK_TASK.test(task);
+  return names.some((name) => tools.CHECKS.has(posix.basename(name).toLowerCase()) || tools.CHECK_VARIANT.test(name));
 }
 
-function isKnownProgram(program: string): boolean {
-  const lists = [
-    tools.WRAPPABLE,
-    tools.WELL_KNOWN,
-    tools.CHORES,
-    tools.CHECKS,
-    tools.PACKAGE_TOOLS,
-    tools.INTERPRETERS,
-  ];
-  return isLookingProgram(program) || lists.some((list) => list.has(program));
+function isProbing(names: string[]): boolean {
+  if (tools.FINISHING.test(names.join(' '))) return false;
+  return tools.WELL_KNOWN.has(names[0] ?? '') || tools.INSPECTING.has(names.at(-1) ?? '');
 }
 
 /** The program and subcommands, and the index of the first word after them. */
 function nameOf(words: string[]): { names: string[]; end: number } {
   const [first = ''] = words;
-  const program = /^\/|(?:^|\/)(?:\.?venv\/bin|node_modules\/\.bin)\//.test(first)
-    ? posix.basename(first)
-    : first.replace(/^\.\//, '');
+  const program =
+    /^\/|(?:^|\/)(?:\.?venv\/bin|node_modules\/\.bin|vendor\/bin)\/|^(?:\.\/)?bin\/(?:rails|rake|rspec|rubocop|kamal)$/.test(
+      first,
+    )
+      ? posix.basename(first)
+      : first.replace(/^\.\//, '');
+  if (tools.TASK_TOOLS.has(program)) return taskOf(program, words);
   const names = [program];
   let end = 1;
   const take = (accepts: (word: string) => boolean): boolean => {
     let at = end;
     while (/^-/.test(words[at] ?? '')) {
-      if (!isKnownProgram(program) && !tools.EARLY_OPTIONS.has(words[at] ?? '')) return false;
+      if (!tools.isKnownProgram(program) && !tools.EARLY_OPTIONS.has(words[at] ?? '')) return false;
       at += tools.EARLY_OPTIONS.has(words[at] ?? '') ? 2 : 1;
     }
     const word = words[at];
     if (word === undefined || word.length > MAX_SCRIPT_LENGTH || !accepts(word)) return false;
-    names.push(word.replace(/^\.\//, ''));
+    names.push(tools.ALIASES[`${program} ${word}`] ?? word.replace(/^\.\//, ''));
     end = at + 1;
     return true;
   };
-  const isPlain = (word: string): boolean => PLAIN_WORD.test(word);
+  const isPlain = (word: string): boolean => tools.PLAIN_WORD.test(word);
   const isScript = (word: string): boolean =>
     /^[\w./~-]+$/.test(word) && (SCRIPT_FILE.test(word) || word === 'artisan');
 
@@ -161,8 +145,20 @@ function nameOf(words: string[]): { names: string[]; end: number } {
   ) {
     if (take(isPlain) && (tools.NESTED.has(name) || tools.NESTED.has(names.join(':')))) take(isPlain);
   }
+  if (names.join(' ') === 'cargo run' && words.includes('xtask')) return { names: ['cargo', 'xtask'], end };
   if (names.join(' ') === 'go run') take((word) => !word.startsWith('-'));
   return { names, end };
+}
+
+/** Of several tasks, the last that is no check says what the line is for. The module that it runs in varies. */
+function taskOf(program: string, words: string[]): { names: string[]; end: number } {
+  const tasks = words.flatMap((word, index) => {
+    const isTask =
+      index > 0 && /^:?[a-z][\w:-]*$/.test(word) && !/^(?:--tests|-p|-pl|-x)$/.test(words[index - 1] ?? '');
+    return isTask && word !== 'clean' ? [{ name: word.replace(/^(?::[\w-]+)*:/, ''), end: index + 1 }] : [];
+  });
+  const task = tasks.findLast(({ name }) => !tools.CHECK_TASK.test(name)) ?? tasks.at(-1);
+  return task ? { names: [program, task.name], end: task.end } : { names: [program], end: 1 };
 }
 
 /** `rm -rf <path>` says nothing; the part of the path that stays the same does. */
@@ -185,7 +181,11 @@ function roleOf(names: string[], words: string[], isCheck: boolean, piped: boole
   if (/^(?:\/tmp|~\/\.claude)\/|\.claude\/(?:skills|plugins)\//.test(program)) return 'routine';
   if (isCheck) return tools.CHECK_VARIANT.test(last) && !SCRIPT_FILE.test(last) ? 'known' : 'routine';
   const isPackageTool = tools.PACKAGE_TOOLS.has(program);
-  if (tools.CHORES.has(program) || (isPackageTool && (names.length === 1 || tools.CHORES.has(last)))) return 'routine';
+  if (
+    tools.CHORES.has(program) ||
+    (isPackageTool && (names.length === 1 || tools.CHORES.has(last.replace(/[A-Z].*/, ''))))
+  )
+    return 'routine';
   if (piped || tools.WELL_KNOWN.has(program) || tools.INSPECTING.has(last) || (isPackageTool && last === 'run'))
     return 'known';
   return 'particular';

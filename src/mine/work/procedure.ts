@@ -1,4 +1,5 @@
 import { addTo, sum, uniqueBy } from '../../collections.js';
+import { chanceOf } from './chance.js';
 import { typicalCommand } from './typical.js';
 import { type Action, didWork, isNotable } from './work.js';
 
@@ -16,6 +17,7 @@ const NEARBY = 12;
 const USUAL_SHARE = 0.5;
 const NOTABLE_SHARE = 0.4;
 const MAX_STEPS = 8;
+const MAX_CHANCE = 0.01;
 
 /** `anchors` has one action from each episode. Steps may be missing or out of order in any one of them. */
 export function procedureOf(anchors: Action[], episodes = anchors.length): Procedure {
@@ -40,9 +42,8 @@ export function procedureOf(anchors: Action[], episodes = anchors.length): Proce
     .map((step) => ({ ...step, first: step.actions[0] as Action }))
     .filter(({ actions, first }) => {
       const share = isNotable(first) ? NOTABLE_SHARE : USUAL_SHARE;
-      return (
-        actions.length >= share * episodes || (anchorKeys.has(first.key) && actions.length >= share * anchors.length)
-      );
+      if (anchorKeys.has(first.key)) return actions.length >= share * anchors.length;
+      return actions.length >= share * episodes && !(isNotable(first) && isByChance(actions, anchors.length));
     })
     .sort((a, b) => Number(isNotable(b.first)) - Number(isNotable(a.first)) || b.actions.length - a.actions.length)
     .slice(0, MAX_STEPS)
@@ -54,4 +55,11 @@ export function procedureOf(anchors: Action[], episodes = anchors.length): Proce
     files: usual.flatMap(({ first }) => first.file ?? []),
     keys: usual.filter(({ first }) => isNotable(first)).map(({ first }) => first.key),
   };
+}
+
+/** A step that is taken in many episodes anyway will be near anything now and then. */
+function isByChance(actions: Action[], episodes: number): boolean {
+  const { key, work } = actions[0] as Action;
+  const elsewhere = ((work.totals.byKey.get(key) ?? 0) - actions.length) / Math.max(1, work.totals.working - episodes);
+  return episodes > 1 && actions.length < episodes && chanceOf(actions.length, episodes, elsewhere) > MAX_CHANCE;
 }

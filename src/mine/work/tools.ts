@@ -1,3 +1,4 @@
+import { isLookingProgram } from '../../shell/programs.js';
 import { wordSet } from '../../text/word-set.js';
 
 // What is common knowledge about common tools. Whatever is not listed here is taken to be particular to a project.
@@ -11,7 +12,17 @@ export const RUNNERS = wordSet(
     'hatch:run rye:run pixi:run bundle:exec python:-m python3:-m go:tool',
 );
 export const INTERPRETERS = wordSet('python python3 node tsx ts-node bash sh zsh ruby perl php deno swift pwsh');
-export const SCRIPT_MANAGERS = wordSet('npm pnpm yarn bun');
+export const SCRIPT_MANAGERS = wordSet('npm pnpm yarn bun turbo lerna composer mise');
+/** Tools that a package manager runs by their bare name, as it does a script. */
+export const PACKAGE_BINARIES = wordSet(
+  'prisma drizzle-kit knex typeorm sequelize turbo nx lerna playwright cypress wrangler supabase expo tauri',
+);
+/** Build tools that take tasks, as `:module:taskName` or `plugin:goal`. */
+export const TASK_TOOLS = wordSet('gradle gradlew mvn mvnw');
+export const CHECK_TASK =
+  /^(?:test|assemble|compile|lint|check|build|verify|package|detekt|ksp|kapt|connected)|(?:Check|Test|Tests)$/;
+/** Short forms of a subcommand. */
+export const ALIASES: Record<string, string> = { 'rails g': 'generate', 'rails s': 'server', 'rails c': 'console' };
 
 /** Names that can only be a program, so that an unknown word before one is a wrapper. */
 export const WRAPPABLE = wordSet(
@@ -20,7 +31,7 @@ export const WRAPPABLE = wordSet(
 
 /** Tools whose commands are two words deep. */
 export const NESTED = wordSet(
-  'gh glab aws az gcloud docker:compose go:mod uv:pip prisma:migrate prisma:db supabase:db supabase:migration ' +
+  'gh glab aws az gcloud docker:compose docker:context docker:image docker:volume docker:network kubectl:config go:mod uv:pip prisma:migrate prisma:db supabase:db supabase:migration ' +
     'supabase:functions supabase:gen wrangler:pages wrangler:d1 dotnet:ef xcrun:simctl kubectl:rollout git:worktree',
 );
 
@@ -47,20 +58,25 @@ export const CHECK_VARIANT = /^(?:test|lint|format|fmt|check|typecheck)[:_-]|[:_
 /** Everyday housekeeping, as a program or a package manager's subcommand. */
 export const CHORES =
   wordSet(`mkdir rm rmdir mv cp touch chmod ln source . export unset tar unzip zip gzip brew apt apt-get pip
-  pip3 install i ci add remove uninstall update upgrade sync get tidy download list ls info why outdated audit doc version-check
+  pip3 install i ci add remove uninstall update upgrade sync get fetch tidy download list ls info why outdated audit doc version-check
   dev start clean init pm show help`);
 export const EVERYDAY_GIT =
   wordSet(`add commit push pull fetch checkout switch branch stash merge rebase reset restore rm mv
   config clone init clean apply check-ignore merge-base rev-list cat-file ls-remote cherry-pick revert`);
 export const PACKAGE_TOOLS = wordSet(
-  'npm pnpm yarn bun uv poetry cargo go bundle composer mix dotnet flutter dart swift make just',
+  'npm pnpm yarn bun uv poetry cargo go bundle composer mix dotnet flutter dart swift make just gradle gradlew mvn mvnw',
 );
 
 /** General-purpose tools: using one says little, unless the person asked for it. */
 export const WELL_KNOWN =
   wordSet(`gh glab git curl wget kill pkill killall open xdg-open osascript sqlite3 psql mysql ssh scp
-  nc dig ping netstat ss defaults plutil log claude codex`);
-export const INSPECTING = wordSet('ps logs get describe inspect images status list ls view show top version whoami');
+  nc dig ping netstat ss defaults plutil log claude codex grpcurl http wscat redis-cli mongosh adb java uvicorn
+  gunicorn`);
+/** Subcommands that show something, or start the program to try it. */
+export const INSPECTING =
+  wordSet(`ps logs get describe inspect images status list ls view show top version whoami routes tree runner console
+  shell dbshell tinker query stats search explain dependencies current history heads doctor showmigrations route:list
+  serve server runserver preview watch`);
 
 /** Of well-known tools, the commands that end a job, around which each project has steps of its own. */
 export const FINISHING = /^(?:gh|glab) (?:pr|mr|release|workflow) (?:create|merge|run)$/;
@@ -74,3 +90,10 @@ export const TARGETS: Record<string, RegExp> = {
 
 export const BUILD_OUTPUT =
   /^(?:dist|build|out|target|coverage|node_modules|\.next|\.turbo|\.cache|__pycache__|tmp|~.*)(?:\/\W.*)?$/;
+
+export const PLAIN_WORD = /^[a-z][\w:-]*$/i;
+
+export function isKnownProgram(program: string): boolean {
+  const lists = [WRAPPABLE, WELL_KNOWN, CHORES, CHECKS, PACKAGE_TOOLS, SCRIPT_MANAGERS, INTERPRETERS];
+  return isLookingProgram(program) || lists.some((list) => list.has(program));
+}

@@ -12,6 +12,7 @@ const RECENT = 12;
 const LITERAL = /^(?!.*\[REDACTED).{0,70}$/;
 // With a single run to go by, these are taken to vary: ids, sentences, and the files of that day's work.
 const ONE_OFF = /\d{2}|\s|\/.*\.\w+$/;
+const VARIABLE = /^[A-Z_]+=/;
 const NAME_BY_COMMAND: Record<string, string> = {
   'git push': 'branch',
   'git checkout': 'branch',
@@ -35,7 +36,7 @@ export function typicalCommand(actions: Action[]): string {
     (!(isStaging && isSourceFile(word)) &&
       LITERAL.test(word) &&
       isSteady((other) => other === word) &&
-      (runs.length > 1 || !ONE_OFF.test(word)));
+      (runs.length > 1 || VARIABLE.test(word) || !ONE_OFF.test(word)));
   const usual = [...groupBy(runs, ({ spelling }) => spelling).values()].reduce((a, b) => (b.length > a.length ? b : a));
   const score = ({ words }: Run): number => sum(words.map((word) => (isKept(word) ? 2 : -1)));
   const start = ({ words, named }: Run): string | undefined => words[named];

@@ -29,6 +29,8 @@ export interface Work {
   /** The episodes before and after it in its conversation. */
   previous?: Work;
   next?: Work;
+  /** Shared by a project's episodes: how many did anything, and in how many each key is seen. */
+  totals: { working: number; byKey: Map<string, number> };
 }
 
 /** The built-in skill through which a lesson is nominated. */
@@ -42,9 +44,10 @@ export function worksOf(episodes: Episode[], ownSkills: ReadonlySet<string>): Wo
   const aboutFile = memoised((path: string) => ({ kind: kindOfFile(path), role: roleOfFile(path) }));
   const growing = growingKinds(episodes);
   const works: Work[] = [];
+  const totals: Work['totals'] = { working: 0, byKey: new Map() };
   for (const episode of episodes) {
     const last = works.at(-1);
-    const work: Work = { episode, actions: [] };
+    const work: Work = { episode, actions: [], totals };
     if (last?.episode.conversation === episode.conversation) [work.previous, last.next] = [last, work];
     let dictated = false;
     const add = (step: Step, key: string, role: Role, call?: Call, cwd = '', file?: string): void => {
@@ -65,6 +68,9 @@ export function worksOf(episodes: Episode[], ownSkills: ReadonlySet<string>): Wo
         dictated ||= !isOurs && step.outcome === 'ok';
       }
     }
+    const keys = new Set(work.actions.filter(({ role }) => role !== 'look').map(({ key }) => key));
+    for (const key of keys) totals.byKey.set(key, (totals.byKey.get(key) ?? 0) + 1);
+    totals.working += Number(keys.size > 0);
     works.push(work);
   }
   return works;

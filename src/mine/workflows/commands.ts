@@ -1,7 +1,6 @@
-import { addTo, commonest, sum, unique } from '../../collections.js';
+import { commonest, groupBy, sum, unique } from '../../collections.js';
 import { code, type Found, found, listed } from '../pattern.js';
 import { wordingsOf } from '../requests/clauses.js';
-import { isDocument, isTestFile } from '../work/files.js';
 import { procedureOf } from '../work/procedure.js';
 import { typicalCommand } from '../work/typical.js';
 import {
@@ -13,24 +12,28 @@ import {
   occurrenceIn,
   type Work,
 } from '../work/work.js';
+import { NEW_FILE, triggerFinder } from './triggers.js';
+import { joinVariants } from './variants.js';
+
+export const EASY_PROBE = 'The agent looks into the running system this way without trouble.';
 
 const SAME_PROCEDURE = 0.6;
-const MIN_TRIGGER_SHARE = 0.6;
-const MIN_TRIGGER_LIFT = 2.5;
 const SHORT_REQUEST = 80;
-const MIN_TRIGGER_CONVERSATIONS = 2;
-const NEW_FILE = 'a new file';
+const TITLED_STEPS = 3;
 
 /** One candidate for each procedure, built around its commonest command that is particular to the project. */
 export function commandWorkflows(works: Work[]): Found[] {
   const isAnchor = (action: Action): boolean =>
     action.role === 'particular' && action.call !== undefined && didWork(action);
-  const anchors = [...lastByKey(works, isAnchor).values()]
-    .filter((runs) => runs.length > 1)
-    .sort((a, b) => Number(a[0]?.call?.isCheck) - Number(b[0]?.call?.isCheck) || b.length - a.length);
-  const changed = new Map<string, Work[]>();
-  for (const work of works) for (const change of changesBefore(work, Infinity)) addTo(changed, change, work);
-  const editing = works.filter(({ actions }) => actions.some(({ file }) => file)).length;
+  const triggersOf = triggerFinder(works);
+  const inOrder = (all: Action[][]): Action[][] =>
+    all.sort((a, b) => Number(a[0]?.call?.isCheck) - Number(b[0]?.call?.isCheck) || b.length - a.length);
+  const repeated = inOrder([...lastByKey(works, isAnchor).values()].filter((runs) => runs.length > 1));
+  const anchors = inOrder(joinVariants(repeated, triggersOf));
+  const failed = groupBy(
+    works.flatMap(({ actions }) => actions.filter((action) => action.call?.isProbe && !didWork(action))),
+    ({ call }) => call?.base,
+  );
 
   const taken: { keys: string[]; episodes: Set<Work> }[] = [];
   return anchors.flatMap((runs) => {
@@ -42,20 +45,18 @@ export function commandWorkflows(works: Work[]): Found[] {
       taken.some(({ keys, episodes }) => within(episodes) >= (keys.includes(key) ? SAME_PROCEDURE : 0.8))
     )
       return [];
-    const workflow = describe(
-      runs,
-      triggersOf(runs, (change) => (changed.get(change)?.length ?? 0) / editing),
-    );
-    taken.push({ keys: workflow.keys, episodes: new Set(runs.map(({ work }) => work)) });
-    return [
-      { ...workflow, objection: workflow.objection ?? routineCheck(runs) ?? replacementOf(runs, anchors, works) },
-    ];
+    const workflow = describe(runs, triggersOf(runs));
+    const objection = workflow.objection ?? routineCheck(runs) ?? routineProbe(runs, failed);
+    // A procedure that is no lesson must not swallow one that is.
+    if (!objection || workflow.objection)
+      taken.push({ keys: workflow.keys, episodes: new Set(runs.map(({ work }) => work)) });
+    return [{ ...workflow, objection: objection ?? replacementOf(runs, anchors, works) }];
   });
 }
 
 function describe(runs: Action[], triggers: string[]): Found {
-  const { steps, commands, files, keys } = procedureOf(runs);
-  const main = typicalCommand(runs);
+  const { steps, commands, files, keys } = procedureOf(runs.filter(({ key }) => key === runs[0]?.key));
+  const main = typicalCommand(runs.filter(({ key }) => key === runs[0]?.key));
   const isCheck = (key: string): boolean =>
     runs.some(({ work }) => work.actions.some((action) => action.key === key && action.call?.isCheck));
   const titled = keys.filter((key) => !isCheck(key));
@@ -70,7 +71,9 @@ function describe(runs: Action[], triggers: string[]): Found {
     .map(({ work }) => work.episode.request)
     .filter((text) => text && text.length <= SHORT_REQUEST && !text.startsWith('/'));
   const phrases = !when && 2 * requests.length >= runs.length ? wordingsOf(requests) : [];
-  const run = `run ${listed((notable.length > 0 ? notable : [main]).slice(0, 3).map(code), 'and then')}`;
+  const first = Math.max(0, notable.indexOf(main) - (TITLED_STEPS - 1));
+  const titledSteps = notable.length > 0 ? notable.slice(first, first + TITLED_STEPS) : [main];
+  const run = `run ${listed(titledSteps.map(code), 'and then')}`;
   const searches = sum(runs.map(({ step }) => Math.min(step.searches ?? 0, 3))) / runs.length;
   return found({
     kind: 'workflow',
@@ -95,7 +98,7 @@ function describe(runs: Action[], triggers: string[]): Found {
 /** Options on a build or test are worth a skill when agents differ on them; ones that all get right are not. */
 function routineCheck(runs: Action[]): string | undefined {
   const { call } = runs[0] as Action;
-  if (!call?.isCheck || !/ -[\w-]+$/.test(call.key)) return undefined;
+  if (!call?.isCheck || call.key !== call.base || !/ -[\w-]+$/.test(call.key)) return undefined;
   const tries = runs.flatMap(({ work }) => work.actions.filter(({ key }) => key === call.key));
   const has = (action: Action, option: string): boolean =>
     action.call?.written.some((word) => word.startsWith(option)) ?? false;
@@ -109,41 +112,20 @@ function routineCheck(runs: Action[]): string | undefined {
   return options.some(isForgotten) ? undefined : 'A routine check that the agent gets right unprompted.';
 }
 
+/** Looking at a running system is worth a skill only when agents fail to find the way in. */
+function routineProbe(runs: Action[], failed: Map<string | undefined, Action[]>): string | undefined {
+  const { call } = runs[0] as Action;
+  const isEasy = call?.isProbe && conversationsOf(failed.get(call.base) ?? []) < 2;
+  return isEasy ? EASY_PROBE : undefined;
+}
+
 function isRepeated(requests: string[]): boolean {
   return new Set(requests.map((text) => text.toLowerCase().slice(0, 12))).size * 2 <= requests.length;
 }
 
-/** The changes that the command follows far more often than chance has it, such as to the source of a generated file. */
-function triggersOf(runs: Action[], baseRate: (change: string) => number): string[] {
-  if (runs[0]?.call?.isCheck) return [];
-  const following = new Map<string, Action[]>();
-  for (const run of runs) for (const change of changesBefore(run.work, run.index)) addTo(following, change, run);
-  const editing = Math.max(conversationsOf([...following.values()].flat()), conversationsOf(runs) / 2);
-  const likely = [...following]
-    .filter(([, where]) => conversationsOf(where) >= MIN_TRIGGER_CONVERSATIONS)
-    .map(([change, where]) => ({ change, share: conversationsOf(where) / editing, rate: baseRate(change) }))
-    .filter(({ share, rate }) => share >= MIN_TRIGGER_SHARE && (share >= MIN_TRIGGER_LIFT * rate || share === 1))
-    .sort((a, b) => b.share - a.share || a.rate - b.rate)
-    .map(({ change }) => change);
-  const file = likely.find((change) => change !== NEW_FILE);
-  // New files of one kind are the same trigger, named better.
-  const isAdding = likely.includes(NEW_FILE) && !file?.includes('*');
-  return [...(isAdding ? [NEW_FILE] : []), ...(file ? [file] : [])];
-}
-
-function changesBefore({ actions }: Work, end: number): Set<string> {
-  const changes = new Set<string>();
-  for (const { file, step, index, role } of actions) {
-    if (!file || index >= end || role === 'look' || step.kind !== 'edit') continue;
-    if (!isTestFile(file)) changes.add(file);
-    if (step.created && !isDocument(step.path)) changes.add(NEW_FILE);
-  }
-  return changes;
-}
-
 /** A command that stopped being used just as another took its place: among the same steps, or for the same request. */
 function replacementOf(runs: Action[], anchors: Action[][], works: Work[]): string | undefined {
-  const last = runs.at(-1) as Action;
+  const last = runs.reduce((a, b) => (b.step.at > a.step.at ? b : a));
   const broke = works.some(({ actions }) =>
     actions.some(
       ({ key, step }) =>

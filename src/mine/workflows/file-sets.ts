@@ -17,6 +17,7 @@ const MAX_FILES = 25;
 const MAX_SET = 4;
 const MIN_SHARE_OF_RARER = 0.65;
 const MIN_SHARE_OF_COMMONER = 0.35;
+const INSEPARABLE = 0.7;
 const MIN_DAYS = 3;
 const LANGUAGE = /(?<=^|[/._-])(?:en|zh|ja|de|fr|es|ko|pt|it|ru)(?:[-_][A-Za-z]{2,4})?(?=[/.])/g;
 
@@ -50,9 +51,9 @@ export function fileSets(works: Work[]): Found[] {
       const isTied =
         shared.length >= MIN_SHARE_OF_RARER * Math.min(...counts) &&
         (isMirror || shared.length >= MIN_SHARE_OF_COMMONER * Math.max(...counts));
-      return (
-        shared.length >= MIN_TOGETHER && isTied && (isMirror || (files.every(isDeclaration) && !areNamesakes(...files)))
-      );
+      const isInseparable = shared.length >= INSEPARABLE * Math.max(...counts);
+      const declares = files.every(isDeclaration) || (isInseparable && files.some(isDeclaration));
+      return shared.length >= MIN_TOGETHER && isTied && (isMirror || (declares && !areNamesakes(...files)));
     })
     .sort((a, b) => Number(b.isMirror) - Number(a.isMirror) || b.works.length - a.works.length);
 
