@@ -35,6 +35,7 @@ const FAILED = new RegExp(
 );
 const PASSED =
   /\b0 fail|with 0 failures|\b[1-9]\d* (?:passed|passing|successful)|SUCCEEDED|BUILD SUCCESS|TESTS PASSED|test result: ok|^ok\s|^PASS\b|[Bb]uilt in |No (?:issues|errors|problems)|All checks passed|^\s*Checked \d+ files|^https:\/\/\S+\/(?:pull|merge_requests|releases)\//m;
+const UNCAUGHT = /^ {0,4}[\w\\.:]{0,80}[a-z](?:Error|Exception)(?:: |$)/m;
 const MAY_HIDE_STATUS = /[|;\n]/;
 
 /** What really happened, from the exit status and the output. An exit 0 that came through a pipe proves nothing. */
@@ -48,13 +49,16 @@ export function judgeOutput(command: string, status: Outcome, rawOutput: string)
   const hidesStatus = status === 'unknown' || MAY_HIDE_STATUS.test(command);
   const passed = lastLineMatching(output.slice(-CLOSING_CHARACTERS), PASSED);
 
-  const looksFailed =
-    ranNoTests(output) ||
-    (hidesStatus && (FAILED.test(output) || (!passed && /error/i.test(output) && causeLines(output).length > 0)));
+  const looksFailed = ranNoTests(output) || (hidesStatus && (FAILED.test(output) || (!passed && showsTrouble(output))));
   if (!looksFailed) return { ...judged, lines: passed ? [passed] : [], chatter: passed ? chatterIn(output) : [] };
   const lines = errorLines(output, false);
   if (!isOwnError(command, lines)) return judged;
   return { outcome: 'failed', masked: status === 'ok', lines, chatter: [] };
+}
+
+/** With no closing line to go by, an uncaught exception or an error that blames the surroundings is a failure. */
+function showsTrouble(output: string): boolean {
+  return /error|exception/i.test(output) && (UNCAUGHT.test(output) || causeLines(output).length > 0);
 }
 
 function chatterIn(output: string): string[] {

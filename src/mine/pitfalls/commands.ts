@@ -3,6 +3,7 @@ import { gistOf } from '../../shell/error-lines.js';
 import { cut } from '../../text/cut.js';
 import { code, type Found, found } from '../pattern.js';
 import type { Failure } from '../types.js';
+import { INTERPRETERS } from '../work/tools.js';
 import { typicalCommand } from '../work/typical.js';
 import { type Action, conversationsOf, didWork, occurrenceIn, type Work } from '../work/work.js';
 import type { Cure } from './cures.js';
@@ -103,7 +104,10 @@ function describe({ failures: unordered, cure }: Group, runs: Map<string, Action
   const { error, needle } = errorAndNeedle(
     (typical.length > 2 ? typical : telling.length > 0 ? telling : failures).map(({ line }) => line),
   );
-  const command = typicalOf(typical.map(({ action }) => action));
+  const fixKey = commonest(cures.map(({ action }) => action.key).reverse());
+  // A replacement is shown beside the command that it replaced.
+  const replaced = cure?.how === 'instead' ? typical.filter((each) => cureIn(each)?.action.key === fixKey) : [];
+  const command = typicalOf((replaced.length > 0 ? replaced : typical).map(({ action }) => action));
   const fix = cures.length > 0 ? typicalOf(cures.map(({ action }) => action)) : undefined;
   const failure: Failure = { tool: 'command', error, needle, command };
   if (cure && fix)
@@ -170,7 +174,10 @@ function typicalOf(actions: Action[]): string {
 
 function objectionTo(failures: Failed[], cure: Group['cure'], runs: Map<string, Action[]>): string | undefined {
   const share = (test: (failure: Failed) => boolean): number => failures.filter(test).length / failures.length;
-  if (share(({ action, line }) => action.role === 'look' && !USAGE_ERROR.test(line)) > 0.5) {
+  if (
+    share(({ action, line }) => action.role === 'look' && !INTERPRETERS.has(action.key) && !USAGE_ERROR.test(line)) >
+    0.5
+  ) {
     return 'A search that finds nothing is ordinary work.';
   }
   if (

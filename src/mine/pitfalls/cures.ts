@@ -47,7 +47,11 @@ export function recoveryFrom(failure: Action): Recovery {
         cure.role !== 'routine' || !hasEdited || (isSetUp(cure) && blamesSurroundings(failure));
       const credited = between.filter(isCredited);
       const by = credited.length + cures.length > 0 ? undefined : hasEdited ? 'editing' : 'retrying';
-      return { cures: [...cures, ...credited], by, steps: cures[0]?.steps ?? steps };
+      // What had to run before the command passed did not replace it.
+      const replacing = cures.filter(
+        (cure) => !cure.key.startsWith('→') || !credited.some(({ action: step }) => step === cure.action),
+      );
+      return { cures: [...replacing, ...credited.reverse()], by, steps: cures[0]?.steps ?? steps };
     }
     // What replaced a failing command did its job unless it failed in the same way.
     const isReplacement = change && !hasEdited && steps <= MAX_STEPS_TO_REPLACEMENT && action.outcome !== 'failed';
@@ -93,12 +97,9 @@ function changeFrom(failed: Action, later: Action, hasOtherCure: boolean): strin
   const [a, b] = [failed.call, later.call];
   if (!a || !b) return undefined;
   if (a.key === b.key) {
-    if (a.form !== b.form) return `${a.form.replace(a.key, '…')} → ${b.form.replace(b.key, '…')}`;
+    if (a.form !== b.form) return differences(new Set(a.form.split(' ')), new Set(b.form.split(' '))).join(' ') || '…';
     if (failed.cwd !== later.cwd) return `in ${later.cwd || 'the root'}`;
-    const [before, after] = [optionsOf(a.written), optionsOf(b.written)];
-    const changed = [...after]
-      .filter((option) => !before.has(option))
-      .concat([...before].filter((option) => !after.has(option)).map((option) => `no ${option}`));
+    const changed = differences(optionsOf(a.written), optionsOf(b.written));
     // Commands are run with other options all the time, so they get the credit only when nothing else can.
     return changed.length > 0 && !hasOtherCure ? `${a.key} ${changed.join(' ')}` : '';
   }
@@ -111,6 +112,11 @@ function changeFrom(failed: Action, later: Action, hasOtherCure: boolean): strin
     (a.isCheck && b.isCheck && NO_SUCH_TASK.test(failed.step.output ?? ''));
   const isSameSort = (failed.role === 'look') === (later.role === 'look');
   return sharesPurpose && isSameSort && !isSetUp(later) ? `→ ${b.key}` : undefined;
+}
+
+function differences(before: Set<string>, after: Set<string>): string[] {
+  const dropped = [...before].filter((word) => !after.has(word));
+  return [...[...after].filter((word) => !before.has(word)), ...dropped.map((word) => `no ${word}`)];
 }
 
 function optionsOf(words: string[]): Set<string> {

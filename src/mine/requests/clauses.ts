@@ -37,11 +37,18 @@ const CORRECTIVE =
   /^(?:no|nope|wrong|stop|wait)\b[,.! ]|(?<!\b(?:i|we|they|it) )\b(?:don'?t|do not)\b|\b(?:never|always|instead|rather than|told you|i said|forgot|remember|didn'?t (?:we|you|i)|you (?:did not|didn'?t|should|must)|shouldn'?t|we (?:only|use)|stop \w+ing)\b|\w, not \w|^use \S+ not |不要|別再|别再|别用|別用|不准|不能用|不對|不对|記得|记得|忘了|漏了|說過|说过|一律|應該要|应该要|ないで|じゃなく|ではなく|違う|忘れ|必ず|禁止|\b(?:nicht|niemals|immer|jamais|toujours|nunca|siempre)\b/i;
 // A question, a story or a bare file name.
 const NO_ORDER =
-  /[?？]$|^(?:why|what|how|where|when|is|are|does|did|was)\b|\b(?:did not|can'?t|just \w+ed)\b|#\d|^[(@]/i;
+  /[?？]$|^(?:why|what'?s?|how|where'?s?|when|is|are|does|did|was)\b|\b(?:did not|can'?t|just \w+ed)\b|#\d|^[(@]/i;
 const LEAD_IN =
   /^(?:(?:yes|also|please|i think|(?:can|could|would) you|(?:we|you|i) (?:also )?(?:need|have|want) to),? )+/i;
-const CHALLENGE =
-  /^(?:why|no \w|nope|use \S+|hm+\b)|\b(?:why (?:is|are|did|do)|again|get rid of|we have|should|belongs?|warum|wieder|vergessen|kein\w*|por qué|otra vez|pourquoi|encore)\b|また|なんで|なぜ|じゃない|使って|又|為什麼|为什么|怎麼|怎么/i;
+const CHALLENGE = new RegExp(
+  [
+    "^(?:why|no \\w|nope|use \\S+|hm+\\b|where'?s|did (?:you|u) )",
+    '\\b(?:why (?:is|are|did|do)|again|every time|get rid of|we have|should|belongs?|missing)\\b',
+    '\\b(?:warum|wieder|vergessen|kein|fehl[te]|otra vez|falta|olvid|pourquoi|encore|manque|oubli|esquec|de novo)',
+    'por qué|déjà|また|なんで|なぜ|じゃない|使って|又|為什麼|为什么|怎麼|怎么|말고|하지 ?마|빠졌|왜 |또 |опять|забыл|почему',
+  ].join('|'),
+  'i',
+);
 const ADD_ON = /\b(?:also|as well|too)\b|\band (?:update|add|mark|run)\b|也要|順便|顺便|一併|一并/i;
 
 /** Asking for these teaches nothing: any agent knows how. */
@@ -54,6 +61,7 @@ export const VERBS =
   stems(`fix update add create run delete remove mark write check generate open bump build rebuild regenerate
   address resolve clean verify review test deploy release publish restart sync translate refactor investigate analyze analyse
   ensure find move rename set put start apply edit fail prepare cut ship install upgrade
+  beheben prüfen ändern corrige corriger vérifie ajoute arregla revisa añade 수정 확인 추가 исправь проверь добавь
   更新 修正 修復 修复 新增 添加 刪除 删除 執行 执行 运行 檢查 检查 確認 确认 部署 發布 发布 生成 建立 创建 整理 追加 作成 削除 実行 デプロイ リリース レビュー`);
 
 /** The clauses of all that was typed in a project, with slips of the finger mended. */

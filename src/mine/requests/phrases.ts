@@ -17,6 +17,7 @@ export interface LooseClause extends Clause {
 
 const MAX_TERMS = 7;
 const MAX_COMMANDS = 8;
+const MIN_TO_ADOPT = 3;
 const MIN_COVERAGE = 0.4;
 const ONE_PROJECT_SHARE = 0.8;
 const STANDING_SHARE = 0.75;
@@ -84,11 +85,34 @@ export function repeatedPhrases(clauses: LooseClause[]): Found[] {
     group.push(...free);
     for (const clause of free) groupOf.set(clause, group);
   }
+  adoptStrays(
+    groups,
+    clauses.filter((clause) => !groupOf.has(clause)),
+  );
   return groups.map((group) => describe(group)).filter(({ occurrences }) => occurrences.length > 1);
 }
 
+/** A terse request about a group's one subject is that request, with another verb. */
+function adoptStrays(groups: LooseClause[][], strays: LooseClause[]): void {
+  const bySubject = groupBy(strays, subjectOf);
+  for (const group of groups.filter(({ length }) => length >= MIN_TO_ADOPT)) {
+    const [[subject, count] = [undefined, 0]] = tally(group.map(subjectOf));
+    if (subject === undefined || 2 * count <= group.length) continue;
+    group.push(...(bySubject.get(subject) ?? []));
+    bySubject.delete(subject);
+  }
+}
+
+function subjectOf({ terms }: LooseClause): string | undefined {
+  const things = terms.filter(isThing);
+  return things.length === 1 ? things[0] : undefined;
+}
+
+function isThing(term: string): boolean {
+  return !VERBS.has(term) && !EVERYDAY_TERMS.has(term);
+}
+
 function signaturesOf({ terms, isCorrective, isRider }: LooseClause): string[] {
-  const isThing = (term: string): boolean => !VERBS.has(term) && !EVERYDAY_TERMS.has(term);
   const signatures = isCorrective && terms.length <= 2 ? terms.filter(isThing).map((term) => `!${term}`) : [];
   const sorted = terms.toSorted();
   for (const [index, a] of sorted.entries()) {

@@ -11,7 +11,7 @@ const FILLER =
   something still stop stuff such sure take tell than thank thanks that thats the their them then there these they thing things
   think this those though through time to told too try two up us use using ve very via want wanted was wasnt way we well were
   what whats when where whether which while who why will with without wont work working works would wrong yeah yes yet you your
-  change changes changed code file files issue issues problem problems implement following forgot forget leave revert undo hm hmm nope
+  change changes changed code file files issue issues problem problems implement following forgot forget leave revert undo hm hmm nope u ur urself yourself n w
   error errors bug bugs md json yml yaml ts tsx js py rb rs kt java swift
   der die das den dem und ist nicht bitte ein eine mit auf für zu noch auch mal ich du wir es im in geht immer schon wieder fehler le la les un une et de des du pas est pour que
   el los las por favor para con una del em não os um
@@ -25,6 +25,10 @@ const SYNONYMS: [RegExp, string][] = [
   [/\bgithub actions?\b|\bci\/cd\b/g, 'ci'],
   [/\bdocumentation\b|\bdocs\b/g, 'doc'],
   [/\bfail(?:ures?|s|ed|ing)\b|\bbroken\b/g, 'fail'],
+  [
+    /\b(?:review(?:er'?s?)?|pr) (?:comments?|feedback)|\b(?:comments?|feedback) (?:from|on) (?:the )?(?:review|pr)\b/g,
+    'review comment',
+  ],
   [/\bchange[ -](log|set)/g, 'change$1'],
   [/\brelease ?notes?\b/g, 'releasenote'],
 ];

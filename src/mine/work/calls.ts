@@ -19,6 +19,8 @@ export interface Call {
   /** The key with what stands before it: variables, wrappers and runners. */
   form: string;
   role: Role;
+  /** Set when only its provider makes it particular: that provider, and the role that it has without. */
+  provided?: { by: string; role: Role };
   /** A build, test or lint. */
   isCheck: boolean;
   /** It looks at a running system through a general tool, and only its target is particular. */
@@ -73,6 +75,7 @@ function toCall({ env, words, written, piped }: Invocation, cd: string | undefin
       ' ',
     ),
     role: isSetUp ? 'particular' : plainRole,
+    provided: provider && variables.length + options.length === 0 ? { by: provider, role: plainRole } : undefined,
     isCheck,
     isProbe: variables.length === 0 && isProbing(names),
     written: [...prefix, ...written],
@@ -88,7 +91,7 @@ function namesCheck(names: string[]): boolean {
 }
 
 function isProbing(names: string[]): boolean {
-  if (tools.FINISHING.test(names.join(' '))) return false;
+  if (names[0] === 'git' || tools.FINISHING.test(names.join(' '))) return false;
   return tools.WELL_KNOWN.has(names[0] ?? '') || tools.INSPECTING.has(names.at(-1) ?? '');
 }
 
@@ -174,6 +177,7 @@ function roleOf(names: string[], words: string[], isCheck: boolean, piped: boole
   const isInlineScript = tools.INTERPRETERS.has(program) && names.length === 1;
   const asksAboutTool = words.some((word) => word === '--version' || word === '--help');
   if (isLookingProgram(program) || isInlineScript || asksAboutTool || !/^[\w.~]/.test(program)) return 'look';
+  if (program === 'git' && subcommand === 'tag' && isTagging(words)) return 'particular';
   if (program === 'git') return onlyShows(names) ? 'look' : tools.EVERYDAY_GIT.has(subcommand) ? 'routine' : 'known';
   if (program === 'rm') return !subcommand ? 'routine' : tools.BUILD_OUTPUT.test(subcommand) ? 'known' : 'particular';
   if (tools.FINISHING.test(names.join(' ')) || (Object.hasOwn(tools.TARGETS, program) && subcommand))
@@ -189,4 +193,8 @@ function roleOf(names: string[], words: string[], isCheck: boolean, piped: boole
   if (piped || tools.WELL_KNOWN.has(program) || tools.INSPECTING.has(last) || (isPackageTool && last === 'run'))
     return 'known';
   return 'particular';
+}
+
+function isTagging(words: string[]): boolean {
+  return words.some((word) => /^v?\d+\.\d/.test(word)) && !words.some((word) => /^-(?:l|d|-list|-contains)/.test(word));
 }

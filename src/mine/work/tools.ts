@@ -15,7 +15,7 @@ export const INTERPRETERS = wordSet('python python3 node tsx ts-node bash sh zsh
 export const SCRIPT_MANAGERS = wordSet('npm pnpm yarn bun turbo lerna composer mise');
 /** Tools that a package manager runs by their bare name, as it does a script. */
 export const PACKAGE_BINARIES = wordSet(
-  'prisma drizzle-kit knex typeorm sequelize turbo nx lerna playwright cypress wrangler supabase expo tauri',
+  'prisma drizzle-kit knex typeorm sequelize turbo nx lerna playwright cypress wrangler supabase expo tauri astro next nuxt vite',
 );
 /** Build tools that take tasks, as `:module:taskName` or `plugin:goal`. */
 export const TASK_TOOLS = wordSet('gradle gradlew mvn mvnw');
@@ -52,7 +52,7 @@ export const CHECKS =
   wordSet(`test tests lint build typecheck type-check check-types check fmt format vet clippy compile
   analyze tsc pytest unittest jest vitest mocha eslint prettier ruff mypy pyright black flake8 isort biome oxlint rspec
   rubocop phpunit phpstan golangci-lint gofmt gofumpt goimports staticcheck swiftlint swiftformat shellcheck ctest
-  py_compile nextest vue-tsc svelte-check xcodebuild ninja assembledebug`);
+  pint php-cs-fixer psalm credo pylint stylelint markdownlint knip govulncheck py_compile nextest vue-tsc svelte-check xcodebuild ninja assembledebug`);
 export const CHECK_VARIANT = /^(?:test|lint|format|fmt|check|typecheck)[:_-]|[:_-](?:test|lint|check|typecheck)$/;
 
 /** Everyday housekeeping, as a program or a package manager's subcommand. */
@@ -76,7 +76,7 @@ export const WELL_KNOWN =
 export const INSPECTING =
   wordSet(`ps logs get describe inspect images status list ls view show top version whoami routes tree runner console
   shell dbshell tinker query stats search explain dependencies current history heads doctor showmigrations route:list
-  serve server runserver preview watch`);
+  tasks serve server runserver preview watch`);
 
 /** Of well-known tools, the commands that end a job, around which each project has steps of its own. */
 export const FINISHING = /^(?:gh|glab) (?:pr|mr|release|workflow) (?:create|merge|run)$/;

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { addTo, memoised } from '../../collections.js';
+import { addTo, groupBy, memoised } from '../../collections.js';
 import type { Outcome } from '../../store/event-types.js';
 import type { Episode, Occurrence, Step } from '../types.js';
 import { type Call, callsOf, type Role } from './calls.js';
@@ -37,6 +37,7 @@ export interface Work {
 export const NOMINATING_SKILL = /^(?:auto:)?remember$/;
 const SKIPS_CHECK = /^(?:--no-verify|--admin|--force|--no-gpg-sign|--passWithNoTests|HUSKY=0|SKIP=.*)$/;
 const MIN_NEW_FILES = 3;
+const MIN_PROVIDED_COMMANDS = 3;
 
 /** `episodes` are one project's, each conversation's in order. Our own skills dictate nothing, or using one would end it. */
 export function worksOf(episodes: Episode[], ownSkills: ReadonlySet<string>): Work[] {
@@ -73,6 +74,7 @@ export function worksOf(episodes: Episode[], ownSkills: ReadonlySet<string>): Wo
     totals.working += Number(keys.size > 0);
     works.push(work);
   }
+  demoteUsualProviders(works);
   return works;
 }
 
@@ -115,6 +117,16 @@ export function conversationsOf(items: Iterable<{ work: Work }>): number {
   const conversations = new Set<string>();
   for (const { work } of items) conversations.add(work.episode.conversation);
   return conversations.size;
+}
+
+/** Where everything runs in one container or the like, that makes no single command special. */
+function demoteUsualProviders(works: Work[]): void {
+  const provided = works.flatMap(({ actions }) => actions.filter(({ call }) => call?.provided));
+  for (const actions of groupBy(provided, ({ call }) => call?.provided?.by).values()) {
+    const usual = [...groupBy(actions, ({ key }) => key).values()].filter((runs) => conversationsOf(runs) >= 3);
+    if (usual.length < MIN_PROVIDED_COMMANDS) continue;
+    for (const action of actions) action.role = action.call?.provided?.role ?? action.role;
+  }
 }
 
 function roleOfFile(path: string): Role {

@@ -40,7 +40,8 @@ function wrappedAt(words: string[], start: number): number | undefined {
   const isManager = tools.SCRIPT_MANAGERS.has(program);
   const verb = isManager ? afterOptions(words, start + 1) : start + 1;
   if (tools.RUNNERS.has(`${posix.basename(program)}:${words[verb]}`)) return afterOptions(words, verb + 1);
-  if (isManager && tools.PACKAGE_BINARIES.has(words[verb] ?? '')) return verb;
+  const binary = words[verb] === 'run' ? verb + 1 : verb;
+  if (isManager && tools.PACKAGE_BINARIES.has(words[binary] ?? '')) return binary;
   if (tools.isKnownProgram(program) || !tools.PLAIN_WORD.test(program)) return undefined;
   if (tools.WRAPPABLE.has(second)) return start + 1;
   return tools.WRAPPABLE.has(third) && words[start + 3] ? start + 2 : undefined;

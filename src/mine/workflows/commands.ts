@@ -17,7 +17,7 @@ import { joinVariants } from './variants.js';
 
 export const EASY_PROBE = 'The agent looks into the running system this way without trouble.';
 
-const SAME_PROCEDURE = 0.6;
+const SAME_PROCEDURE = 0.5;
 const SHORT_REQUEST = 80;
 const TITLED_STEPS = 3;
 
@@ -35,7 +35,7 @@ export function commandWorkflows(works: Work[]): Found[] {
     ({ call }) => call?.base,
   );
 
-  const taken: { keys: string[]; episodes: Set<Work> }[] = [];
+  const taken: { keys: string[]; after?: string; episodes: Set<Work> }[] = [];
   return anchors.flatMap((runs) => {
     const { key } = runs[0] as Action;
     const within = (episodes: Set<Work>): number => runs.filter(({ work }) => episodes.has(work)).length / runs.length;
@@ -46,10 +46,11 @@ export function commandWorkflows(works: Work[]): Found[] {
     )
       return [];
     const workflow = describe(runs, triggersOf(runs));
+    if (workflow.after && taken.some(({ after }) => after === workflow.after && !after?.includes(NEW_FILE))) return [];
     const objection = workflow.objection ?? routineCheck(runs) ?? routineProbe(runs, failed);
     // A procedure that is no lesson must not swallow one that is.
     if (!objection || workflow.objection)
-      taken.push({ keys: workflow.keys, episodes: new Set(runs.map(({ work }) => work)) });
+      taken.push({ keys: workflow.keys, after: workflow.after, episodes: new Set(runs.map(({ work }) => work)) });
     return [{ ...workflow, objection: objection ?? replacementOf(runs, anchors, works) }];
   });
 }
