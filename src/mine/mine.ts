@@ -23,6 +23,8 @@ export interface ProjectFindings {
 }
 
 const SAME_THING = 0.5;
+// A rarer pitfall or correction would hide a workflow that is ready.
+const STANDS_ALONE = 6;
 
 export function mineProject(project: string, episodes: Episode[], ownSkills: ReadonlySet<string>): ProjectFindings {
   const works = worksOf(episodes, ownSkills);
@@ -64,7 +66,7 @@ export function combineProjects(projects: ProjectFindings[]): Pattern[] {
 }
 
 /**
- * A workflow that is a request's answer or a pitfall's cure is that candidate, which then counts its episodes too.
+ * A workflow that is a request's answer or a pitfall's cure is that candidate. A request then counts its episodes too.
  * Files that are seldom asked for by name stay a workflow, and the request gives way.
  */
 function foldInto(workflow: Found, others: Found[]): boolean {
@@ -82,9 +84,11 @@ function foldInto(workflow: Found, others: Found[]): boolean {
     if (isSeldomAsked) host.objection = `It is part of: ${workflow.title}`;
     return !isSeldomAsked;
   }
+  // Running the cure unprompted is the opposite of meeting the failure again, so it is not counted as that.
+  if (host.kind !== 'request') return host.occurrences.length >= Math.min(STANDS_ALONE, workflow.occurrences.length);
   host.occurrences = inOrder([...host.occurrences, ...workflow.occurrences]);
-  if (host.kind !== 'pitfall') host.phrases = withOtherScripts(host.phrases, workflow.phrases);
-  if (host.kind === 'request' && workflow.objection !== EASY_PROBE) host.objection = workflow.objection;
+  host.phrases = withOtherScripts(host.phrases, workflow.phrases);
+  if (workflow.objection !== EASY_PROBE) host.objection = workflow.objection;
   return true;
 }
 

@@ -1,5 +1,5 @@
 import { addTo, commonest, groupBy, sum, unique } from '../../collections.js';
-import { gistOf } from '../../shell/error-lines.js';
+import { gistOf, namesCause } from '../../shell/error-lines.js';
 import { cut } from '../../text/cut.js';
 import { code, type Found, found } from '../pattern.js';
 import type { Failure } from '../types.js';
@@ -106,7 +106,8 @@ function describe({ failures: unordered, cure }: Group, runs: Map<string, Action
   );
   const fixKey = commonest(cures.map(({ action }) => action.key).reverse());
   // A replacement is shown beside the command that it replaced.
-  const replaced = cure?.how === 'instead' ? typical.filter((each) => cureIn(each)?.action.key === fixKey) : [];
+  const isMixed = cure?.how === 'instead' && cures.some(({ action }) => action.key !== fixKey);
+  const replaced = isMixed ? typical.filter((each) => cureIn(each)?.action.key === fixKey) : [];
   const command = typicalOf((replaced.length > 0 ? replaced : typical).map(({ action }) => action));
   const fix = cures.length > 0 ? typicalOf(cures.map(({ action }) => action)) : undefined;
   const failure: Failure = { tool: 'command', error, needle, command };
@@ -148,11 +149,7 @@ function describe({ failures: unordered, cure }: Group, runs: Map<string, Action
       ...(fix ? [fix] : []),
       ...(fix && cure?.how === 'first' ? [command] : []),
     ],
-    lesson:
-      advice &&
-      (cure?.how === 'first'
-        ? `When ${code(command)} ${symptom}, ${advice}.`
-        : `${code(command)} ${symptom}: ${advice}.`),
+    lesson: lessonOf(`${code(command)} ${symptom}`, failure, advice),
     commands: fix ? [fix] : [],
     failure,
     occurrences,
@@ -161,6 +158,13 @@ function describe({ failures: unordered, cure }: Group, runs: Map<string, Action
     objection: objectionTo(failures, cure, runs),
     portableAs: isPortable ? shape : undefined,
   });
+}
+
+function lessonOf(trouble: string, { cure, error }: Failure, advice: string | undefined): string | undefined {
+  if (advice) return cure?.how === 'first' ? `When ${trouble}, ${advice}.` : `${trouble}: ${advice}.`;
+  if (USAGE_ERROR.test(error)) return `${trouble}: do not run it that way here.`;
+  const setUp = 'the cause is in the set-up and not in your change, so find out how the project provides it, or ask';
+  return namesCause(error) ? `${trouble}: ${setUp}.` : undefined;
 }
 
 function symptomOf(error: string): string {
