@@ -53,6 +53,10 @@ function isUnharmed(before: Candidate, after: Candidate | undefined): boolean {
   const episodes = new Set(after.occurrences.map(({ episode }) => episode));
   return (
     before.occurrences.every(({ episode }) => episodes.has(episode)) &&
-    (!before.ready || after.lesson === before.lesson)
+    (!before.ready || teachingOf(after) === teachingOf(before))
   );
+}
+
+function teachingOf({ title, lesson }: Candidate): string {
+  return `${title}\n${lesson}`;
 }
