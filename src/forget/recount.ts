@@ -51,10 +51,7 @@ export class Recount {
 function isUnharmed(before: Candidate, after: Candidate | undefined): boolean {
   if (after?.ready !== before.ready) return false;
   const episodes = new Set(after.occurrences.map(({ episode }) => episode));
-  return (
-    before.occurrences.every(({ episode }) => episodes.has(episode)) &&
-    (!before.ready || teachingOf(after) === teachingOf(before))
-  );
+  return before.occurrences.every(({ episode }) => episodes.has(episode)) && teachingOf(after) === teachingOf(before);
 }
 
 function teachingOf({ title, lesson }: Candidate): string {
