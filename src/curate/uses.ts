@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { z } from 'zod';
 import { addTo } from '../collections.js';
 import type { Context } from '../context.js';
@@ -10,7 +10,7 @@ import { pluginName } from '../library/manifest.js';
 import { END_OF_TIME, eventsOfKind } from '../store/conversations.js';
 import { recordedUses, type Use } from '../store/uses.js';
 import { scriptUses } from './script-uses.js';
-import { skillResolver } from './which-skill.js';
+import { type Mention, skillResolver } from './which-skill.js';
 
 export interface Ledger {
   /** Oldest first. Those of a skill that was merged away belong to the one that was kept. */
@@ -25,7 +25,13 @@ const usageCounter = z.object({ skillUsage: z.record(z.string(), z.object({ last
 /** Every use in the stored conversations, of skills of every author. */
 export function readLedger(context: Context, library: LibrarySkill[], installed: InstalledSkill[]): Ledger {
   const { db, paths, asOf: until = END_OF_TIME } = context;
-  const resolve = skillResolver(context, library, installed);
+  const named = skillResolver(context, library, installed);
+  const ours = new Map<Skill, LibrarySkill>(library.map((skill) => [skill, skill]));
+  const resolve = (mention: Mention & { at?: number }): Skill | undefined => {
+    const skill = named(mention);
+    const own = skill && ours.get(skill);
+    return own && isNamesake(own, mention, paths.library) ? undefined : skill;
+  };
   const heirOf = heirs(library);
   const uses = new Map<string, Use[]>();
   const failedCalls = new Map<string, Use[]>();
@@ -53,7 +59,7 @@ export function readLedger(context: Context, library: LibrarySkill[], installed:
   const counted = countedByClaude(context);
   const lastCounted = new Map<string, number>();
   for (const [name, { lastUsedAt }] of Object.entries(counted)) {
-    const skill = resolve({ name, project: '' });
+    const skill = resolve({ name, project: '', at: lastUsedAt });
     if (skill && lastUsedAt <= context.now()) lastCounted.set(heirOf(skill).path, lastUsedAt);
   }
   return {
@@ -61,6 +67,20 @@ export function readLedger(context: Context, library: LibrarySkill[], installed:
     lastUse: ({ path }) => Math.max(uses.get(path)?.at(-1)?.at ?? 0, lastCounted.get(path) ?? 0) || undefined,
     failedCallsOf: ({ path }) => failedCalls.get(path) ?? [],
   };
+}
+
+/** A bare name from before ours was published, or from another project, meant a skill or command of the person's. */
+function isNamesake(
+  { record }: LibrarySkill,
+  { name, dir, project, at }: Mention & { at?: number },
+  library: string,
+): boolean {
+  const isPlainlyOurs = name.includes(':') || (dir !== undefined && basename(dirname(dir)) === basename(library));
+  if (isPlainlyOurs || !record?.written) return false;
+  return (
+    (at ?? Infinity) < (record.publishedAt ?? Infinity) ||
+    Boolean(project && record.project && project !== record.project)
+  );
 }
 
 /** Claude Code's own counter misses reads, but knows of conversations that left no log or that we may not read. */

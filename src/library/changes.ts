@@ -8,7 +8,7 @@ import type { SkillRecord } from '../store/skills.js';
 import { withContent } from './content.js';
 import { isTaken } from './disk.js';
 import { SKILL_FILE } from './folder.js';
-import { draftsFolder, homeName, type LibrarySkill, type Status } from './library.js';
+import { draftsFolder, homeName, type LibrarySkill, rejectedFolder, type Status } from './library.js';
 import { HIDING_KEY, parseSkillFile, withValue } from './skill-file.js';
 
 // Each function here only works out a change. `withLibrary` makes it.
@@ -47,7 +47,7 @@ export function revising(skill: LibrarySkill, content: SkillContent, record?: Pa
 
 export function rejecting(context: Context, skill: LibrarySkill, reason?: string): Change {
   return changing('reject', `Rejected ${skill.name}`, skill, {
-    moveTo: freePlace(join(context.paths.library, '.rejected'), skill.name),
+    moveTo: freePlace(rejectedFolder(context), skill.name),
     record: { rejected: { at: context.now(), reason } },
   });
 }

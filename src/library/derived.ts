@@ -14,7 +14,7 @@ import { listedNames, writeManifest } from './manifest.js';
 /** Brings every file that follows from the skills up to date. It runs after each change, and writes only what differs. */
 export function syncDerived(context: Context): void {
   claimLibrary(context);
-  removeEmptyFolders(draftsFolder(context), 1);
+  removeEmptyFolders(draftsFolder(context), 3);
   // Hooks name this machine's folders, so a library that another installation looks after keeps that one's.
   const isOwn = !isForeign(context);
   const hasPlugin = isOwn && pluginSince(context.db, context.paths.library) !== undefined;

@@ -5,14 +5,14 @@ import { isInside } from '../files.js';
 import { fingerprint } from './content.js';
 import { makeStep } from './file-steps.js';
 import { readSkillFolder, SKILL_FILE, type Skill } from './folder.js';
-import { draftsFolder, homeName } from './library.js';
+import { draftsFolder, homeName, rejectedFolder } from './library.js';
 
 // For `harvest forget` alone: the one change that is not journalled, since the journal would keep the text.
 
 /** Every folder that holds a skill of this name: published, waiting, archived or rejected. */
 export function copiesOf(context: Context, name: string): Skill[] {
   const { library, archive } = context.paths;
-  return [library, draftsFolder(context), archive, join(library, '.rejected')]
+  return [library, draftsFolder(context), archive, rejectedFolder(context)]
     .flatMap((shelf) => readSkillFolder(shelf, 1).skills.filter(({ folder }) => folder !== shelf))
     .filter((skill) => homeName(skill) === name);
 }

@@ -3,6 +3,7 @@ import type { Context } from '../context.js';
 import { HarvestError } from '../errors.js';
 import { isInside } from '../files.js';
 import { listRecords, type SkillRecord } from '../store/skills.js';
+import { digest } from '../text/hash.js';
 import { fingerprint } from './content.js';
 import { isLink } from './disk.js';
 import { type Problem, readSkillFolder, type Skill } from './folder.js';
@@ -85,9 +86,17 @@ export function homeName({ name }: Pick<Skill, 'name'>): string {
   return name.replace(/~\d+$/, '');
 }
 
-/** Claude Code looks in no dot-folder of a plugin. */
-export function draftsFolder({ paths }: Context): string {
-  return join(paths.library, '.drafts');
+export function draftsFolder(context: Context): string {
+  return join(unpublishedFolder(context), 'drafts');
+}
+
+export function rejectedFolder(context: Context): string {
+  return join(unpublishedFolder(context), 'rejected');
+}
+
+/** Outside the library, since OpenCode loads every SKILL.md below ~/.claude/skills, in dot-folders too. */
+function unpublishedFolder({ paths }: Context): string {
+  return join(paths.stateDir, 'unpublished', digest(paths.library, 8));
 }
 
 function describe(skill: Skill, status: Status, record: SkillRecord | undefined): LibrarySkill {

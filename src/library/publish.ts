@@ -39,7 +39,7 @@ export function addSkill(context: Context, skill: NewSkill, waits: Wait[] = []):
 
   return withLibrary(context, (commit) => {
     const after = { name, project, job, kind, written, ...(isDraft ? { waits } : { publishedAt: context.now() }) };
-    // Written among the drafts even when it does not wait, so that it enters the library in one rename.
+    // Written among the drafts even when it does not wait, so that it enters the library in one move.
     const steps: Step[] = [{ do: 'write', path: join(draft, SKILL_FILE), after: written }];
     if (!isDraft) steps.push({ do: 'move', from: draft, to: home });
     steps.push({ do: 'record', name, before: getRecord(context.db, context.paths.library, name), after });

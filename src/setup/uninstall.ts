@@ -23,7 +23,7 @@ export interface Removal {
 const OUR_NAMES = new RegExp(
   `^(${[
     'harvest\\.db(-wal|-shm)?|\\.harvest-watermark(\\.\\d+)?|(config|voice|profile)\\.yaml',
-    'hooks|locks|schedule|service|cases|loops|loop-work',
+    'hooks|unpublished|locks|schedule|service|cases|loops|loop-work',
     'daemon\\.log(\\.\\d)?|service\\.err',
   ].join('|')})$`,
 );

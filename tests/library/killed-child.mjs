@@ -1,4 +1,4 @@
-// Usage: killed-child.mjs publish|curate TIME N. It dies by SIGKILL just before its Nth change to the home or project folders.
+// Usage: killed-child.mjs publish|curate TIME N. It dies by SIGKILL just before its Nth change to a skill or a project.
 import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 
@@ -11,7 +11,8 @@ for (const name of ['mkdirSync', 'renameSync', 'symlinkSync', 'rmdirSync', 'unli
   const real = fs[name];
   fs[name] = (path, ...rest) => {
     const changesNothing = name === 'mkdirSync' && fs.existsSync(path);
-    if (String(path).startsWith(HARVEST_HOME) || changesNothing) return real(path, ...rest);
+    const isState = String(path).startsWith(HARVEST_HOME) && !String(path).includes('/unpublished/');
+    if (isState || changesNothing) return real(path, ...rest);
     die();
     const result = real(path, ...rest);
     // Between a rename and the journal's note of it.

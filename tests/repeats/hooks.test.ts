@@ -49,6 +49,8 @@ describe('lessons at the start', () => {
     const waiting = shop();
     waiting.talks(0, 6, slowFailure);
     await runNight(await waiting.context(), { writer: 'offline' });
+    // OpenCode would load any SKILL.md that lay there.
+    expect(readdirSync(waiting.claudeDir, { recursive: true }).join()).not.toContain(SKILL);
     expect(waiting.start()).toEqual({ person: expect.stringContaining(`harvest accept ${SKILL}`) });
 
     const box = await taught();

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { Transcript } from '../../demo/transcript.js';
 import { curate } from '../../src/curate/curate.js';
+import { takeStock } from '../../src/curate/stock.js';
 import { readLogs } from '../../src/logs/ingest.js';
 import { afterConversation } from '../../src/night/after-conversation.js';
 import { readOutcomes } from '../../src/prove/outcomes/outcomes.js';
@@ -26,6 +27,20 @@ describe('repeats before and after', () => {
       after: { hits, conversations },
       trend,
     });
+  });
+
+  it('of a lesson for every project do not fall because work moved to another project', async () => {
+    const box = await taught((talk) =>
+      talk.fail('cat -A notes.txt', 'cat: illegal option -- A').run('cat -v notes.txt', 'text'),
+    );
+    for (let day = 6; day < 20; day++) {
+      noTrouble(new Transcript({ id: `blog-${day}`, at: START + day * DAY, cwd: box.other }).prompt('post')).save(
+        box.logs,
+      );
+    }
+    expect((await outcomes(box)).skills).toMatchObject([
+      { project: null, repeats: { after: { conversations: 0 }, trend: 'too-early' } },
+    ]);
   });
 
   it('lead the status and are in why, with sample sizes and no claim of cause', async () => {
@@ -67,6 +82,24 @@ describe('a skill of lessons', () => {
     for (let day = 6; day < 46; day += 3) box.start({ session_id: `talk-${day}` });
     const curation = await curate(await box.context({ asOf: START + 46 * DAY }), undefined);
     expect(curation.moves.map(({ to }) => to)).toEqual(moves);
+  });
+
+  it("is not credited with calls of the person's namesake, from before it or from another project", async () => {
+    const box = await taught();
+    for (const [day, cwd] of [
+      [1, box.project],
+      [7, box.other],
+      [8, box.project],
+    ]) {
+      new Transcript({ id: `call-${day}`, at: START + day * DAY, cwd })
+        .prompt('go on')
+        .skill('shop-lessons')
+        .save(box.logs);
+    }
+    const context = await box.context();
+    await readLogs(context);
+    const { skills, usesOf } = takeStock(context);
+    expect(skills.flatMap(usesOf).map(({ conversation }) => conversation)).toEqual(['call-8']);
   });
 
   it('stops handing over a command as soon as it fails and another works', async () => {

@@ -51,11 +51,11 @@ function outcomeOf(context: Context, history: History, memory: Memory): SkillOut
     },
     loads: loadedIn.size,
     repeats: samples.length > 0 ? compare(samples) : undefined,
-    lessons: samples.map(({ candidate: { id, kind, title }, ...sample }) => ({
+    lessons: [...groupBy(samples, ({ candidate }) => candidate)].map(([{ id, kind, title }, own]) => ({
       id,
       kind,
       title,
-      ...compare([sample]),
+      ...compare(own),
     })),
     handedOver: { conversations: handed.conversations.length, followed: handed.followed.length },
     hints,
@@ -68,16 +68,28 @@ function outcomeOf(context: Context, history: History, memory: Memory): SkillOut
   };
 }
 
-/** A conversation that was open at the time could not load the skill, so it counts as before. */
+/**
+ * A conversation that was open at the time could not load the skill, so it counts as before. Each project is compared
+ * only with itself, or moving on to one that never had the failure would read as a cure.
+ */
 function samplesOf({ lessons, conversations }: History): (Sample & { candidate: Candidate })[] {
+  const projects = [...groupBy(conversations, ({ project }) => project).values()];
   return lessons
     .filter(({ then }) => isSetback(then))
-    .map(({ now, since }) => ({
-      candidate: now,
-      before: conversations.filter(({ startedAt }) => startedAt <= since).map(({ id }) => id),
-      after: conversations.filter(({ startedAt }) => startedAt > since).map(({ id }) => id),
-      hit: new Set(now.occurrences.map(({ conversation }) => conversation)),
-    }));
+    .flatMap(({ now, since }) => {
+      const hit = new Set(now.occurrences.map(({ conversation }) => conversation));
+      const samples = projects.map((own) => ({
+        candidate: now,
+        before: own.filter(({ startedAt }) => startedAt <= since).map(({ id }) => id),
+        after: own.filter(({ startedAt }) => startedAt > since).map(({ id }) => id),
+        hit,
+      }));
+      const affected = samples.filter(
+        ({ before, after }) => before.length > 0 && [...before, ...after].some((id) => hit.has(id)),
+      );
+      const comparable = affected.filter(({ after }) => after.length > 0);
+      return comparable.length > 0 ? comparable : affected;
+    });
 }
 
 /** One job is written at a time, so the drafts and reviews since the verdict before belong to a verdict. */

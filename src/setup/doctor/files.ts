@@ -4,7 +4,7 @@ import type { Context } from '../../context.js';
 import { messageOf } from '../../errors.js';
 import { isInside } from '../../files.js';
 import { readSkillFolder } from '../../library/folder.js';
-import { draftsFolder, readLibrary } from '../../library/library.js';
+import { readLibrary } from '../../library/library.js';
 import { findFiles, type Problem } from '../../logs/find-files.js';
 import { lastSkipped, placesToRead } from '../../logs/ingest.js';
 import { readers } from '../../logs/readers.js';
@@ -84,9 +84,8 @@ export function checkLibrary(context: Context): Finding {
 export function checkOpenCode(context: Context): Finding {
   const { env, paths } = context;
   if (env.OPENCODE_DISABLE_CLAUDE_CODE_SKILLS) return { detail: "it does not look in Claude Code's skills" };
-  const unpublished = [draftsFolder(context), join(paths.library, '.rejected'), paths.archive]
-    .filter((shelf) => isInside(shelf, join(paths.home, '.claude', 'skills')))
-    .flatMap((shelf) => readSkillFolder(shelf, 1).skills);
+  const isInReach = isInside(paths.archive, join(paths.home, '.claude', 'skills'));
+  const unpublished = isInReach ? readSkillFolder(paths.archive, 1).skills : [];
   if (unpublished.length === 0) return { detail: 'there is no unpublished skill for it to load' };
   return {
     detail: `it loads ${counted(unpublished.length, 'unpublished skill')}, such as ${unpublished[0]?.folder}`,
