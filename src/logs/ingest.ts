@@ -1,4 +1,4 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { groupBy, sum, unique } from '../collections.js';
 import type { Context } from '../context.js';
 import { codeOf, HarvestError, messageOf, UsageError } from '../errors.js';
@@ -8,11 +8,10 @@ import { reviseProjects } from '../projects/revise.js';
 import { markUsual } from '../store/event-writing.js';
 import { getFact, setFact } from '../store/facts.js';
 import { digest } from '../text/hash.js';
+import { type Turn, turnsOf } from './backlog/sharing.js';
 import { findFiles, type Problem } from './find-files.js';
-import { Intake, type NewCounts, UNSETTLED } from './intake.js';
-import { readBytes } from './lines.js';
+import { type FileSink, Intake, type NewCounts, UNSETTLED } from './intake.js';
 import { usualPlaces } from './places.js';
-import type { LogFile, LogReader } from './reader.js';
 import { readers } from './readers.js';
 import { loadWatermark, type Mark, type Skipped, saveWatermark, type Watermark } from './watermark.js';
 
@@ -29,7 +28,6 @@ export interface ReadSummary extends NewCounts {
   places: string[];
 }
 
-const HEAD_BYTES = 64 * 1024;
 const SAVE_EVERY_MS = 5000;
 const LAST_SKIPPED = 'reading-skipped';
 
@@ -51,9 +49,12 @@ export async function readLogs(context: Context): Promise<ReadSummary> {
     if (isDirty && !context.dryRun) saveWatermark(context.paths.watermark, watermark);
   };
   let savedAt = Date.now();
-  for (const [index, path] of paths.entries()) {
+  let done = 0;
+  for await (const turn of turnsOf(paths, watermark.sources, context.paths.home)) {
+    const { path } = turn;
+    done++;
     try {
-      const mark = await readFile(path, watermark.sources.get(path), intake, summary);
+      const mark = await take(turn, intake, summary);
       if (!mark) continue;
       watermark.sources.set(path, mark);
       isDirty = true;
@@ -62,7 +63,7 @@ export async function readLogs(context: Context): Promise<ReadSummary> {
       // A file can be cleaned up between finding and opening it.
       if (codeOf(error) !== 'ENOENT') summary.problems.push({ file: path, message: describeProblem(error) });
     }
-    reporter.progress(`Reading logs: ${index + 1} of ${paths.length} files`);
+    reporter.progress(`Reading logs: ${done} of ${paths.length} files`);
     if (Date.now() - savedAt < SAVE_EVERY_MS) continue;
     commit();
     savedAt = Date.now();
@@ -95,42 +96,24 @@ export function placesToRead(context: Context): string[] {
 }
 
 /** The file's new mark, or nothing when it has not changed. */
-async function readFile(
-  path: string,
-  mark: Mark | undefined,
-  intake: Intake,
-  summary: ReadSummary,
-): Promise<Mark | undefined> {
-  const { size, mtimeMs, ino } = statSync(path);
-  const known = readers.find(({ format }) => format === mark?.format);
-  const stampFor = (reader: LogReader | undefined): string =>
-    [size, mtimeMs, ...(reader?.companions?.(path) ?? []).map(stampOf), ino].join(' ');
-  if (mark?.stamp === stampFor(known)) return undefined;
-
-  const head = readBytes(path, 0, Math.min(size, HEAD_BYTES));
-  const reader = readers.find((each) => each.recognises(head, path));
-  const stamp = stampFor(reader);
-  if (!reader) return { stamp };
-  const earlier = reader === known && mark?.stamp.endsWith(` ${ino}`) ? mark : undefined;
-  const file: LogFile = { path, size, modifiedAt: mtimeMs };
-  const sink = intake.sinkFor(path, reader.format);
-  const { cursor, bytes, skippedLines } = await reader.read(file, earlier?.cursor ?? undefined, sink);
+async function take({ path, readInto }: Turn, intake: Intake, summary: ReadSummary): Promise<Mark | undefined> {
+  let sink: FileSink | undefined;
+  const read = await readInto((format) => {
+    sink = intake.sinkFor(path, format);
+    return sink;
+  });
+  if (!read) return undefined;
+  const { mark, bytes, skippedLines } = read;
   summary.files += Number(bytes > 0);
   summary.bytes += bytes;
   summary.skippedLines += skippedLines;
-  const skipped = sink.skipped();
+  const skipped = sink?.skipped() ?? [];
   return {
-    stamp,
-    format: reader.format,
+    ...mark,
     // A cursor may hold the conversation's folder.
-    cursor: sink.isAllForgotten() ? undefined : cursor,
-    skipped: skipped.length > 0 ? totalSkipped(skipped) : earlier?.skipped,
+    cursor: sink?.isAllForgotten() ? undefined : mark.cursor,
+    skipped: skipped.length > 0 ? totalSkipped(skipped) : mark.skipped,
   };
-}
-
-function stampOf(path: string): string {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  return stats ? `${stats.size} ${stats.mtimeMs}` : '-';
 }
 
 /** When the choice of projects changes, what was skipped under the old choice is read again. */

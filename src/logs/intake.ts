@@ -16,6 +16,17 @@ export interface NewCounts {
   commands: number;
 }
 
+/** What is left of an event after `sanitise`, with what the intake needs of the raw one. */
+export interface Sanitised extends Pick<RawEvent, 'position' | 'cwd'> {
+  event: LogEvent | undefined;
+}
+
+export interface FileSink extends EventSink {
+  addSanitised(conversation: RawConversation, sanitised: Sanitised): void;
+  skipped(): Skipped[];
+  isAllForgotten(): boolean;
+}
+
 /** Set with every change to the stored conversations, and cleared once all that follows from them is up to date. */
 export const UNSETTLED = 'reading-unsettled';
 
@@ -40,7 +51,7 @@ export class Intake {
   }
 
   /** A sink for one file, which also lists the conversations that it turned away. */
-  sinkFor(path: string, format: string): EventSink & { skipped(): Skipped[]; isAllForgotten(): boolean } {
+  sinkFor(path: string, format: string): FileSink {
     let tookAny = false;
     const refused = new Map<string, Skipped>();
     const updateOf = (conversation: RawConversation): ConversationUpdate | undefined => {
@@ -52,9 +63,14 @@ export class Intake {
       return undefined;
     };
     return {
-      add: (conversation, event) => {
+      add: (conversation, raw) => {
         const update = updateOf(conversation);
-        if (update) this.#add(update, event);
+        const event = update && sanitise(raw, { root: update.folder, home: this.#context.paths.home });
+        if (update) this.#add(update, { event, position: raw.position, cwd: raw.cwd });
+      },
+      addSanitised: (conversation, sanitised) => {
+        const update = updateOf(conversation);
+        if (update) this.#add(update, sanitised);
       },
       retract: (conversation, ids) => {
         const update = updateOf(conversation);
@@ -109,13 +125,12 @@ export class Intake {
     add('commands', events.filter((event) => event.kind === 'command' && event.outcome !== 'denied').length);
   }
 
-  #add(update: ConversationUpdate, raw: RawEvent): void {
+  #add(update: ConversationUpdate, { event, position, cwd }: Sanitised): void {
     // A conversation can wander into a project that is left out.
-    const visited = raw.cwd ? this.#place(raw.cwd) : undefined;
+    const visited = cwd ? this.#place(cwd) : undefined;
     if (visited && (visited.refusal === 'excluded' || this.#forgotten.hasFolder(visited))) return;
-    const event = sanitise(raw, { root: update.folder, home: this.#context.paths.home });
     if (!event || this.#forgotten.hasEvent(event.id)) return;
-    update.events.set(event.id, { event, position: raw.position });
+    update.events.set(event.id, { event, position });
     if (++this.#size >= BATCH_EVENTS) this.flush();
   }
 

@@ -1,0 +1,86 @@
+import { statSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { MessageChannel, receiveMessageOnPort, Worker } from 'node:worker_threads';
+import { sum } from '../../collections.js';
+import { packageFile } from '../../files.js';
+import type { FileSink } from '../intake.js';
+import { type FileRead, readFile } from '../read-file.js';
+import type { Mark } from '../watermark.js';
+import type { Assignment, Recording } from './messages.js';
+
+/** A file's turn to be stored. */
+export interface Turn {
+  path: string;
+  readInto(sinkFor: (format: string) => FileSink): Promise<FileRead | undefined>;
+}
+
+// Below this, starting a thread costs about what it saves.
+const BACKLOG_BYTES = 100e6;
+const THREAD_YOUNG_MEGABYTES = 8;
+
+/** Gives each file once, in any order. A large backlog of new logs is shared with a second thread. */
+export async function* turnsOf(paths: string[], marks: Map<string, Mark>, home: string): AsyncGenerator<Turn> {
+  const left = new Set(paths);
+  const unread = paths.filter((path) => !marks.has(path) && path.endsWith('.jsonl'));
+  if (availableParallelism() > 1 && sum(unread.map(sizeOf)) >= BACKLOG_BYTES) {
+    for await (const turn of sharedTurns(unread, home)) {
+      left.delete(turn.path);
+      yield turn;
+    }
+  }
+  for (const path of left) yield ownTurn(path, marks.get(path));
+}
+
+/** Leaves out the files that the second thread took and could not read. */
+async function* sharedTurns(paths: string[], home: string): AsyncGenerator<Turn> {
+  const { port1: inbox, port2: port } = new MessageChannel();
+  const next = new Int32Array(new SharedArrayBuffer(4));
+  const thread = new Worker(packageFile('dist/logs/backlog/thread.js'), {
+    workerData: { paths, next, home, port } satisfies Assignment,
+    transferList: [port],
+    execArgv: [],
+    resourceLimits: { maxYoungGenerationSizeMb: THREAD_YOUNG_MEGABYTES },
+  });
+  const ended = new Promise((resolve) => thread.on('error', resolve).on('exit', resolve));
+  function* arrived(): Generator<Turn> {
+    for (let got = receiveMessageOnPort(inbox); got; got = receiveMessageOnPort(inbox)) {
+      yield recordedTurn(JSON.parse(got.message));
+    }
+  }
+  try {
+    for (let path = paths[Atomics.add(next, 0, 1)]; path !== undefined; path = paths[Atomics.add(next, 0, 1)]) {
+      yield ownTurn(path, undefined);
+      yield* arrived();
+    }
+    await ended;
+    yield* arrived();
+  } finally {
+    inbox.close();
+    await thread.terminate();
+  }
+}
+
+function ownTurn(path: string, mark: Mark | undefined): Turn {
+  return { path, readInto: (sinkFor) => readFile(path, mark, sinkFor) };
+}
+
+function recordedTurn({ path, read, calls }: Recording): Turn {
+  const readInto: Turn['readInto'] = async (sinkFor) => {
+    const sink = read?.mark.format === undefined ? undefined : sinkFor(read.mark.format);
+    for (const [conversation, given] of calls) {
+      if (Array.isArray(given)) sink?.retract(conversation, given);
+      else sink?.addSanitised(conversation, given);
+    }
+    return read;
+  };
+  return { path, readInto };
+}
+
+function sizeOf(path: string): number {
+  try {
+    return statSync(path).size;
+  } catch {
+    // It is reported when its turn comes.
+    return 0;
+  }
+}

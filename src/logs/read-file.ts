@@ -1,0 +1,41 @@
+import { statSync } from 'node:fs';
+import { readBytes } from './lines.js';
+import type { EventSink, LogReader } from './reader.js';
+import { readers } from './readers.js';
+import type { Mark } from './watermark.js';
+
+export interface FileRead {
+  mark: Mark;
+  bytes: number;
+  skippedLines: number;
+}
+
+const HEAD_BYTES = 64 * 1024;
+
+/** Gives what is new in a file to the sink for its format. Nothing when the file has not changed. */
+export async function readFile(
+  path: string,
+  mark: Mark | undefined,
+  sinkFor: (format: string) => EventSink,
+): Promise<FileRead | undefined> {
+  const { size, mtimeMs, ino } = statSync(path);
+  const known = readers.find(({ format }) => format === mark?.format);
+  const stampFor = (reader: LogReader | undefined): string =>
+    [size, mtimeMs, ...(reader?.companions?.(path) ?? []).map(stampOf), ino].join(' ');
+  if (mark?.stamp === stampFor(known)) return undefined;
+
+  const head = readBytes(path, 0, Math.min(size, HEAD_BYTES));
+  const reader = readers.find((each) => each.recognises(head, path));
+  const stamp = stampFor(reader);
+  if (!reader) return { mark: { stamp }, bytes: 0, skippedLines: 0 };
+  const { format } = reader;
+  const earlier = reader === known && mark?.stamp.endsWith(` ${ino}`) ? mark : undefined;
+  const file = { path, size, modifiedAt: mtimeMs };
+  const { cursor, bytes, skippedLines } = await reader.read(file, earlier?.cursor ?? undefined, sinkFor(format));
+  return { mark: { stamp, format, cursor, skipped: earlier?.skipped }, bytes, skippedLines };
+}
+
+function stampOf(path: string): string {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  return stats ? `${stats.size} ${stats.mtimeMs}` : '-';
+}
