@@ -33,7 +33,7 @@ const LAST_RANKED = 'mining-last-ranked';
 /** Reads what is new, and ranks all candidates. */
 export async function scanLogs(context: Context, options: ScopeOptions = {}): Promise<Ranking & { read: ReadSummary }> {
   const read = await readLogs(context);
-  await learnIfPossible(context, { skipEdits: true });
+  await learnIfPossible(context, { rejectionsOnly: true });
   return { read, ...(await rankCandidates(context, options)) };
 }
 

@@ -34,7 +34,7 @@ function oneOff(id, at, cwd = SHOP) {
 
 const bytesOf = (db) => db.get('SELECT page_count * page_size AS bytes FROM pragma_page_count, pragma_page_size').bytes;
 const countsOf = ({ candidates }) =>
-  candidates.map(({ title, ready, occurrences }) => `${title} ${ready} ${occurrences.length}`).sort();
+  candidates.map(({ title, ready, occurrences }) => `${title.slice(0, 50)} ${ready} ${occurrences.length}`).sort();
 const usesOf = (context) => [
   ...eventsOfKind(context.db, 'skill').map(({ name, at, conversation }) => `${conversation} ${name} ${at}`),
   ...scriptUses(context, END_OF_TIME).map(({ name, at }) => `${name} ${at}`),

@@ -84,9 +84,13 @@ function nameTerms({ file, key }: Action): Set<string> {
   const spaced = name.replace(/([a-z])([A-Z])/g, '$1 $2').replace(/[_-]/g, ' ');
   const folder = /(?:^|\/)docs?\//.test(file ?? '') ? ['doc'] : [];
   return new Set(
-    [...termsIn(name), ...termsIn(spaced), ...name.toLowerCase().split(/\W+/), ...folder].filter(
-      (term) => !NOT_A_NAME.has(term),
-    ),
+    [
+      ...termsIn(name),
+      ...termsIn(spaced),
+      ...name.toLowerCase().split(/\W+/),
+      ...spaced.split(' ').flatMap(termsIn),
+      ...folder,
+    ].filter((term) => !NOT_A_NAME.has(term)),
   );
 }
 

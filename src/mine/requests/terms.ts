@@ -13,7 +13,7 @@ const FILLER =
   what whats when where whether which while who why will with without wont work working works would wrong yeah yes yet you your
   change changes changed code file files issue issues problem problems implement following forgot forget leave revert undo hm hmm nope u ur urself yourself n w
   error errors bug bugs md json yml yaml ts tsx js py rb rs kt java swift
-  der die das den dem und ist nicht bitte ein eine mit auf für zu noch auch mal ich du wir es im in geht immer schon wieder fehler le la les un une et de des du pas est pour que
+  der die das den dem und ist nicht bitte ein eine mit auf für zu noch auch mal ich du wir es im in geht immer schon wieder fehler kannst nochmal le la les un une et de des du pas est pour que
   el los las por favor para con una del em não os um
   的 了 是 我 你 我們 我们 幫 帮 幫我 帮我 請 请 一下 把 在 有 沒有 没有 這 这 這個 这个 那 那個 那个 就 也 都 要 不要 不 還是 还是 可以 然後 然后 現在 现在
   嗎 吗 吧 呢 和 跟 再 先 個 个 到 會 会 它 什麼 什么 怎麼 怎么 如果 因為 因为 所以 但是 應該 应该 問題 问题 看 看看 好 用 做 給 给 一個 一个 之後 之后
