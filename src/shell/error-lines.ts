@@ -26,7 +26,7 @@ const SUMMARY = new RegExp(
     '^exit code|exited (?:with|\\()|exit status|failed with exit|run failed|command finished with|ELIFECYCLE|script failed',
     '^\\W*(?:found )?\\d+ (?:fail|error|problem|pass)|^\\W*(?:failed|tests?|tasks|test files|test result|test suite)\\b[: ]',
     '(?:build|test|install) fail(?:ed|ure)(?: in [\\dms ]+| with an exception)?\\W*$|^fail\\b|make.{0,5}: \\*\\*\\* \\[|some (?:errors|warnings) were',
-    '^execution failed for task|^\\d+ (?:examples?|runs?|tests?),|^failed examples|test failed, to rerun|^failure/error:',
+    '^execution failed for task|^\\d+ (?:examples?|runs?|tests?),|^failed examples|^testing failed:|test failed, to rerun|^failure/error:',
     'unhandled error between|^traceback|for more information|complete log of|could not compile|failed to push some',
   ].join('|'),
   'i',

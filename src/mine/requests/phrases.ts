@@ -1,5 +1,5 @@
 import { addTo, commonest, compareText, groupBy, sum, tally, unique, uniqueBy } from '../../collections.js';
-import { countConversations, type Found, found } from '../pattern.js';
+import { countConversations, type Found, found, listed } from '../pattern.js';
 import type { Occurrence } from '../types.js';
 import { typicalCommand } from '../work/typical.js';
 import { didWork, isNotable, occurrenceIn } from '../work/work.js';
@@ -16,7 +16,9 @@ export interface LooseClause extends Clause {
 }
 
 const MAX_TERMS = 7;
+const MAX_CORRECTION_TERMS = 5;
 const MAX_COMMANDS = 8;
+const SHORT_PHRASE = 50;
 const MIN_TO_ADOPT = 3;
 const MIN_COVERAGE = 0.4;
 const ONE_PROJECT_SHARE = 0.8;
@@ -117,7 +119,8 @@ function signaturesOf({ terms, isCorrective, isRider }: LooseClause): string[] {
   const sorted = terms.toSorted();
   for (const [index, a] of sorted.entries()) {
     for (const b of sorted.slice(index + 1)) {
-      if (isCorrective && (isThing(a) || isThing(b))) signatures.push(`!${a} ${b}`);
+      if (isCorrective && terms.length <= MAX_CORRECTION_TERMS && (isThing(a) || isThing(b)))
+        signatures.push(`!${a} ${b}`);
       if ((isRider || VERBS.has(a) || VERBS.has(b)) && 2 / terms.length >= MIN_COVERAGE) signatures.push(`${a} ${b}`);
     }
   }
@@ -132,6 +135,8 @@ function describe(clauses: LooseClause[], clearest: string[] = []): Found {
   const isOneProject = inProject >= ONE_PROJECT_SHARE * clauses.length;
   const isStanding = clauses.filter(({ isRider }) => isRider).length >= STANDING_SHARE * clauses.length;
   const kind = isStanding || isCorrection(clauses) ? 'correction' : 'request';
+  // One wording alone may be unclear out of its conversation.
+  const said = listed(phrases.slice(0, phrase.length < SHORT_PHRASE ? 2 : 1).map((each) => `"${each}"`));
   const commands = isStanding ? [] : usualCommands(clauses);
   return found({
     kind,
@@ -142,7 +147,7 @@ function describe(clauses: LooseClause[], clearest: string[] = []): Found {
       ...commands,
       ...phrases.slice(1, 3).map((other) => `Also said as "${other}"`),
     ],
-    lesson: kind === 'correction' ? `The person keeps having to say: "${phrase}". Do so unasked.` : undefined,
+    lesson: kind === 'correction' ? `Keep to this unasked; the person keeps having to say ${said}.` : undefined,
     commands,
     phrases,
     occurrences: clauses
