@@ -19,11 +19,11 @@ export function summaryOf(loop: LoopFile, state: RunState, stop: Stop, folder: s
     ...rounds.flatMap(({ round, steps, ending }) => [
       `## [Round ${round}](round-${round}/)`,
       [
-        '| phase | step | result | time |',
-        '| --- | --- | --- | --- |',
+        '| phase | step | result | time | why |',
+        '| --- | --- | --- | --- | --- |',
         ...steps.map(
-          ({ phase = 'goal', what, result, ms }) =>
-            `| ${escapeMarkdown(phase)} | ${what} | ${result} | ${formatDuration(ms)} |`,
+          ({ phase = 'goal', what, result, ms, why = '' }) =>
+            `| ${escapeMarkdown(phase)} | ${what} | ${result} | ${formatDuration(ms)} | ${escapeMarkdown(why)} |`,
         ),
       ].join('\n'),
       escapeMarkdown(ending),

@@ -1,5 +1,5 @@
 import { type Document, isMap, isNode, LineCounter, parseDocument } from 'yaml';
-import type { z } from 'zod';
+import { z } from 'zod';
 import { messageOf, UsageError } from '../errors.js';
 
 const MAX_CHARACTERS = 1_000_000;
@@ -37,7 +37,10 @@ export function parseCheckedYaml<Value>(
     throw failure([mistake(0, messageOf(error))]);
   }
   const result = schema.safeParse(data ?? {});
-  const mistakes = [...(result.error?.issues.flatMap(mistakesOf) ?? []), ...crossCheck(data ?? {})];
+  const mistakes = [
+    ...(result.error?.issues.flatMap((issue) => mistakesOf(issue, schema)) ?? []),
+    ...crossCheck(data ?? {}),
+  ];
   if (result.success && mistakes.length === 0) return result.data;
   throw failure(
     mistakes
@@ -50,9 +53,17 @@ export function parseCheckedYaml<Value>(
   );
 }
 
-function mistakesOf(issue: z.core.$ZodIssue): Mistake[] {
+function mistakesOf(issue: z.core.$ZodIssue, schema: z.ZodType): Mistake[] {
   if (issue.code !== 'unrecognized_keys') return [{ path: issue.path, cause: issue.message }];
-  return issue.keys.map((key) => ({ path: [...issue.path, key], cause: 'unknown key; check its spelling and case' }));
+  const known = keysAt(z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' }), issue.path);
+  const cure = known.length > 0 ? `the keys here are ${known.join(', ')}` : 'check its spelling and case';
+  return issue.keys.map((key) => ({ path: [...issue.path, key], cause: `unknown key; ${cure}` }));
+}
+
+function keysAt(schema: z.core.JSONSchema.BaseSchema, [key, ...rest]: PropertyKey[]): string[] {
+  if (key === undefined) return Object.keys(schema.properties ?? {});
+  const inner = typeof key === 'number' ? schema.items : schema.properties?.[String(key)];
+  return typeof inner === 'object' && !Array.isArray(inner) ? keysAt(inner, rest) : [];
 }
 
 /** Where a key stands, or its nearest parent when the key is missing. */

@@ -38,7 +38,7 @@ loops:
     expect.stringContaining(
       'bad.yaml:9: phases.0.on_failure: "write" cannot be skipped, since "test" needs its output',
     ),
-    expect.stringContaining('bad.yaml:13: phases.1.retries: unknown key'),
+    expect.stringContaining('bad.yaml:13: phases.1.retries: unknown key; the keys here are id, command, prompt'),
     expect.stringContaining('bad.yaml:15: loops.0.max_iterations: a limit is required'),
     expect.stringContaining('bad.yaml:16: loops.0.back_to: a jump forward'),
   ]);

@@ -1,6 +1,6 @@
 import { basename, join } from 'node:path';
 import type { Context } from '../../context.js';
-import { canResume, isFinished } from '../../loop/engine/state.js';
+import { canResume, isFinished, type Stop } from '../../loop/engine/state.js';
 import type { DataChoice } from '../../loop/plan/format.js';
 import { drive, type LoopResult, type LoopRun, newRun, unfinishedRun } from '../../loop/runs.js';
 import { effortOf } from '../../loop/summary.js';
@@ -12,6 +12,12 @@ interface Options {
   acceptChanges?: boolean;
 }
 
+const ENDINGS: Partial<Record<Stop['by'], string>> = {
+  goal: 'goal met',
+  interrupt: 'interrupted',
+  abort: 'aborted',
+  pause: 'paused',
+};
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 
 export function run(context: Context, { args: [file = ''], options }: Input<Options>): Promise<Report> {
@@ -72,7 +78,7 @@ function resultReport({ loop, state, stop, trail }: LoopResult): Report {
     },
     text: () =>
       [
-        `${loop.name}: ${stop.by === 'goal' ? 'goal met' : `stopped by ${stop.by}`} after ${effortOf(state)}.`,
+        `${loop.name}: ${ENDINGS[stop.by] ?? `stopped by ${stop.by}`} after ${effortOf(state)}.`,
         ...(stop.by === 'goal' ? [] : [stop.why]),
         `Report: ${join(trail, 'summary.md')}`,
         ...(resumable ? [`Go on with: harvest loop resume ${basename(trail)}`] : []),

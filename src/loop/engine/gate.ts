@@ -32,10 +32,10 @@ export async function runCheck(run: Run, check: Check): Promise<Omit<Verdict, 'e
   const passed = isComplete && verdicts.every((verdict) => verdict.passed);
   run.record(`${folder}${what}.json`, { check: gate, passed, verdicts });
   const [yes, no] = what === 'trigger' ? ['holds', 'does not hold'] : ['passed', 'failed'];
-  finish(passed ? yes : isComplete ? no : 'stopped');
-  if (!isComplete) return undefined;
-  const deciding = verdicts.filter((verdict) => verdict.passed === passed);
-  return { passed, findings: deciding.map(({ findings }) => findings).join('\n') };
+  const findings = verdicts.flatMap((verdict) => (verdict.passed === passed ? verdict.findings : [])).join('\n');
+  if (isComplete && !passed) finish(no, what === 'trigger' ? undefined : findings);
+  else finish(passed ? yes : 'stopped');
+  return isComplete ? { passed, findings } : undefined;
 }
 
 /** What a failed call has to tell the next try. Tools sum up at the end, so that is the part kept. */

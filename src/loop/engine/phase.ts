@@ -1,11 +1,9 @@
-import { counted, cut, oneLine } from '../../text/cut.js';
+import { counted } from '../../text/cut.js';
 import { type Gate, type Loop, type Phase, retriesOf } from '../plan/format.js';
 import { type Check, findingsOf, runCheck } from './gate.js';
 import type { Data } from './ports.js';
 import type { Run } from './run.js';
 import type { PhaseState } from './state.js';
-
-const CAUSE_LIMIT = 400;
 
 /** Takes a phase as far as it goes in this round. State is saved after each step, so none is done twice. */
 export async function advancePhase(run: Run, phase: Phase): Promise<void> {
@@ -44,7 +42,8 @@ async function attempt(run: Run, phase: Phase, state: PhaseState): Promise<void>
   const { output, ...result } = outcome;
   run.record(`${folderOf(state)}output.txt`, output);
   run.record(`${folderOf(state)}result.json`, result);
-  finish({ ok: 'done', failed: 'failed', cut: 'stopped', blocked: 'stopped' }[outcome.status]);
+  if (outcome.status === 'failed') finish('failed', findingsOf(outcome));
+  else finish(outcome.status === 'ok' ? 'done' : 'stopped');
   if (outcome.status === 'cut' || outcome.status === 'blocked') return;
   state.output = output;
   state.failure = undefined;
@@ -104,7 +103,7 @@ async function wishOf(
 function goBack(run: Run, loop: Loop, state: PhaseState, findings: string): void {
   if (state.returns + 1 >= loop.max_iterations) {
     const rounds = counted(loop.max_iterations, 'round');
-    run.stop('max_iterations', `The loop from "${loop.from}" has had its ${rounds}. ${cause(run, findings)}`);
+    run.stop('max_iterations', `The loop from "${loop.from}" has had its ${rounds}. ${run.cause(findings)}`);
   } else {
     state.next = 'back';
     state.carried = findings;
@@ -112,7 +111,7 @@ function goBack(run: Run, loop: Loop, state: PhaseState, findings: string): void
 }
 
 function giveUp(run: Run, phase: Phase, state: PhaseState, failure: string): void {
-  const why = `"${phase.id}" failed. ${cause(run, failure)}`;
+  const why = `"${phase.id}" failed. ${run.cause(failure)}`;
   if (phase.on_failure === 'skip') {
     state.next = 'skipped';
     run.begin({ phase: phase.id, what: 'on_failure' })('skipped');
@@ -122,11 +121,6 @@ function giveUp(run: Run, phase: Phase, state: PhaseState, failure: string): voi
     state.failures = 0;
     run.stop('pause', why);
   } else run.stop('abort', why);
-}
-
-/** The end of some findings, short enough for a message. */
-export function cause(run: Run, findings: string): string {
-  return cut(oneLine(run.ports.mask(findings).split('\n').slice(-4).join('\n')), CAUSE_LIMIT);
 }
 
 function checkOf(phase: Phase, state: PhaseState, what: Check['what'], gate: Gate): Check {

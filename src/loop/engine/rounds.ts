@@ -2,7 +2,7 @@ import { counted } from '../../text/cut.js';
 import type { DataChoice, Loop, Plan } from '../plan/format.js';
 import { downstream, finalPhases, waitsFor } from '../plan/order.js';
 import { runCheck } from './gate.js';
-import { advancePhase, cause } from './phase.js';
+import { advancePhase } from './phase.js';
 import type { Ports } from './ports.js';
 import { Run } from './run.js';
 import { isFinished, type RoundRecord, type RunState, type Stop } from './state.js';
@@ -76,7 +76,7 @@ async function beginNextRound(run: Run): Promise<void> {
   if (returns.length === 0) return;
   if (state.round >= plan.goal.max_iterations) {
     const rounds = counted(state.round, 'round');
-    return run.stop('max_iterations', `The goal is not met after ${rounds}. ${cause(run, returns[0]?.findings ?? '')}`);
+    return run.stop('max_iterations', `The goal is not met after ${rounds}. ${run.cause(returns[0]?.findings ?? '')}`);
   }
   if (run.stopped()) return;
   const ending = `Back ${returns.map(({ from, to }) => `from ${from ?? 'the goal'} to ${to ?? 'the beginning'}`).join(', and ')}.`;

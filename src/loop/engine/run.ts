@@ -1,4 +1,5 @@
 import { sum } from '../../collections.js';
+import { cut, oneLine } from '../../text/cut.js';
 import { type DataChoice, formatDuration, type Plan } from '../plan/format.js';
 import type { Data, Outcome, Ports } from './ports.js';
 import {
@@ -10,6 +11,11 @@ import {
   type Stop,
   type StopReason,
 } from './state.js';
+
+// A step that ends sooner takes one line of progress, and not two.
+const ANNOUNCE_AFTER_MS = 300;
+const CAUSE_LINES = 4;
+const CAUSE_LIMIT = 400;
 
 /** A run in progress: its state, and the limits that every step answers to. */
 export class Run {
@@ -88,16 +94,27 @@ export class Run {
   }
 
   /** Announces a step, and gives the function that records its result. */
-  begin(step: Pick<Step, 'phase' | 'what'>): (result: string) => void {
+  begin(step: Pick<Step, 'phase' | 'what'>): (result: string, findings?: string) => void {
     const { clock, say } = this.ports;
     const label = `[round ${this.state.round}] ${step.phase ?? 'goal'}: ${step.what}`;
     const begunAt = clock.now();
-    say(`${label} …`);
-    return (result) => {
+    const cancel = clock.after(ANNOUNCE_AFTER_MS, () => say(`${label} …`));
+    return (result, findings) => {
+      cancel();
+      const why = findings ? this.cause(findings) : undefined;
       const ms = Math.round(clock.now() - begunAt);
-      this.state.steps.push({ ...step, result, ms });
-      say(`${label} ${result} (${formatDuration(ms)})`);
+      this.state.steps.push({ ...step, result, why, ms });
+      say(`${label} ${result} (${formatDuration(ms)})${why ? `: ${why}` : ''}`);
     };
+  }
+
+  /** The end of some findings, short enough for a message. */
+  cause(findings: string): string {
+    const lines = this.ports.mask(findings).split('\n').map(oneLine).filter(Boolean).slice(-CAUSE_LINES);
+    const joined = lines.map((line, index) =>
+      index === lines.length - 1 || /[.!?:;,]$/.test(line) ? line : `${line};`,
+    );
+    return cut(joined.join(' '), CAUSE_LIMIT);
   }
 
   /** Writes a file in this round's folder of the trail. */

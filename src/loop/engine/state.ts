@@ -47,6 +47,8 @@ export interface Step {
   phase?: string;
   what: string;
   result: string;
+  /** The end of its findings, when it failed. */
+  why?: string;
   ms: number;
 }
 

@@ -21,7 +21,7 @@ const duration = z
   .refine((ms) => ms > 0 && ms <= 7 * 24 * HOUR_MS, DURATION_HELP);
 
 const id = z
-  .string("give a phase's id")
+  .string("give a phase's id, as build")
   .regex(/^[^\s./\\]{1,60}$/, 'an id has 1 to 60 characters, with no space, dot or slash');
 const ids = z.array(id, 'give a list of phase ids, as [build, test]');
 // YAML reads the shell's `true` and `false` as booleans.
@@ -52,14 +52,22 @@ const phase = z.strictObject({
     .optional()
     .describe('An installed skill, or one in `skills/<name>/SKILL.md` beside this file.'),
   tools: z
-    .array(z.string().regex(/^[A-Z]\w*(\(.+\))?$/, 'give a built-in tool or a rule, as Read or Bash(npm test *)'))
+    .array(
+      z.string().regex(/^[A-Z]\w*(\(.+\))?$/, 'give a built-in tool or a rule, as Read or Bash(npm test *)'),
+      'give a list of tools, as [Read, Grep]',
+    )
     .optional()
     .describe('The only tools that the model has. None by default.'),
   model: model.optional(),
   needs: ids.default([]).describe('Earlier phases whose output this one is given.'),
   after: ids.default([]).describe('Earlier phases to wait for, without taking their output.'),
   gate: gate.optional().describe('The phase has failed unless this passes.'),
-  retry: z.int().min(0).max(20).optional().describe('How many more times to try in place, before `on_failure`.'),
+  retry: z
+    .int('give a number of further tries, from 0 to 20')
+    .min(0)
+    .max(20)
+    .optional()
+    .describe('How many more times to try in place, before `on_failure`.'),
   on_failure: oneOf(['retry', 'abort', 'skip', 'pause']).prefault('abort'),
   timeout: duration.optional().describe('For each try, and for each of its checks.'),
 });
@@ -79,7 +87,10 @@ const loop = z.strictObject({
 const goal = z.strictObject(
   {
     statement: text('say what the run is for'),
-    constraints: z.array(text('give a sentence')).default([]).describe('Told to every model phase.'),
+    constraints: z
+      .array(text('give a sentence'), 'give a list of sentences')
+      .default([])
+      .describe('Told to every model phase.'),
     acceptance: gate.describe('Checked when every phase has finished. The goal is met when it passes.'),
     needs: ids.min(1).optional().describe('The phases whose output is checked. By default, the final ones.'),
     back_to: id.optional().describe('Where a new round starts when acceptance fails. By default, the beginning.'),
@@ -96,17 +107,26 @@ export const loopSchema = z
     mode: oneOf(['sequential', 'parallel', 'mixed']).describe(
       'One phase after another, all at once, or as `needs` and `after` allow.',
     ),
-    max_parallel: z.int().min(1).max(32).default(3).describe('How many phases run at once.'),
+    max_parallel: z
+      .int('give a whole number, from 1 to 32')
+      .min(1)
+      .max(32)
+      .default(3)
+      .describe('How many phases run at once.'),
     model: model.optional(),
     goal,
     limits: z
       .strictObject({
         timeout: duration.prefault('1h').describe('For the whole run, leaving out time spent paused.'),
-        dollars: z.number().min(0).default(5).describe('For all model calls together.'),
+        dollars: z
+          .number('give a number of dollars, as 2.5')
+          .min(0)
+          .default(5)
+          .describe('For all model calls together.'),
       })
       .prefault({}),
     phases: z.array(phase, 'give a list of phases').min(1, 'give at least one phase').max(200),
-    loops: z.array(loop).default([]),
+    loops: z.array(loop, 'give a list of loops').default([]),
   })
   .meta({ title: 'A skill-harvester loop' });
 
