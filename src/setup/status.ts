@@ -46,8 +46,10 @@ export async function gatherStatus(context: Context): Promise<Status> {
     daemon: lockHolder(paths.stateDir, 'daemon') ? (schedule.lastDaemon(paths.stateDir) ?? {}) : undefined,
     service,
     pause: schedule.currentPause(paths.stateDir, now),
-    runs: { harvest: schedule.lastRun(paths.stateDir, 'harvest'), curate: schedule.lastRun(paths.stateDir, 'curate') },
-    lastHarvest: recentRuns(db, paths.library, 100).find(({ result, error }) => result && !error)?.result ?? undefined,
+    runs: { harvest: schedule.lastRunShown(context, 'harvest'), curate: schedule.lastRunShown(context, 'curate') },
+    lastHarvest:
+      recentRuns(db, paths.library, 100).find(({ startedAt, result, error }) => startedAt <= now && result && !error)
+        ?.result ?? undefined,
     read: {
       conversations: listConversations(db, now).length,
       projects: listProjects(db).length,

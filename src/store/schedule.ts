@@ -50,9 +50,11 @@ export async function recordingRun<Result extends object>(
   job: Job,
   run: () => Promise<Result>,
 ): Promise<Result> {
-  if (context.dryRun || context.asOf !== undefined) return run();
+  if (context.dryRun) return run();
   const { stateDir } = context.paths;
-  const note = (end: RunEnd): void => saveRun(stateDir, job, afterRun(lastRun(stateDir, job), end, context.now()));
+  // A run under `--as-of` must not move the real schedule.
+  const name = context.asOf === undefined ? job : backdated(job);
+  const note = (end: RunEnd): void => save(stateDir, name, afterRun(loadRun(stateDir, name), end, context.now()));
   const result = await run().catch((error: unknown) => {
     try {
       note({ error: messageOf(error) });
@@ -71,7 +73,15 @@ export function afterRun(record: RunRecord, { error, failure }: RunEnd, at: numb
 }
 
 export function lastRun(stateDir: string, job: Job): RunRecord {
-  return load(stateDir, job, runRecord, { failures: 0 }) ?? { failures: 0 };
+  return loadRun(stateDir, job);
+}
+
+/** The last run for `harvest status`. Under `--as-of`, backdated runs count too, and later ones are hidden. */
+export function lastRunShown({ paths: { stateDir }, asOf }: Context, job: Job): RunRecord {
+  if (asOf === undefined) return lastRun(stateDir, job);
+  const endOf = ({ succeededAt = 0, failedAt = 0 }: RunRecord): number => Math.max(succeededAt, failedAt);
+  const records = [job, backdated(job)].map((name) => loadRun(stateDir, name)).filter((one) => endOf(one) <= asOf);
+  return records.sort((a, b) => endOf(b) - endOf(a))[0] ?? { failures: 0 };
 }
 
 export function saveRun(stateDir: string, job: Job, record: RunRecord): void {
@@ -98,6 +108,14 @@ export function pauseFile(stateDir: string): string {
 export function savePause(stateDir: string, pause: Pause | undefined): void {
   if (pause) save(stateDir, 'pause', pause);
   else rmSync(fileOf(stateDir, 'pause'), { force: true });
+}
+
+function backdated(job: Job): string {
+  return `${job}-as-of`;
+}
+
+function loadRun(stateDir: string, name: string): RunRecord {
+  return load(stateDir, name, runRecord, { failures: 0 }) ?? { failures: 0 };
 }
 
 /** A damaged file must not stop the nights: losing a record costs one early run, and a damaged pause still holds. */

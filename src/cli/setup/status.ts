@@ -99,7 +99,8 @@ function logs({ read }: Status): Section {
 
 function library({ library, proposals }: Status, { paths }: Context): Section {
   const { active, stale, archived, draft: drafts } = library;
-  const waiting = `${counted(drafts, 'draft')} and ${counted(proposals, 'proposal')}: harvest review`;
+  const kinds = [drafts > 0 && counted(drafts, 'draft'), proposals > 0 && counted(proposals, 'proposal')];
+  const waiting = `${kinds.filter(Boolean).join(' and ')}: harvest review`;
   return {
     json: { library: { path: paths.library, active, stale, archived }, waiting: { drafts, proposals } },
     rows: {
