@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { Context, ContextOptions, Reporter } from '../context.js';
+import { UsageError } from '../errors.js';
 
 /** What a command has to show. */
 export interface Report {
@@ -17,12 +18,29 @@ export interface Input<Options> {
 
 export type Handler<Options = object> = (context: Context, input: Input<Options>) => Report | Promise<Report>;
 
+type Action = (this: Command) => Promise<void>;
+
 /** A command's action. The handler is imported only when it runs, so no command pays for another's start-up. */
-export function action<Options>(load: () => Promise<Handler<Options>>): (this: Command) => Promise<void> {
+export function action<Options>(load: () => Promise<Handler<Options>>): Action {
+  return actionIn(plainContext, load);
+}
+
+/** For commands that people need most when `config.yaml` is broken. They then run on the defaults. */
+export function repairAction<Options>(load: () => Promise<Handler<Options>>): Action {
+  return actionIn(forgivingContext, load);
+}
+
+function actionIn<Options>(
+  open: (options: ContextOptions) => Promise<Context>,
+  load: () => Promise<Handler<Options>>,
+): Action {
   return async function (this: Command): Promise<void> {
     const options = this.optsWithGlobals();
-    const [handler, { createContext }] = await Promise.all([load(), import('../context.js')]);
-    const context = await createContext(contextOptions(this));
+    const { logs, library, asOf, dryRun } = options;
+    const [handler, context] = await Promise.all([
+      load(),
+      open({ env: process.env, logs, library, asOf, dryRun, reporter: terminalReporter }),
+    ]);
     try {
       show(await handler(context, { args: this.args, options: options as Input<Options>['options'] }), options.json);
     } finally {
@@ -32,13 +50,21 @@ export function action<Options>(load: () => Promise<Handler<Options>>): (this: C
   };
 }
 
-/** The global flags. With `show`, it serves a command that must work when no context can be made. */
-export function contextOptions(command: Command): ContextOptions {
-  const { logs, library, asOf, dryRun } = command.optsWithGlobals();
-  return { env: process.env, logs, library, asOf, dryRun, reporter: terminalReporter };
+async function plainContext(options: ContextOptions): Promise<Context> {
+  return (await import('../context.js')).createContext(options);
 }
 
-export function show(report: Report, asJson: boolean): void {
+async function forgivingContext(options: ContextOptions): Promise<Context> {
+  try {
+    return await plainContext(options);
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error;
+    const { settingsSchema } = await import('../settings/schema.js');
+    return plainContext({ ...options, settings: settingsSchema.parse({}) });
+  }
+}
+
+function show(report: Report, asJson: boolean): void {
   terminalReporter.progress('');
   const output = asJson ? JSON.stringify(report.json) : report.text();
   if (output) process.stdout.write(`${output}\n`);

@@ -13,6 +13,7 @@ import { addProfileCommands } from './commands/profile.js';
 import { addProveCommands } from './commands/prove.js';
 import { addSetupCommands } from './commands/setup.js';
 import { addSharingCommands } from './commands/sharing.js';
+import { helpConfiguration } from './help.js';
 
 const EXAMPLES = `
 Examples:
@@ -30,7 +31,7 @@ export async function main(argv: string[]): Promise<number> {
     return Number(process.exitCode ?? 0);
   } catch (error) {
     if (error instanceof CommanderError && error.exitCode === 0) return 0;
-    if (argv.includes('--json')) process.stdout.write(`${JSON.stringify({ error: messageOf(error) })}\n`);
+    if (argv.includes('--json')) process.stdout.write(`${JSON.stringify({ error: causeOf(error) })}\n`);
     // Commander has printed its own message.
     if (error instanceof CommanderError) return 2;
     const isExpected = error instanceof HarvestError || (error instanceof Error && 'code' in error);
@@ -49,7 +50,7 @@ export function createProgram(): Command {
     .option('--as-of <date>', "set today's date and hide every later event", parseAsOf)
     .option('--dry-run', 'show what would happen, and change nothing')
     .option('--json', 'print one JSON value on stdout')
-    .configureHelp({ showGlobalOptions: true })
+    .configureHelp(helpConfiguration)
     .showHelpAfterError('(harvest --help lists the commands and options)')
     .addHelpText('after', EXAMPLES)
     .exitOverride();
@@ -63,7 +64,13 @@ export function createProgram(): Command {
   addProfileCommands(program);
   addSharingCommands(program);
   addLoopCommands(program);
+  program.commandsGroup('Help:').helpCommand(true);
   return program;
+}
+
+function causeOf(error: unknown): string {
+  if (!(error instanceof CommanderError)) return messageOf(error);
+  return error.code === 'commander.help' ? 'A subcommand is missing.' : error.message.replace(/^error: /, '');
 }
 
 function collect(value: string, earlier: string[] = []): string[] {

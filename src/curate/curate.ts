@@ -17,6 +17,7 @@ import { listConversations } from '../store/conversations.js';
 import type { Change } from '../store/journal.js';
 import { withLock } from '../store/lock.js';
 import { listRecords } from '../store/skills.js';
+import { counted } from '../text/cut.js';
 import { dueMoves, type Move } from './lifecycle.js';
 import type { Outcome } from './proposals/decide.js';
 import { applyTickedProposals, rewriteProposals } from './proposals/inbox.js';
@@ -47,7 +48,9 @@ export function curate(context: Context, model: Model | undefined, { adopt = fal
     const read = await readLogs(context);
     await checkLibrary(context, adopt);
     if (listConversations(context.db, context.now()).length === 0) {
-      context.reporter.say(`No conversation was found in ${read.places.join(', ')}, so no skill counts as unused.`);
+      const [first, ...others] = read.places;
+      const where = others.length > 0 ? `${first} or ${counted(others.length, 'other place')}` : first;
+      context.reporter.say(`No conversation was found in ${where}, so no skill counts as unused.`);
     }
     const foreign = !adopt && isForeign(context);
     const applied = await applyTickedProposals(context);

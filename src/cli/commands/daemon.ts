@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { action } from '../action.js';
-import { repairAction } from '../setup/repair-action.js';
+import { action, repairAction } from '../action.js';
+import { examples } from '../help.js';
 
 const GROUP = 'In the background:';
 
@@ -21,16 +21,19 @@ export function addDaemonCommands(program: Command): void {
   service
     .command('install')
     .description('write the service file, start the daemon and see that it came up; safe to repeat')
+    .addHelpText('after', examples('service install', 'service install --dry-run'))
     .addOption(manager)
     .action(action(async () => (await import('../daemon/service.js')).install));
   service
     .command('uninstall')
     .description('stop the daemon and remove the service file')
+    .addHelpText('after', examples('service uninstall'))
     .addOption(manager)
     .action(repairAction(async () => (await import('../daemon/service.js')).uninstall));
   service
     .command('print')
     .description('show the service file')
+    .addHelpText('after', examples('service print', 'service print --for launchd'))
     .addOption(manager)
     .action(action(async () => (await import('../daemon/service.js')).print));
 
@@ -45,6 +48,7 @@ export function addDaemonCommands(program: Command): void {
     .command('resume')
     .helpGroup(GROUP)
     .description('end a pause; a run that was missed happens once')
+    .addHelpText('after', examples('resume'))
     .action(repairAction(async () => (await import('../daemon/pause.js')).resume));
 
   program

@@ -26,7 +26,6 @@ export function addHarvestCommands(program: Command): void {
     .option('--now', 'do the nightly run at once: read, mine, write and publish')
     .addOption(new Option('--writer <writer>', 'who writes, for --now and draft').choices(['claude', 'offline']))
     .usage('--now [options] | <command> [options]')
-    .helpCommand(true)
     // With an action of its own, the program would take an unknown command for an argument.
     .argument('[words...]')
     .hook('preSubcommand', () => {

@@ -1,13 +1,9 @@
 import type { Command } from 'commander';
 import { action } from '../action.js';
+import { commandGroup } from '../help.js';
 
 export function addLibraryCommands(program: Command): void {
-  const command = (name: string, description: string, ...examples: string[]): Command =>
-    program
-      .command(name)
-      .helpGroup('The library:')
-      .description(description)
-      .addHelpText('after', `\nExamples:\n${examples.map((example) => `  harvest ${example}`).join('\n')}`);
+  const command = commandGroup(program, 'The library:');
 
   command('list', "show the library's skills, with their status and uses", 'list', 'list --all --json')
     .option('--all', 'also show the skills and slash commands outside the library')

@@ -23,7 +23,7 @@ For help with writing one, type /auto:design-loop in Claude Code.`,
     .command('check')
     .description('name the line of each mistake in a loop file, and draw its plan')
     .argument('<file>', 'the loop, in YAML')
-    .addHelpText('after', '\nExample:\n  harvest loop check fix.yaml')
+    .addHelpText('after', '\nExamples:\n  harvest loop check fix.yaml')
     .action(action(async () => (await import('../loop/check.js')).check));
 
   loop
@@ -31,7 +31,7 @@ For help with writing one, type /auto:design-loop in Claude Code.`,
     .description('run a loop in this folder; exits with 0 only if its goal is met')
     .argument('<file>', 'the loop, in YAML')
     .addOption(dataOption())
-    .addHelpText('after', '\nExample:\n  harvest loop run fix.yaml --json')
+    .addHelpText('after', '\nExamples:\n  harvest loop run fix.yaml --json')
     .action(action(async () => (await import('../loop/run.js')).run));
 
   loop
@@ -40,7 +40,7 @@ For help with writing one, type /auto:design-loop in Claude Code.`,
     .argument('[run]', "its trail, or that folder's name (default: the latest unfinished run)")
     .addOption(dataOption())
     .option('--accept-changes', 'go on although the loop file was edited')
-    .addHelpText('after', '\nExample:\n  harvest loop resume --data accumulate')
+    .addHelpText('after', '\nExamples:\n  harvest loop resume --data accumulate')
     .action(action(async () => (await import('../loop/run.js')).resume));
 }
 

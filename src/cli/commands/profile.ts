@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { action } from '../action.js';
+import { examples as harvestExamples } from '../help.js';
 
 const SECTIONS = `
 Sections:
@@ -7,8 +8,7 @@ Sections:
   profile.yaml   expertise, learning, interests, likes, dislikes`;
 
 export function addProfileCommands(program: Command): void {
-  const examples = (...lines: string[]): string =>
-    `\nExamples:\n${lines.map((line) => `  harvest profile ${line}`).join('\n')}`;
+  const examples = (...lines: string[]): string => harvestExamples(...lines.map((line) => `profile ${line}`));
   const handlers = (): Promise<typeof import('../profile/profile.js')> => import('../profile/profile.js');
   const profile = program
     .command('profile')

@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
-import { action } from '../action.js';
-import { repairAction } from '../setup/repair-action.js';
+import { action, repairAction } from '../action.js';
 
 const GROUP = 'Setting up and checking:';
 

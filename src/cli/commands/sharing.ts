@@ -1,13 +1,9 @@
 import type { Command } from 'commander';
 import { action } from '../action.js';
+import { commandGroup } from '../help.js';
 
 export function addSharingCommands(program: Command): void {
-  const command = (name: string, description: string, ...examples: string[]): Command =>
-    program
-      .command(name)
-      .helpGroup('You and your team:')
-      .description(description)
-      .addHelpText('after', `\nExamples:\n${examples.map((example) => `  harvest ${example}`).join('\n')}`);
+  const command = commandGroup(program, 'You and your team:');
 
   command('link', 'publish to Codex CLI, Gemini CLI and OpenCode too, from now on', 'link --dry-run', 'link').action(
     action(async () => (await import('../sharing/agents.js')).link),

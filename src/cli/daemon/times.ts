@@ -15,6 +15,7 @@ export function localTime(at: number, timeZone?: string): string {
 export function when(at: number, now: number, timeZone?: string): string {
   const [unit, size] = UNITS.find(([, size]) => Math.abs(at - now) >= 2 * size) ?? UNITS[2];
   const count = Math.round((at - now) / size);
-  const distance = count === 0 ? 'about now' : new Intl.RelativeTimeFormat('en').format(count, unit);
+  const distance =
+    count === 0 ? (at < now ? 'just now' : 'now') : new Intl.RelativeTimeFormat('en').format(count, unit);
   return `${localTime(at, timeZone).slice(0, -3)} (${distance})`;
 }

@@ -6,7 +6,7 @@ import { counted } from '../../text/cut.js';
 import type { Input, Report } from '../action.js';
 import { describeMending } from '../prove/failures.js';
 import { reportOf } from './results.js';
-import { describeRead, nothingFound } from './scan.js';
+import { describeFruitlessRead, describeRead, nothingFound } from './scan.js';
 import { describeSurvey } from './survey.js';
 
 export async function now(context: Context, { options }: Input<{ writer?: WriterName }>): Promise<Report> {
@@ -24,8 +24,8 @@ export async function now(context: Context, { options }: Input<{ writer?: Writer
 }
 
 function opening({ settings }: Context, { read, counted: { conversations, candidates, ready } }: Night): string {
+  if (conversations === 0) return describeFruitlessRead(read);
   const news = describeRead(read);
-  if (conversations === 0) return news;
   if (ready > 0) return `${news}\nReady: ${ready} of ${counted(candidates, 'candidate')}.`;
   const { mining } = settings;
   const rule = `more than ${counted(mining.occurrences, 'time')}, in ${counted(mining.conversations, 'conversation')}`;

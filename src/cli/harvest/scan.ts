@@ -25,10 +25,10 @@ export async function scan(context: Context, { options }: Input<{ all?: boolean 
       candidates: candidates.map((candidate) => ({ ...summaryOf(candidate), coveredBy: covering.get(candidate.id) })),
       jobs: jobs.map((job) => ({ ...job, candidates: job.candidates.map(({ id }) => id) })),
     },
-    text: () =>
-      [describeRead(read), ...(conversations > 0 ? describeCandidates(candidates, covering, options.all) : [])].join(
-        '\n\n',
-      ),
+    text() {
+      if (conversations === 0) return describeFruitlessRead(read);
+      return [describeRead(read), ...describeCandidates(candidates, covering, options.all)].join('\n\n');
+    },
   };
 }
 
@@ -54,6 +54,11 @@ export function describeRead({
     if (count > 0) lines.push(`Left out ${counted(count, 'conversation')}: ${because}.`);
   }
   return lines.join('\n');
+}
+
+/** After `nothingFound`, "nothing new" goes without saying. */
+export function describeFruitlessRead(read: ReadSummary): string {
+  return read.files + read.problems.length + read.skipped.length > 0 ? describeRead(read) : '';
 }
 
 export function nothingFound({ places, conversations }: ReadSummary): string {
@@ -83,7 +88,7 @@ function describeCandidates(candidates: Candidate[], covering: Map<string, strin
   const shown = showAll ? others : others.filter(({ objection }) => !objection).slice(0, SHOWN_UNREADY);
   const list = (some: Candidate[]): string =>
     table(
-      ['id', 'kind', 'times', 'convs', 'project', 'what'],
+      ['Id', 'Kind', 'Times', 'Convs', 'Project', 'What'],
       some.map(({ id, kind, occurrences, conversations, project, title }) => {
         const what = covering.has(id) ? `[in ${covering.get(id)}] ${title}` : title;
         return [id, kind, occurrences.length, conversations, project ?? '(all)', what];

@@ -37,8 +37,8 @@ export const standing: WhySection = ({ db, paths }, { name, skill, candidate, se
     };
   }
   const isWritten = verdicts.some(({ outcome, skill: written }) => outcome === 'written' && written === name);
-  const promotedTo = getRecord(db, paths.library, name ?? '')?.promotedTo;
-  const status = skill?.status ?? (promotedTo ? 'promoted' : isWritten ? 'removed' : 'refused');
+  const { promotedTo, rejected } = getRecord(db, paths.library, name ?? '') ?? {};
+  const status = skill?.status ?? (promotedTo ? 'promoted' : rejected ? 'rejected' : isWritten ? 'removed' : 'refused');
   const waits = skill?.record?.waits ?? [];
   return {
     json: { name, status, path: skill?.path, project: skill?.project, waits },
@@ -46,6 +46,7 @@ export const standing: WhySection = ({ db, paths }, { name, skill, candidate, se
       `${name}: ${status}${skill ? `, for ${skill.project ?? 'every project'}` : ''}`,
       skill?.description,
       skill?.path ?? promotedTo,
+      rejected?.reason && `Your reason: ${rejected.reason}`,
       ...waits.map(({ detail }) => `Waits: ${detail}`),
       verdicts.length === 0 && 'It was not written from these logs, so there is no evidence to show.',
     ]
@@ -88,7 +89,7 @@ export const commands: WhySection = (context, subject) => {
     json: { commands: proofs.map((proof) => ({ ...proof, at: isoTime(proof.at) })) },
     text: headed(
       'Commands',
-      rows.length > 0 ? table(['OUTCOME', 'LAST', 'CONVERSATION', 'COMMAND'], rows).split('\n') : [],
+      rows.length > 0 ? table(['Outcome', 'Last', 'Conversation', 'Command'], rows).split('\n') : [],
     ),
   };
 };

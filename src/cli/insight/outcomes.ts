@@ -41,10 +41,14 @@ export async function repeatsStatus(context: Context): Promise<{ json: object; r
 }
 
 function usage({ kind, situations, loads, handedOver, hints }: SkillOutcome): string[] {
-  const cameUp = `Its situation came up in ${counted(situations.cameUp, 'conversation')}`;
+  const cameUp =
+    situations.cameUp > 0
+      ? `Its situation came up in ${counted(situations.cameUp, 'conversation')}, and it was loaded in ${situations.loaded} of them.`
+      : 'Its situation has not come up.';
+  const elsewhere = loads > situations.loaded ? ` It was loaded in ${counted(loads, 'conversation')} in all.` : '';
   const handed = `Handed over at the start of ${counted(handedOver.conversations, 'conversation')}; the agent followed a line in ${handedOver.followed}.`;
   return [
-    `${cameUp}, and it was loaded in ${situations.loaded} of them (in ${loads} in all).`,
+    cameUp + elsewhere,
     ...(kind === 'lessons' || handedOver.conversations > 0 ? [handed] : []),
     ...(hints.given > 0 ? [`${describeHints(hints)}.`] : []),
   ];

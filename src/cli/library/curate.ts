@@ -34,7 +34,7 @@ export async function curate(context: Context, { options }: Input<{ adopt?: bool
   };
 }
 
-function describe({ paths }: Context, { moves, hidden, room, proposals }: stage.Curation): string[] {
+function describe({ paths }: Context, { applied, moves, hidden, room, proposals }: stage.Curation): string[] {
   const changes = [
     ...moves.map(({ skill, to, reason }) => [skill.name, to, reason]),
     ...hidden.map((name) => [name, 'hidden', 'to make room in the listing; typing its name still works']),
@@ -43,10 +43,11 @@ function describe({ paths }: Context, { moves, hidden, room, proposals }: stage.
     ['Proposal', 'What'],
     proposals.slice(0, PROPOSALS_SHOWN).map(({ id, title }) => [id, title]),
   );
-  const how = `Waiting: ${counted(proposals.length, 'proposal')}. Run harvest review, or tick them in ${paths.proposals}`;
+  const how = `Waiting: ${counted(proposals.length, 'proposal')}. Run harvest review, or tick a box in ${paths.proposals}`;
+  const unchanged = `No ${applied.some(({ done }) => done) ? 'other ' : ''}skill's status has changed.`;
   return [
-    changes.length > 0 ? `${table(['Skill', 'Now', 'Why'], changes)}\n` : "No skill's status has changed.",
-    ...(proposals.length > 0 ? [waiting, '', how] : ['Nothing waits for you.']),
+    changes.length > 0 ? `${table(['Skill', 'Now', 'Why'], changes)}\n` : unchanged,
+    ...(proposals.length > 0 ? [...(changes.length > 0 ? [] : ['']), waiting, '', how] : ['Nothing waits for you.']),
     describeRoom(room),
   ];
 }

@@ -38,7 +38,7 @@ async function report(context: Context, key: string, outcomes: Outcome[], left: 
   for (const { message } of failed) context.reporter.say(message);
   const lines = [
     ...done.map(({ message }) => message),
-    ...(key === 'accepted' && done.length > 0 ? [RELOAD] : []),
+    ...(key === 'accepted' && done.length > 0 && !context.dryRun ? [RELOAD] : []),
     ...left.map((name) => `Left ${name}, which may be risky. Read it in harvest review, or accept it by name.`),
   ];
   return {

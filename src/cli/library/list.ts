@@ -1,9 +1,10 @@
-import type { Context } from '../../context.js';
+import { type Context, createContext } from '../../context.js';
 import { describeRoom, measureRoom } from '../../curate/room.js';
 import { type Stock, takeStock } from '../../curate/stock.js';
 import type { Skill } from '../../library/folder.js';
 import { recoverLibrary } from '../../library/journal.js';
 import type { LibrarySkill } from '../../library/library.js';
+import { listProjects } from '../../store/conversations.js';
 import { counted } from '../../text/cut.js';
 import { isoDate, isoTime } from '../../time.js';
 import type { Input, Report } from '../action.js';
@@ -11,7 +12,7 @@ import { table } from '../table.js';
 
 export async function list(context: Context, { options }: Input<{ all?: boolean }>): Promise<Report> {
   await recoverLibrary(context);
-  const stock = takeStock(context);
+  const stock = await currentStock(context, options.all);
   for (const { message } of stock.problems) context.reporter.say(message);
   const room = measureRoom(context, stock);
   const facts = (skill: Skill & { project: string | null }): object => {
@@ -41,17 +42,33 @@ export async function list(context: Context, { options }: Input<{ all?: boolean 
     },
     text() {
       const rows = [
-        ...stock.skills.map((skill) => row(stock, skill, skill.name, statusOf(skill))),
+        ...stock.skills
+          .toSorted((a, b) => Number(a.builtIn) - Number(b.builtIn))
+          .map((skill) => row(stock, skill, skill.name, statusOf(skill))),
         ...(others ?? []).map((skill) => row(stock, skill, skill.listedAs, `${skill.source} ${skill.kind}`)),
       ];
       const { library } = context.paths;
-      const body =
-        rows.length > 0
-          ? `${table(['Skill', 'Status', 'Uses', 'Last used', 'Project', 'Description'], rows)}\n\nLibrary: ${library}\n${describeRoom(room)}`
-          : `${library} holds no skills yet. harvest scan shows what repeats, and harvest --now writes it down.`;
-      return [body, ...advice(stock)].join('\n');
+      const heading = ['Skill', 'Status', 'Uses', 'Last used', 'Project', 'Description'];
+      const body = rows.length > 0 ? [table(heading, rows), '', `Library: ${library}`, describeRoom(room)] : [];
+      return [...body, ...advice(stock, library)].join('\n');
     },
   };
+}
+
+/** Logs that no run has read would pass for "never used". They are read in scratch state, so listing stores nothing. */
+async function currentStock(context: Context, withOthers = false): Promise<Stock> {
+  const { env, logs, asOf, settings, paths, reporter } = context;
+  const stock = takeStock(context);
+  const showsUses = withOthers || stock.skills.some(({ builtIn }) => !builtIn);
+  if (!showsUses || (!logs && listProjects(context.db).length > 0)) return stock;
+  const { readLogs } = await import('../../logs/ingest.js');
+  const scratch = await createContext({ env, logs, asOf, settings, reporter, library: paths.library, dryRun: true });
+  try {
+    await readLogs(scratch);
+    return takeStock(scratch);
+  } finally {
+    scratch.close();
+  }
 }
 
 function row(
@@ -67,13 +84,16 @@ function row(
 
 function statusOf({ status, pinned, hidden, builtIn, ours, problem, record }: LibrarySkill): string {
   const isRisky = record?.waits?.some(({ kind }) => kind === 'risky');
-  const owner = problem ? 'broken' : builtIn ? 'built in' : !ours && 'yours';
+  if (builtIn && !problem) return 'built in';
+  const owner = problem ? 'broken' : !ours && 'yours';
   return [status, owner, isRisky && 'risky', pinned && 'pinned', hidden && 'hidden'].filter(Boolean).join(', ');
 }
 
-function advice({ skills, missing }: Stock): string[] {
+function advice({ skills, missing }: Stock, library: string): string[] {
   const drafts = skills.filter(({ status }) => status === 'draft').length;
+  const start = `${library} holds no harvested skills yet. harvest scan shows what repeats, and harvest --now writes it down.`;
   return [
+    ...(skills.every(({ builtIn }) => builtIn) && missing.length === 0 ? [start] : []),
     ...(drafts > 0
       ? [`Waiting for you: ${counted(drafts, 'draft')}. Decide with harvest review, or harvest accept --all.`]
       : []),

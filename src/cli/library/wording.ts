@@ -2,5 +2,5 @@ import type { Context } from '../../context.js';
 
 /** Lines that tell what was done, with a last one when it was not done after all. */
 export function closed({ dryRun }: Context, lines: string[]): string {
-  return [...lines, ...(dryRun ? ['This was a dry run: nothing was changed.'] : [])].join('\n');
+  return [...lines, ...(dryRun ? ['Dry run: that is what would happen. Nothing was changed.'] : [])].join('\n');
 }

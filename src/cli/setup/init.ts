@@ -35,11 +35,13 @@ export async function init(context: Context, { options }: Input<{ yes?: boolean;
   if (!(await ask.save(configFile))) throw cancelled();
   if (!context.dryRun) saveChoices(configFile, settings);
   await installPlugin(context);
-  const service = options.service && (await ask.service()) ? await install(context) : undefined;
+  const wantsService = options.service && (await ask.service());
+  const service = wantsService ? await install(context) : undefined;
 
   const lines = [
     `${context.dryRun ? 'Would save' : 'Saved'} ${configFile}.`,
-    service ? showInstallation(service) : 'To run it every night: harvest service install',
+    ...(service ? [showInstallation(service)] : []),
+    ...(wantsService ? [] : ['To run it every night:             harvest service install']),
     'To see exactly what would be sent: harvest --now --dry-run',
     'To write the first skills now:     harvest --now',
   ];
