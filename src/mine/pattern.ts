@@ -6,6 +6,9 @@ import type { Occurrence, Pattern } from './types.js';
 const TITLE = 200;
 const HALF_LIFE_MS = 90 * DAY_MS;
 
+// Every candidate is compared with every other, and a list of occurrences is never changed in place.
+const episodeSets = new WeakMap<Occurrence[], Set<string>>();
+
 /** A pattern before it is ranked. `saves` is what a skill would save each time, in about a step of the agent's. */
 export type Found = Omit<Pattern, 'worth'> & {
   saves: number;
@@ -37,7 +40,8 @@ export function countConversations(occurrences: Occurrence[]): number {
 
 /** The share of `a`'s episodes that are `b`'s too. */
 export function episodeShare(a: Occurrence[], b: Occurrence[]): number {
-  const episodes = new Set(b.map(({ episode }) => episode));
+  const episodes = episodeSets.get(b) ?? new Set(b.map(({ episode }) => episode));
+  episodeSets.set(b, episodes);
   return a.filter(({ episode }) => episodes.has(episode)).length / Math.max(1, a.length);
 }
 

@@ -14,7 +14,8 @@ const SEARCH: Skimmed = { is: 'search' };
 const UNSURE: Skimmed = { is: 'unsure' };
 const REPLY: Skimmed = { is: 'reply' };
 
-const HEAD_BYTES = 8192;
+const HEAD_BYTES = 2048;
+const ERROR_MARK_BYTES = 8192;
 const OPEN_BRACE = 0x7b;
 const CLOSE_BRACE = 0x7d;
 
@@ -40,7 +41,12 @@ export function skim(line: Buffer): Skimmed {
   if (head.startsWith('"role":"user","content":[{"', before.length)) {
     const start = before.length + 26;
     const isResult = head.startsWith('"tool_use_id"', start) || head.startsWith('"type":"tool_result"', start);
-    return isResult ? { is: 'result', isError: IS_ERROR.test(head) } : UNSURE;
+    return isResult
+      ? {
+          is: 'result',
+          isError: IS_ERROR.test(line.length > HEAD_BYTES ? line.toString('latin1', 0, ERROR_MARK_BYTES) : head),
+        }
+      : UNSURE;
   }
   if (!head.includes('"role":"assistant"', before.length)) return UNSURE;
   return skimAssistant(line.length > HEAD_BYTES ? line.toString('latin1') : head);

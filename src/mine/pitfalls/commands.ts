@@ -40,6 +40,7 @@ export function commandPitfalls(failures: Failed[], works: Work[]): Found[] {
     ({ key }) => key,
   );
   return mergeByCause(byError, failures)
+    .filter((group) => group.failures.length > 1 || group.failures.some(({ line }) => USAGE_ERROR.test(line)))
     .map((group) => describe(group, runs))
     .filter(({ occurrences, portableAs }) => occurrences.length > 1 || portableAs);
 }

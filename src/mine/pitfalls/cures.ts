@@ -23,6 +23,7 @@ export interface Cure {
 }
 
 const MAX_STEPS = 16;
+const LONG_LINE = 6;
 const MAX_STEPS_TO_REPLACEMENT = 5;
 const NO_SUCH_TASK = /missing script|no rule to make|(?:script|command|task|recipe) \S* ?not found/i;
 
@@ -104,14 +105,14 @@ function changeFrom(failed: Action, later: Action, hasOtherCure: boolean): strin
     return changed.length > 0 && !hasOtherCure ? `${a.key} ${changed.join(' ')}` : '';
   }
   if (a.base === b.base) return `with ${b.key.slice(0, -b.base.length) || 'nothing'}`;
+  if ((failed.role === 'look') !== (later.role === 'look') || isSetUp(later)) return undefined;
   const [wordsA, wordsB] = [argumentsOf(failed), argumentsOf(later)];
   const sharesPurpose =
     sharedCount(wordsA, wordsB) >= Math.max(1, 0.6 * wordsA.size) ||
     (a.isCheck && later.role === 'particular' && !FINISHING.test(b.key)) ||
     // A check that is gone has been renamed, and the next one to run is its heir.
     (a.isCheck && b.isCheck && NO_SUCH_TASK.test(failed.step.output ?? ''));
-  const isSameSort = (failed.role === 'look') === (later.role === 'look');
-  return sharesPurpose && isSameSort && !isSetUp(later) ? `→ ${b.key}` : undefined;
+  return sharesPurpose ? `→ ${b.key}` : undefined;
 }
 
 function differences(before: Set<string>, after: Set<string>): string[] {
@@ -125,7 +126,10 @@ function optionsOf(words: string[]): Set<string> {
 
 /** A program in a pipeline works on the files that the others name. */
 function argumentsOf(action: Action): Set<string> {
-  const line = action.role === 'look' ? action.work.actions.filter(({ step }) => step === action.step) : [action];
+  const { work, index } = action;
+  const near =
+    action.role === 'look' ? work.actions.slice(Math.max(0, index - LONG_LINE), index + LONG_LINE) : [action];
+  const line = near.filter(({ step }) => step === action.step);
   const words = line.flatMap(({ call }) => call?.written.slice(1) ?? []);
   return new Set(
     words.filter((word) => (action.role === 'look' ? /\w[./]\w/.test(word) : !word.startsWith('-') && word !== 'run')),

@@ -17,6 +17,10 @@ import { joinVariants } from './variants.js';
 
 export const EASY_PROBE = 'The agent looks into the running system this way without trouble.';
 
+/** A command's `base` → its failed runs. */
+type Failures = Map<string | undefined, Action[]>;
+
+const IS_GONE = /missing script|script not found|no rule to make|no such file|not found: /i;
 const SAME_PROCEDURE = 0.5;
 const SHORT_REQUEST = 80;
 const TITLED_STEPS = 3;
@@ -31,7 +35,7 @@ export function commandWorkflows(works: Work[]): Found[] {
   const repeated = inOrder([...lastByKey(works, isAnchor).values()].filter((runs) => runs.length > 1));
   const anchors = inOrder(joinVariants(repeated, triggersOf));
   const failed = groupBy(
-    works.flatMap(({ actions }) => actions.filter((action) => action.call?.isProbe && !didWork(action))),
+    works.flatMap(({ actions }) => actions.filter((action) => action.call && !didWork(action))),
     ({ call }) => call?.base,
   );
 
@@ -51,7 +55,7 @@ export function commandWorkflows(works: Work[]): Found[] {
     // A procedure that is no lesson must not swallow one that is.
     if (!objection || workflow.objection)
       taken.push({ keys: workflow.keys, after: workflow.after, episodes: new Set(runs.map(({ work }) => work)) });
-    return [{ ...workflow, objection: objection ?? replacementOf(runs, anchors, works) }];
+    return [{ ...workflow, objection: objection ?? replacementOf(runs, anchors, failed) }];
   });
 }
 
@@ -114,7 +118,7 @@ function routineCheck(runs: Action[]): string | undefined {
 }
 
 /** Looking at a running system is worth a skill only when agents fail to find the way in. */
-function routineProbe(runs: Action[], failed: Map<string | undefined, Action[]>): string | undefined {
+function routineProbe(runs: Action[], failed: Failures): string | undefined {
   const { call } = runs[0] as Action;
   const isEasy = call?.isProbe && conversationsOf(failed.get(call.base) ?? []) < 2;
   return isEasy ? EASY_PROBE : undefined;
@@ -125,18 +129,11 @@ function isRepeated(requests: string[]): boolean {
 }
 
 /** A command that stopped being used just as another took its place: among the same steps, or for the same request. */
-function replacementOf(runs: Action[], anchors: Action[][], works: Work[]): string | undefined {
+function replacementOf(runs: Action[], anchors: Action[][], failed: Failures): string | undefined {
   const last = runs.reduce((a, b) => (b.step.at > a.step.at ? b : a));
-  const broke = works.some(({ actions }) =>
-    actions.some(
-      ({ key, step }) =>
-        key === last.key &&
-        step.at > last.step.at &&
-        /missing script|script not found|no rule to make|no such file|not found: /i.test(
-          step.outcome === 'failed' ? (step.output ?? '') : '',
-        ),
-    ),
-  );
+  const broke = failed
+    .get(last.call?.base)
+    ?.some(({ key, step }) => key === last.key && step.at > last.step.at && IS_GONE.test(step.output ?? ''));
   if (broke) return 'Its command no longer exists.';
   const setting = (actions: Action[]): unknown[] => [
     commonest(actions.map(({ work }) => work.episode.request.toLowerCase().slice(0, 12) || undefined)),
