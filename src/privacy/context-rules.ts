@@ -1,17 +1,19 @@
-import type { Rule, RuleSet } from './rule.js';
+import { COMMAND_RULES } from './command-rules.js';
+import { ARGUMENT, QUOTED, type Rule, type RuleSet } from './rule.js';
 import { isCode, isLiteral, isUnwordlike } from './values.js';
 
-// A value in quotes (which are escaped inside a JSON string) or a bare one. The quotes stay.
-const QUOTED = String.raw`\\"([^"\\\n]{1,2000})(?=\\")|"(?! )((?:[^"\\\n]|\\.){1,2000})(?=")|'(?! )([^'\n]{1,2000})(?=')`;
-const ARGUMENT = String.raw`(?:${QUOTED}|["']?([^\s"'\x60;|\\]+))`;
 const VALUE = String.raw`(?:${QUOTED}|["']?((?:[^\s"'\x60;|\\&,)}]|[&,)}](?=[\w!@#$%^*])(?![\w-]{1,40}[=:])){1,20000}))`;
-const SAME_COMMAND = String.raw`\b[^\n|;&]{0,300}?\s`;
 
-const PASSWORD_NAME = 'passw(?:or)?d|passphrase|passcode|(?<![a-z])pass|(?<!old)pwd|[_-]pw';
+const FOREIGN_PASSWORD = 'passwort|kennwort|wachtwoord|mot de passe|contraseña|senha|hasło|пароль';
+const PASSWORD_NAME = `passw(?:or)?d|passphrase|passcode|${FOREIGN_PASSWORD}|(?<![a-z](?<!db|pg|sql|ssh|ftp|smtp|admin|root|user))pass|(?<!old)pwd|(?<![a-z])(?:pw|psk)`;
 const SECRET_NAME = `${PASSWORD_NAME}|secret(?:_key_base)?|token|credentials?|key|(?<![a-z])auth|[_-]pat|[_-]salt`;
 const NAME_SUFFIX = String.raw`(?:_?\d{1,2}|_(?:prod|production|staging|dev|test|live|local|old|new|value|b64|base64))?`;
 const SEPARATOR = String.raw`[ \t]{1,20}=(?!=)[ \t]{0,20}|=(?![=>])|[ \t]{0,20}(?::=|=>|:(?!:)|：)(?:\*\*)?[ \t]{0,20}`;
-const IS_PASSWORD = /pass|pw/i;
+const IS_PASSWORD = new RegExp(`pass|pw|psk|${FOREIGN_PASSWORD}`, 'i');
+// As in `password: string = "…"`.
+const TYPE = '(?:: ?&?(?:string|str)(?= ?=))?';
+// A name and its value as two arguments, two fields or two cells.
+const PAIR = String.raw`\\?["'], ?(?=\\?["'](?!value\\?["']))|\\?["']?(?:,\s{0,40}|\s{1,40})\\?["']?value\\?["']?[:=] ?| {1,40}\| {1,40}|:\r?\n {0,20}(?=\S{1,200}(?:\r?\n|$))`;
 const SECRET_KEY =
   /(?:api|access|secret|private|auth|signing|encryption|license|master|account|app|client|service|role|admin|subscription)[ _.-]?key$/i;
 
@@ -32,7 +34,7 @@ const NAMED_RULES: Rule[] = [
   {
     kind: (match) => kindOf(match[1] ?? ''),
     pattern: new RegExp(
-      String.raw`(${SECRET_NAME})${NAME_SUFFIX}(?:\\?["']|\*\*)?(?:\](?<!REDACTED:[a-z-]{1,24}\]))?(${SEPARATOR})${VALUE}`,
+      String.raw`(${SECRET_NAME})${NAME_SUFFIX}${TYPE}(?:\\?["']|\*\*)?(?:\](?<!REDACTED:[a-z-]{1,24}\]))?(${SEPARATOR})${VALUE}`,
       'gi',
     ),
     accept: isAssignedSecret,
@@ -40,7 +42,15 @@ const NAMED_RULES: Rule[] = [
   {
     kind: (match) => kindOf(match[1] ?? ''),
     pattern: new RegExp(
-      String.raw`(?<![\w-])--(?!no-|with-|ask-)((?:[a-z]{1,20}-){0,3}(?:password|passwd|passphrase|pass|secret|token|(?:api|access|secret|auth)-?key)) +(?!-)${ARGUMENT}`,
+      `(${PASSWORD_NAME}|secret|token|(?:api|access|secret|private)[_-]?key)(?:${PAIR})${VALUE}`,
+      'gi',
+    ),
+    accept: looksLikePassword,
+  },
+  {
+    kind: (match) => kindOf(match[1] ?? ''),
+    pattern: new RegExp(
+      String.raw`(?<![\w-])--(?!no-|with-|ask-)((?:[a-z]{1,20}-){0,3}(?:password|passwd|passphrase|pass|secret|token|(?:api|access|secret|auth|private)-?key)) +(?!-)${ARGUMENT}`,
       'g',
     ),
     accept: (value, match) =>
@@ -56,9 +66,33 @@ const NAMED_RULES: Rule[] = [
   { kind: 'password', pattern: /\blogin\s{1,9}\S{1,100}\s{1,9}password +(\S+)(?=\r?\n|$)/g, accept: isLiteral },
   {
     kind: (match) => kindOf(match[1] ?? ''),
-    pattern:
-      /(passw(?:or)?d|passphrase|passwort|mot de passe|contraseña|secret|token|(?:api|access)[ _-]?key)(?:(?: (?:for|of|to|on)(?: [\w.@-]{1,40}){1,3})? (is|was|to|ist|est|es)(?: now)?:?)? +(["'`]?)([^\s"'`]*[^\s"'`.,;:)?])/gi,
+    pattern: new RegExp(
+      String.raw`(passw(?:or)?d|passphrase|\bpw|${FOREIGN_PASSWORD}|secret|token|(?:api|access)[ _-]?key)(?:(?: (?:for|of|to|on)(?: [\w.@-]{1,40}){1,3})? (is|was|to|ist|est|es|é)(?: now)?:?|['’]s| [-–—])? +(["'\x60]?)([^\s"'\x60]*[^\s"'\x60.,;:)?])`,
+      'gi',
+    ),
     accept: isToldSecret,
+  },
+  {
+    kind: 'password',
+    pattern:
+      /\b(?:use|with|try) ["'`]?([^\s"'`]{6,200})(?=["'`]? (?:as|for) (?:the |my |your |a )?(?:\w{1,20} )?(?:password|token|key)\b)/gi,
+    accept: looksLikePassword,
+  },
+  {
+    kind: 'password',
+    pattern:
+      /(?:\b(?:log ?in|sign ?in) (?:with|as|using|is)|\b(?:cred(?:ential)?s|login)(?: are:?|:)) [\w.@+-]{1,60}(?: ?\/ ?|:)([^\s"'`]*[^\s"'`.,;:)?])/gi,
+    accept: looksLikePassword,
+  },
+  {
+    kind: 'password',
+    pattern: /auth ?[=(] ?\(?["'][^"'\n]{1,100}["'], ?["']([^"'\n]{1,200})(?=["']\))/gi,
+    accept: isLiteral,
+  },
+  { kind: 'api-key', pattern: /\b(?:the|this|my|our|new) key(?: is)?:? ["'`]?((?:0x)?[\da-f][\da-f-]{31,200})/gi },
+  {
+    kind: 'secret',
+    pattern: /(?:mnemonic|(?:seed|recovery)[ _]phrase)(?: is|["']? ?[=:]) ?["']?((?:[a-z]{3,8} ){11,23}[a-z]{3,8})/gi,
   },
   {
     kind: 'password',
@@ -68,40 +102,31 @@ const NAMED_RULES: Rule[] = [
   },
 ];
 
-const COMMAND_RULES: Rule[] = [
-  `(?:mysqlw{0,6}|mariadb)${SAME_COMMAND}-p`,
-  String.raw`(?:sshpass|(?:docker|podman|\baz|\boc) login|mongo\w{0,7})(?:${SAME_COMMAND}| )-p ?(?!\d{2,5}:\d)`,
-  `redis-cli${SAME_COMMAND}-a +`,
-  `sqlcmd${SAME_COMMAND}-P +`,
-]
-  .map((lead) => lead + ARGUMENT)
-  .concat(String.raw`curl\b(?:[^\n|;&]|\\\n){0,300}?\s(?:-[a-zA-Z]{0,4}u ?|--user[ =])["']?[^\s:"'[]{0,100}:([^\s"']+)`)
-  .concat(
-    String.raw`echo (?:-n )?["']?([^\s"'|]{1,200})(?=["']? ?\| ?(?:sudo -S|[^\n|;&]{1,200} --(?:password-stdin|with-token)))`,
-  )
-  .map((source) => ({ kind: 'password', pattern: new RegExp(source, 'g'), accept: isLiteral }));
-
 const URL_RULES: Rule[] = [
   { kind: 'url-password', pattern: /:\/\/[^\s/:"'[]{0,100}:([^\s/"']{1,300})(?=@[\w[$])/g, accept: isLiteral },
   // A slash in the password, as against a port and a path that holds `@`.
   { kind: 'url-password', pattern: /:\/\/[\w.-]{1,100}:(?!\d+\/|\[)([^\s"'@]{1,100})(?=@\w)/g, accept: isLiteral },
   { kind: 'url-token', pattern: /:\/\/([\w-]{20,300})(?=@\w)/g, accept: isUnwordlike },
-  { kind: 'url-signature', pattern: /[?&](?:sig|(?:x-amz-|x-goog-)?signature|key)=([\w%+/=-]{16,2000})/gi },
+  {
+    kind: 'url-signature',
+    pattern: /[?&](?:sig|(?:x-amz-|x-goog-)?signature|key|appid|code)=([\w%+/=-]{16,2000})/gi,
+    accept: isUnwordlike,
+  },
 ];
 
 /** Secrets that have no shape of their own, and are known by what stands before them. */
 export const CONTEXT_RULES: RuleSet[] = [
   { trigger: /:\/\//, rules: URL_RULES },
-  { trigger: /\s-(?:[a-zA-Z]{0,4}u|[pPaS]|-user|-password-stdin|-with-token)/, rules: COMMAND_RULES },
+  COMMAND_RULES,
   {
     trigger:
-      /pass(?:w|ph|c|e\b|[_\d]|["']? ?[=:]| \S*\d)|pwd|secret|token|credential|key(?:[_\d]|[\\"'*\] \t]{0,22}[=:：])|(?:api|access).?key|auth|[_-](?:pw|pat|salt)\b|bearer|cookie|identified by|contraseña|密|口令|令牌|パスワード|トークン|비밀번호/i,
+      /pass(?:w|ph|c|e\b|[_\d]|["']? ?[=:]| \S*\d)|pwd|secret|token|credential|key(?:[_\d]|[\\"'*\] \t]{0,22}[=:：])|(?:api|access|private).?key|auth|[_-](?:pw|pat|salt)\b|\b(?:pw|psk|creds|log ?in|sign ?in)\b|(?:the|this|my|our|new) key|mnemonic|[dy][ _]phrase|bearer|cookie|identified by|kennwort|wachtwoord|contraseña|senha|hasło|пароль|密|口令|令牌|パスワード|トークン|비밀번호/i,
     rules: NAMED_RULES,
   },
 ];
 
 function kindOf(name: string): string {
-  if (IS_PASSWORD.test(name) || /contraseña/i.test(name)) return 'password';
+  if (IS_PASSWORD.test(name)) return 'password';
   if (/token/i.test(name)) return 'token';
   return /key$/i.test(name) ? 'api-key' : 'secret';
 }
@@ -120,7 +145,8 @@ function isAssignedSecret(value: string, match: RegExpExecArray): boolean {
   if (/^auth$/i.test(name)) return value.length >= 16 && isUnwordlike(value) && !/\s/.test(value);
   // Test runners print `PASS: name` and `pass=12`.
   if (/^pass$/i.test(name) && (/^\d+$/.test(value) || (separator !== '=' && !isQuoted))) return false;
-  if (!/pass|pw|secret/i.test(ending)) {
+  if (/^(?:pw|psk)$/i.test(name)) return looksLikePassword(value);
+  if (!IS_PASSWORD.test(ending) && !/secret/i.test(ending)) {
     if (/^\d{1,9}$/.test(value) || /\s/.test(value)) return false;
     const isPlainlyData = separator === '=' || /^x-/i.test(name) || (isQuoted && name !== 'token');
     return isVariable || isUnwordlike(value) || (value.length >= 8 && isPlainlyData);
@@ -139,6 +165,13 @@ function isToldSecret(value: string, { 1: name = '', 2: verb, 3: quote, input, i
   if (isUnwordlike(value)) return verb !== undefined || value.length >= 8;
   if (verb === undefined || verb === 'to') return false;
   return quote !== '' || (/\b(?:my|our) $/i.test(input.slice(Math.max(0, index - 5), index)) && !isCommonWord(value));
+}
+
+/** For places that hold other things more often than secrets: letters and digits, and no name, path or version. */
+function looksLikePassword(value: string): boolean {
+  const isOther =
+    /[\s/]|^[\d.,-]+$|^v?\d+\.|\.[a-z]{2,4}$|:$|^(?:[a-z]+[-_]){2}|^(?:sha|base|utf|u?int|oauth)-?\d/i.test(value);
+  return !isOther && isLiteral(value) && !isCode(value) && isUnwordlike(value);
 }
 
 function isCommonWord(value: string): boolean {

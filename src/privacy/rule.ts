@@ -14,3 +14,7 @@ export interface RuleSet {
   trigger: RegExp;
   rules: Rule[];
 }
+
+// A value in quotes (which are escaped inside a JSON string) or a bare one. The quotes stay.
+export const QUOTED = String.raw`\\"([^"\\\n]{1,2000})(?=\\")|"(?! )((?:[^"\\\n]|\\.){1,2000})(?=")|'(?! )([^'\n]{1,2000})(?=')`;
+export const ARGUMENT = String.raw`(?:${QUOTED}|["']?([^\s"'\x60;|\\]+))`;

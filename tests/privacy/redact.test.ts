@@ -55,6 +55,45 @@ describe('redaction', () => {
   });
 
   it.each([
+    'gh secret set DEPLOY --body #',
+    "printf '%s' '#' | vercel env add DB production",
+    'kubectl create secret generic db --from-literal=dsn=#',
+    'docker login -u me --password-stdin <<< "#"',
+    'htpasswd -b users admin #',
+    'unzip -P # a.zip',
+    '7z x -p# a.7z',
+    'keytool -list -storepass #',
+    'security unlock-keychain -p # build.keychain',
+    'ldapsearch -x -w #',
+    'smbclient //host/share -U admin%#',
+    'http -a admin:# localhost',
+    'twine upload -u me -p # dist/*',
+    'sqlplus scott/#@orcl',
+    "define('DB_PASSWORD', '#');",
+    '- name: DB_PASSWORD\n  value: #',
+    '{"name":"DB_PASSWORD","value":"#"}',
+    '<add key="ApiKey" value="#"/>',
+    'const password: string = "#"',
+    'get(url, auth=("admin", "#"))',
+    '| password | # |',
+    'Password:\n#',
+    'DBPASS=# psk="#"',
+    'log in with admin / #',
+    'the pw is #',
+    'use # as the password',
+    'пароль: #, senha: #, mot de passe : #',
+  ])('finds the password at the mark in %j', (marked) => {
+    expect(redact(marked.replaceAll('#', 'Zebra9kettle')).replace(/\[REDACTED:[a-z-]+\]/g, '#')).toBe(marked);
+  });
+
+  it.each(['cargo login', 'here is the key', 'cast send --private-key'])('finds hexadecimal after "%s"', (lead) => {
+    expect(findSecrets(`${lead} ${'9f86d081'.repeat(4)}`)).toHaveLength(1);
+  });
+
+  it.each([
+    "fields = ['password', 'email']; | token | the session's id |; const pw = await launch(); BYPASS=1",
+    'gh secret set DEPLOY --body "$KEY" && zip -r out.zip dist && ssh-keygen -N "" -f id',
+    'use sha256 for the key, and log in with google/github',
     'git clone git@github.com:acme/shop.git && git checkout 3f786850e387550fdab836ed7e6dc881de23001b',
     'npm install left-pad@1.2.3 @scope/pkg@2.0.0-beta.rc && cp logo@2x.png public/',
     'ssh -i key.pem deploy@build.example.com uptime; scp a deploy@build.example.com:/srv',
