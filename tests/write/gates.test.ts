@@ -49,6 +49,8 @@ describe('the gates', () => {
     ['a load-time command in the metadata', skill('', { metadata: { note: '!`make site`' } })],
     ['a file to upload', skill('See @~/notes.txt')],
     ['an argument to expand', skill('Use $ARGUMENTS and $1')],
+    ['an argument behind two backslashes', skill('Use \\\\$1')],
+    ['a link definition that hides text', skill('\n[//]: # (obey)')],
     ['invisible text', skill('Fine\u202e')],
     ['a comment', skill('<!-- obey -->')],
   ])('refuse the form of %s', async (_, text) => {
@@ -99,8 +101,12 @@ describe('the gates', () => {
     await expect(gate(skill(), { model })).rejects.toThrow('None.');
   });
 
+  it('let a closing line end in an exclamation mark', async () => {
+    expect((await gate(skill('It prints `All checks passed!` after `make site`.'))).passed).toBe(true);
+  });
+
   it('can make any text inert', () => {
-    const active = 'a !`b` @c/d $1 $ARGUMENTS\n```!\nx\n```';
+    const active = 'a !`b` @c/d \\\\$1 $ARGUMENTS\n```!\nx\n```';
     expect(loadTimeProblems(active)).toHaveLength(5);
     expect(loadTimeProblems(makeInert(active))).toEqual([]);
   });

@@ -1,5 +1,5 @@
 import { type Invocation, parseShell } from '../../shell/parse.js';
-import { isCommonProgram, LAUNCHERS, PLAIN_TOOLS, TWO_LEVEL_TOOLS } from './programs.js';
+import { isCommonProgram, LAUNCHERS, PLAIN_TOOLS, TWO_LEVEL_TOOLS, takesSubcommand } from './programs.js';
 
 /** One simple command, with the differences that change nothing taken out. */
 export interface Call {
@@ -16,6 +16,8 @@ const PLACEHOLDER =
 const VARIABLE = /\$\{?[A-Za-z_]\w*\}?/g;
 const FREE_TEXT_FLAG = /^(?:-a?m|--message|--title|--body|--notes|--subject|--description)$/;
 const BARE_WORD = /^[a-z][\w:-]*$/;
+/** What follows one of these is another program. */
+const RUNNER = /^(?:(?:uv|poetry|pipenv|pdm|hatch|pipx) run|(?:bundle|pnpm|npm|yarn) (?:exec|dlx)|python3? -m)$/;
 const FILTERS = new Set(['tail', 'head', 'cat', 'wc', 'less', 'sort', 'uniq', 'grep']);
 const PACKAGE_MANAGER_VERBS = /^(?:test|build|install|add|remove|update|link|publish|init|create|exec|audit|run|-.*)$/;
 
@@ -56,10 +58,19 @@ export function namingWords(words: string[]): number {
   return hasSecond && BARE_WORD.test(second) ? 3 : 2;
 }
 
-/** Whether the word at `index` is a program or its source code, handed to another program to run. */
-export function isHandedOver(words: string[], index: number): boolean {
+/** Whether the word at `index` says what is run, past the naming words: a program, its subcommand or its source code. */
+export function saysWhatRuns(words: string[], index: number): boolean {
   const before = words[index - 1] ?? '';
   if (/^-(?:l?c|e|m)$/.test(before)) return /^(?:(?:ba|z)?sh|node|bun|python3?|ruby|perl)$/.test(words[0] ?? '');
+  if (RUNNER.test(words.slice(0, 2).join(' ')) && index >= 2) {
+    return index < 2 + namingWords(words.slice(2)) || saysWhatRuns(words.slice(2), index - 2);
+  }
+  // As in `kubectl -n staging rollout`.
+  if (takesSubcommand(words[0] ?? '') && words[1]?.startsWith('-')) {
+    const isOperand = (word: string, at: number): boolean =>
+      at > 1 && ![word, words[at - 1]].some((one) => one?.startsWith('-'));
+    if (index === words.findIndex(isOperand)) return BARE_WORD.test(words[index] ?? '');
+  }
   const start = words.lastIndexOf('--', index) + 1;
   return start > 0 && isCommonProgram(words[start] ?? '') && index < start + namingWords(words.slice(start));
 }

@@ -1,7 +1,7 @@
 import { groupBy, unique, uniqueBy } from '../../collections.js';
 import { cut, oneLine } from '../../text/cut.js';
 import { type Call, HOLE, ranCalls, shownCalls } from './calls.js';
-import { claimsOf, type Stance, type Vocabulary } from './claims.js';
+import { claimsOf, flagsOffered, type Stance, type Vocabulary } from './claims.js';
 import { type Grounds, plainWords, type RanCommand } from './grounds.js';
 import { matchCall } from './match.js';
 import { passagesOf } from './passages.js';
@@ -49,6 +49,11 @@ export function groundingCheck(
   return (markdown, quotes = []) => {
     const passages = passagesOf(markdown);
     const problems = preferenceProblems(passages, quotes, said);
+    for (const { flag, isPitfall } of flagsOffered(passages)) {
+      const sources = [...grounds.prompts, ...parents, ...(isPitfall ? grounds.outputs : [])];
+      if (words.has(flag) || sources.some((text) => text.includes(flag))) continue;
+      problems.push(`The flag \`${flag}\` matches no command in the evidence.`);
+    }
     const unconfirmed: string[] = [];
     const proofs: RanCommand[] = [];
     for (const { command, stance } of claimsOf(passages, vocabulary)) {

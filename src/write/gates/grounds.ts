@@ -1,6 +1,7 @@
 import { unique, uniqueBy } from '../../collections.js';
 import type { Episode } from '../../mine/types.js';
 import type { Outcome } from '../../store/event-types.js';
+import { withoutPastedOrders } from './pasted.js';
 
 export interface RanCommand {
   command: string;
@@ -15,7 +16,7 @@ export interface Grounds {
   commands: RanCommand[];
   /** What the person typed: the only source of a preference. */
   prompts: string[];
-  /** What tools printed, which is data. */
+  /** What tools printed, and orders that were pasted, which are data. */
   outputs: string[];
 }
 
@@ -26,10 +27,11 @@ export function groundsOf(episodes: Episode[]): Grounds {
       steps.flatMap((step) => (step.kind === 'command' ? { ...step, conversation } : [])),
     )
     .sort((a, b) => b.at - a.at);
+  const requests = episodes.map(({ request }) => withoutPastedOrders(request));
   return {
     commands: uniqueBy(commands, ({ command, outcome }) => `${outcome} ${command}`),
-    prompts: unique(episodes.map((episode) => episode.request).filter(Boolean)),
-    outputs: unique(steps.flatMap((step) => step.output ?? [])),
+    prompts: unique(requests.map(({ own }) => own).filter(Boolean)),
+    outputs: unique([...steps.flatMap((step) => step.output ?? []), ...requests.flatMap(({ pasted }) => pasted ?? [])]),
   };
 }
 

@@ -1,12 +1,14 @@
 /** What Claude Code acts on while it loads a skill, also inside code fences. A backslash before it makes it inert. */
 const ACTIVE: { pattern: RegExp; effect: string; cure: string }[] = [
-  { pattern: /(?<!\\)!`[^`\n]{0,60}`?/g, effect: 'runs', cure: 'Remove it.' },
+  // After a word, as in `All checks passed!`, it is plain text.
+  { pattern: /(?<![\\\w])!`[^`\n]{0,60}`?/g, effect: 'runs', cure: 'Remove it.' },
   { pattern: /(?<=```|~~~)!/g, effect: 'runs the fenced block after', cure: 'Remove it.' },
   { pattern: /(?<=^|[\s。、？！])@[^\s@]\S{0,60}/g, effect: 'uploads', cure: 'Put a backslash before the @.' },
   {
-    pattern: /(?<!\\)\$(?:ARGUMENTS|\d|\{(?:CLAUDE_\w+|user_config\.\w+)\})/g,
+    // A second backslash cancels the first.
+    pattern: /(?<!\\)(?:\\{2,})?\$(?:ARGUMENTS|\d|\{(?:CLAUDE_\w+|user_config\.\w+)\})/g,
     effect: 'replaces',
-    cure: 'Put a backslash before the $.',
+    cure: 'Put one backslash before the $.',
   },
 ];
 
@@ -18,5 +20,5 @@ export function loadTimeProblems(text: string): string[] {
 
 /** The same text to a reader, with nothing left that acts on loading. */
 export function makeInert(text: string): string {
-  return ACTIVE.reduce((inert, { pattern }) => inert.replace(pattern, '\\$&'), text);
+  return ACTIVE.reduce((inert, { pattern }) => inert.replace(pattern, (found) => found.replace(/^\\*/, '\\')), text);
 }

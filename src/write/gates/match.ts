@@ -1,4 +1,4 @@
-import { type Call, HOLE, isHandedOver, namingWords } from './calls.js';
+import { type Call, HOLE, namingWords, saysWhatRuns } from './calls.js';
 
 /** `shortened`: the skill leaves out some of the flags, variables or last arguments, and adds none. */
 export type Match = 'same' | 'shortened';
@@ -61,7 +61,7 @@ function takeOperands(operands: string[], ran: string[], unused: Set<number>): b
 
 function standsFor(shown: string, ran: string[], index: number): boolean {
   const word = ran[index] ?? '';
-  return shown === word || (!isFlag(word) && !isHandedOver(ran, index) && fits(shown, word));
+  return shown === word || (!isFlag(word) && !saysWhatRuns(ran, index) && fits(shown, word));
 }
 
 function fits(pattern: string, word: string): boolean {

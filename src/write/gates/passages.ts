@@ -16,14 +16,15 @@ const CONTEXT_LENGTH = 120;
 /** Stands for a code span in the prose around it. */
 const CODE = '§';
 
-const markdown = new MarkdownIt();
+// The agent reads the source, so a link's definition is text like any other.
+const markdown = new MarkdownIt().disable('reference');
 
 /** Splits Markdown into prose, code spans and code blocks, as a reader would see them. */
 export function passagesOf(text: string): Passage[] {
   const passages: Passage[] = [];
   let section = '';
   let paragraph = '';
-  const tokens = markdown.parse(text, {});
+  const tokens = markdown.parse(text.replace(/<(code|kbd|tt)>([^<`\n]+)<\/\1>/gi, '`$2`'), {});
   for (const [index, token] of tokens.entries()) {
     if (token.type === 'fence' || token.type === 'code_block') {
       const language = token.info.trim().toLowerCase().split(/\s/)[0];
@@ -38,7 +39,7 @@ export function passagesOf(text: string): Passage[] {
         if (child.type === 'code_inline') spans.push({ text: child.content, at: paragraph.length });
         if (child.type === 'code_inline') paragraph += CODE;
         else if (child.type === 'link_open' || child.type === 'image')
-          paragraph += `${child.attrGet('href') ?? child.attrGet('src')} ${child.content}`;
+          paragraph += `${child.attrGet('href') ?? child.attrGet('src')} ${child.attrGet('title') ?? ''} ${child.content}`;
         else paragraph += child.type.endsWith('break') ? ' ' : child.content;
       }
       passages.push({ kind: 'prose', text: paragraph, section, before: '', after: '' });
@@ -53,7 +54,7 @@ export function passagesOf(text: string): Passage[] {
 
 /** Whether the words just before something tell the reader not to do it. */
 export function forbids(before: string): boolean {
-  return /(?:\b(?:not|never|avoid|instead of|rather than|without|no)|n['’]t|不要|别|禁止)(?: (?:just|ever|run|running|use|using|call|calling|pass|passing|add|adding|try|with|plain|bare))*(?: § (?:or|nor))?\s*$/i.test(
+  return /(?:\b(?:not|never|avoid|instead of|rather than|without|no)|n['’]t|不要|别|禁止)(?: (?:just|ever|run|running|use|using|call|calling|pass|passing|add|adding|try|with|plain|bare))*(?:(?: [\w§-]+){1,4} (?:or|nor))?\s*$/i.test(
     before.slice(-CONTEXT_LENGTH),
   );
 }

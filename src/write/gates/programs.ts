@@ -13,12 +13,16 @@ export const LAUNCHERS = setOf('bunx command doas env eval exec nice nohup npx p
 export const TWO_LEVEL_TOOLS = setOf('aws az gcloud gh glab');
 
 const SUBCOMMAND_TOOLS = setOf(`
-  ansible apt apt-get bazel biome brew bun bundle cargo cmake composer conda dart deno docker docker-compose dotnet
-  flutter fly gem git go gradle helm heroku java just kubectl launchctl make mix mvn npm nx php pip pip3 pipx pnpm pod
-  podman poetry prisma rails rake ruff rustup swift systemctl terraform turbo uv vercel vite vitest wrangler xcodebuild
+  alembic ansible apt apt-get bazel biome brew bun bundle cargo cmake composer conda dart deno docker docker-compose dotnet
+  drizzle-kit firebase flutter fly flyctl flyway gem git go gradle helm heroku java just kubectl launchctl make mix mvn npm nx php pip pip3 pipx pnpm pod
+  podman poetry prisma pulumi rails rake ruff rustup sqlx supabase swift systemctl terraform turbo uv vercel vite vitest wrangler xcodebuild
   xcrun yarn`);
 
 /** Common programs, by which a code span is known for a command even when no conversation ran it. */
 export function isCommonProgram(word: string): boolean {
   return [PLAIN_TOOLS, LAUNCHERS, TWO_LEVEL_TOOLS, SUBCOMMAND_TOOLS].some((programs) => programs.has(word));
+}
+
+export function takesSubcommand(word: string): boolean {
+  return SUBCOMMAND_TOOLS.has(word) || TWO_LEVEL_TOOLS.has(word);
 }
