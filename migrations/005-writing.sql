@@ -22,7 +22,8 @@ CREATE TABLE verdicts (
   writer TEXT NOT NULL,
   outcome TEXT NOT NULL,
   skill TEXT,
-  reason TEXT NOT NULL
+  reason TEXT NOT NULL,
+  also_cites TEXT NOT NULL
 );
 
 -- The candidates that a verdict is about, as they were then. They are known again by their occurrences, not their ids.

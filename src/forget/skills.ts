@@ -36,6 +36,7 @@ export function madeFrom(context: Context, target: Target, keepSkills: boolean):
   const citing = memory.verdicts.filter(
     (verdict) =>
       isTheProject(verdict) ||
+      verdict.alsoCites?.some((conversation) => ids.has(conversation)) ||
       verdict.candidates.some(({ occurrences }) => occurrences.some(({ conversation }) => ids.has(conversation))),
   );
   const patched = listFailures(db, paths.library).filter(
@@ -105,7 +106,7 @@ function eraseRecords(context: Context, target: Target, { skills, verdicts, name
     const stands =
       verdict.project !== target.project && (!isWritten || record?.rejected || kept.has(record?.name ?? ''));
     const left = stands ? verdict.candidates.flatMap((candidate) => without(candidate, ids)) : [];
-    reduceVerdict(db, verdict.id, left);
+    reduceVerdict(db, verdict.id, left, verdict.alsoCites?.filter((id) => !ids.has(id)) ?? []);
     if (record?.rejected && left.length > 0) stillRejected.add(record.name);
   }
   for (const { name, fate } of skills) {

@@ -35,7 +35,7 @@ export function reviseSkill(
     const objections = [...objectionsTo(skill), ...(isDraft ? [] : waits.map(({ detail }) => detail))];
     if (objections.length === 0) {
       const record = isDraft && waits.length > 0 ? { waits } : {};
-      commit({ ...revising(skill, content, record), summary: `Revised ${name}: ${reason.replace(/\.$/, '')}` });
+      commit({ ...revising(skill, content, record), summary: revisionSummary(name, reason) });
       return 'revised';
     }
     for (const older of listProposals(db, paths.library)) {
@@ -53,6 +53,11 @@ export function reviseSkill(
     };
     return addProposal(db, paths.library, proposal, context.now()) ? 'proposed' : 'declined';
   });
+}
+
+/** How the journal names it. */
+export function revisionSummary(name: string, reason: string): string {
+  return `Revised ${name}: ${reason.replace(/\.$/, '')}`;
 }
 
 function objectionsTo(skill: LibrarySkill): string[] {

@@ -84,7 +84,8 @@ export function deleteConversations(db: Database, conversations: string[], event
 }
 
 /** With no candidates left, the verdict goes. Otherwise it keeps its outcome, and none of its words. */
-export function reduceVerdict(db: Database, id: number, candidates: object[]): void {
+export function reduceVerdict(db: Database, id: number, candidates: object[], alsoCites: string[]): void {
+  db.run('UPDATE verdicts SET also_cites = ? WHERE id = ?', JSON.stringify(alsoCites), id);
   db.run('DELETE FROM attempts WHERE verdict = ?', id);
   db.run('DELETE FROM verdict_candidates WHERE verdict = ?', id);
   if (candidates.length === 0) db.run('DELETE FROM verdicts WHERE id = ?', id);

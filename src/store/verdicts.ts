@@ -21,17 +21,20 @@ export interface NewVerdict {
   reason: string;
   /** As they were then, the leading one first. */
   candidates: Candidate[];
+  /** The conversations of pitfalls that the writer was told of, and that another skill carries. */
+  alsoCites?: string[];
 }
 
 export type Verdict = NewVerdict & { id: number };
 
 /** The job's attempts that had no verdict yet become this one's. */
 export function addVerdict(db: Database, library: string, verdict: NewVerdict): void {
-  const { job, project, at, writer, outcome, skill, reason, candidates } = verdict;
+  const { job, project, at, writer, outcome, skill, reason, candidates, alsoCites = [] } = verdict;
   db.transaction(() => {
     const { id } = db.run(
-      'INSERT INTO verdicts (library, job, project, at, writer, outcome, skill, reason) VALUES (?, ?, ?, ?, ?, ?, ?, ?)',
-      ...[library, job, project, at, writer, outcome, skill, reason],
+      `INSERT INTO verdicts (library, job, project, at, writer, outcome, skill, reason, also_cites)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+      ...[library, job, project, at, writer, outcome, skill, reason, JSON.stringify(alsoCites)],
     );
     for (const [position, candidate] of candidates.entries()) {
       db.run('INSERT INTO verdict_candidates VALUES (?, ?, ?)', id, position, JSON.stringify(candidate));
@@ -51,9 +54,14 @@ export function listVerdicts(db: Database, library: string): Verdict[] {
     (row) => row.verdict,
   );
   return db
-    .all<Omit<Verdict, 'candidates'>>(
-      'SELECT id, job, project, at, writer, outcome, skill, reason FROM verdicts WHERE library = ? ORDER BY id',
+    .all<Omit<Verdict, 'candidates' | 'alsoCites'> & { alsoCites: string }>(
+      `SELECT id, job, project, at, writer, outcome, skill, reason, also_cites AS alsoCites
+       FROM verdicts WHERE library = ? ORDER BY id`,
       library,
     )
-    .map((row) => ({ ...row, candidates: (candidates.get(row.id) ?? []).map((one) => JSON.parse(one.candidate)) }));
+    .map((row) => ({
+      ...row,
+      alsoCites: JSON.parse(row.alsoCites),
+      candidates: (candidates.get(row.id) ?? []).map((one) => JSON.parse(one.candidate)),
+    }));
 }

@@ -1,3 +1,4 @@
+import { unique } from '../collections.js';
 import type { Context } from '../context.js';
 import { messageOf } from '../errors.js';
 import { descriptionFor } from '../library/content.js';
@@ -46,6 +47,7 @@ export async function writeJob(context: Context, task: Task, offered: Model | un
       skill,
       reason,
       candidates: writer.candidates,
+      alsoCites: unique(nearby.flatMap(({ occurrences }) => occurrences.map(({ conversation }) => conversation))),
     });
   const refuse = (outcome: Outcome, name: string, reason: string, skill = name): Written => {
     decide(outcome, skill, reason);

@@ -179,7 +179,7 @@ describe('the commands', () => {
     expect(existsSync(skills[0].path)).toBe(true);
 
     const before = snapshot(box.library);
-    expect((await box.harvest(['accept', '--all', '--dry-run'])).stdout).toMatch(/Published plain.*dry run/s);
+    expect((await box.harvest(['accept', '--all', '--dry-run'])).stdout).toMatch(/Published plain.*Dry run/s);
     expect(snapshot(box.library)).toEqual(before);
     expect(await box.json(['accept', '--all'])).toMatchObject({ accepted: ['plain'], left: ['risky'] });
     expect(box.listed()).toEqual(['./plain']);

@@ -75,7 +75,9 @@ describe('a night with a flagged skill', () => {
     await box.night(7);
     await box.json(['undo']);
     expect(box.skillText()).toBe(before);
-    expect(await box.night(8)).toMatchObject({ purposes: [], bench: { regressions: { length: 2 } } });
+    const next = await box.night(8);
+    expect(next).toMatchObject({ purposes: [], bench: { regressions: { length: 2 } } });
+    expect(failureHistory(next.context).failures).toMatchObject([{ state: 'dropped', note: 'You undid its patch.' }]);
   });
 
   it('refuses a patch that hurts validation, remembers it, and never shows validation to a writer', async () => {

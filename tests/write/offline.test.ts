@@ -64,6 +64,9 @@ describe('the offline writer', () => {
     expect(coveredBy(context, [pitfall]).get(pitfall.id)).toBe('field-notes-lessons');
     const { commands } = await box.json(['why', 'publish-site']);
     expect(commands).toContainEqual(expect.objectContaining({ command: './scripts/unlock.sh', outcome: 'ok' }));
+
+    const { skills } = await box.json(['forget', 'photo-0', '--dry-run']);
+    expect(skills.map(({ name }) => name).sort()).toEqual(['field-notes-lessons', 'publish-site']);
   });
 
   it('leaves out housekeeping', async () => {
