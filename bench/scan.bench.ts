@@ -14,7 +14,7 @@ import {
 import { multiplyCorpus } from './multiply.js';
 
 const BYTES = 500e6;
-const ROUNDS = 3;
+const ROUNDS = 5;
 const PLAIN_PASS = join(import.meta.dirname, 'plain-pass.mjs');
 
 export default function scanSpeed(): Figure[] | Promise<Figure[]> {
@@ -35,8 +35,13 @@ export default function scanSpeed(): Figure[] | Promise<Figure[]> {
     growTo(BYTES / 10);
     const tenth = typical(firstScan);
     growTo(BYTES);
-    const plain = typical(() => measureNode([PLAIN_PASS, logs], home));
-    const first = typical(firstScan);
+    // In turns, so that a slow spell of the machine falls on both.
+    const turns = Array.from({ length: ROUNDS }, () => ({
+      plain: measureNode([PLAIN_PASS, logs], home),
+      first: firstScan(),
+    }));
+    const plain = middleOf(turns.map((turn) => turn.plain));
+    const first = middleOf(turns.map((turn) => turn.first));
     const databaseShare = (100 * statSync(join(home, 'state/harvest.db')).size) / bytes;
     const nothingNew = typical(scan);
     const oneNew = typical(() => {
@@ -60,7 +65,10 @@ export default function scanSpeed(): Figure[] | Promise<Figure[]> {
 }
 
 function typical(run: () => Measured): Measured {
-  const runs = Array.from({ length: ROUNDS }, run);
+  return middleOf(Array.from({ length: ROUNDS }, run));
+}
+
+function middleOf(runs: Measured[]): Measured {
   const middle = (key: 'seconds' | 'mebibytes'): number => median(runs.map((each) => each[key]));
   return { seconds: middle('seconds'), mebibytes: middle('mebibytes'), stdout: '' };
 }

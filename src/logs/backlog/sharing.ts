@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
+import { setFlagsFromString } from 'node:v8';
 import { MessageChannel, receiveMessageOnPort, Worker } from 'node:worker_threads';
 import { sum } from '../../collections.js';
 import { packageFile } from '../../files.js';
@@ -33,6 +34,7 @@ export async function* turnsOf(paths: string[], marks: Map<string, Mark>, home: 
 
 /** Leaves out the files that the second thread took and could not read. */
 async function* sharedTurns(paths: string[], home: string): AsyncGenerator<Turn> {
+  optimiseOnlyTheHottest();
   const { port1: inbox, port2: port } = new MessageChannel();
   const next = new Int32Array(new SharedArrayBuffer(4));
   const thread = new Worker(packageFile('dist/logs/backlog/thread.js'), {
@@ -58,6 +60,11 @@ async function* sharedTurns(paths: string[], home: string): AsyncGenerator<Turn>
     inbox.close();
     await thread.terminate();
   }
+}
+
+/** V8's optimiser takes a core from the two threads, mostly for code that is soon done with. Only V8 11 has this flag. */
+function optimiseOnlyTheHottest(): void {
+  if (process.versions.v8.startsWith('11.')) setFlagsFromString('--interrupt-budget=2000000');
 }
 
 function ownTurn(path: string, mark: Mark | undefined): Turn {
