@@ -25,7 +25,8 @@ function field(json, name,    rest, plain) {
   rest = after(json, name)
   if (substr(rest, 1, 1) != "\"") return ""
   plain = rest = substr(rest, 2)
-  gsub(/\\./, "__", plain)
+  # Most values hold no escape, and what follows them can be long.
+  if (index(substr(rest, 1, index(rest, "\"")), "\\")) gsub(/\\./, "__", plain)
   return substr(rest, 1, index(plain, "\"") - 1)
 }
 

@@ -29,6 +29,8 @@ const STAND_IN_DESCRIPTION_CHARACTERS = 400;
 // Rarity is judged as if the library held this many more skills. Among two, all that is shared would look common.
 const UNSEEN_SKILLS = 30;
 const TERM_BITS = 22;
+const WORD_BITS = 30;
+const NO_TERM = -1;
 // From here up, a run of letters is a phrase that will hardly be seen again.
 const FIRST_CJK_CODE = 0x2e80;
 
@@ -36,10 +38,14 @@ const FIRST_CJK_CODE = 0x2e80;
 export function fingerprints(skills: SkillText[]): Fingerprint[] {
   const numbersOf = createVocabulary();
   const prints = skills.map((skill) => countTerms(skill, numbersOf));
+  const holders = new Uint32Array(2 ** TERM_BITS);
+  const rarity = Float64Array.from({ length: skills.length + 1 }, (_, holderCount) =>
+    Math.log((skills.length + UNSEEN_SKILLS) / holderCount),
+  );
   for (const view of VIEWS) {
-    const holders = new Uint32Array(2 ** TERM_BITS);
+    holders.fill(0);
     for (const print of prints) countHolders(print.terms, print[view], holders);
-    for (const print of prints) weigh(print.terms, print[view], holders, skills.length + UNSEEN_SKILLS);
+    for (const print of prints) weigh(print.terms, print[view], holders, rarity);
   }
   return prints;
 }
@@ -84,34 +90,40 @@ function countTerms(skill: SkillText, numbersOf: (text: string) => number[]): Fi
 }
 
 function distinct(sorted: Uint32Array): Uint32Array {
-  const values: number[] = [];
-  for (const value of sorted) if (value !== values.at(-1)) values.push(value);
-  return new Uint32Array(values);
+  const values = new Uint32Array(sorted.length);
+  let size = 0;
+  for (let place = 0; place < sorted.length; place++) {
+    if (size === 0 || sorted[place] !== values[size - 1]) values[size++] = sorted[place] as number;
+  }
+  return values.slice(0, size);
 }
 
 /** Gives the numbers of a text's terms. A word is stemmed once, however often it comes. */
 function createVocabulary(): (text: string) => number[] {
-  const byWord = new Map<string, number[]>();
+  // A word's hash → its term, since nearly every word is one. Numbers are far quicker to look up than text.
+  const byWord = new Map<number, number>();
   return (text) => {
     const numbers: number[] = [];
     for (const word of wordsOf(text)) {
-      let known = byWord.get(word);
-      if (!known) {
-        known = termsOfWord(word).map(numberOf);
-        if (word.charCodeAt(0) < FIRST_CJK_CODE) byWord.set(word, known);
-      }
-      for (const number of known) numbers.push(number);
+      const isPhrase = word.charCodeAt(0) >= FIRST_CJK_CODE;
+      const key = isPhrase ? 0 : hashOf(word, WORD_BITS);
+      const known = isPhrase ? undefined : byWord.get(key);
+      if (known === undefined) {
+        const found = termsOfWord(word).map((term) => hashOf(term, TERM_BITS));
+        if (!isPhrase && found.length <= 1) byWord.set(key, found[0] ?? NO_TERM);
+        for (const number of found) numbers.push(number);
+      } else if (known !== NO_TERM) numbers.push(known);
     }
     return numbers;
   };
 }
 
 /** FNV-1a. A table of every term costs far more than the rare collision, which adds one weak match. */
-function numberOf(term: string): number {
+function hashOf(term: string, bits: number): number {
   let hash = 0x811c9dc5;
   for (let place = 0; place < term.length; place++) hash = Math.imul(hash ^ term.charCodeAt(place), 0x01000193);
   // One more multiplication carries the last character into the high bits.
-  return Math.imul(hash, 0x9e3779b1) >>> (32 - TERM_BITS);
+  return Math.imul(hash, 0x9e3779b1) >>> (32 - bits);
 }
 
 function countHolders(terms: Uint32Array, counts: Float32Array, holders: Uint32Array): void {
@@ -122,12 +134,13 @@ function countHolders(terms: Uint32Array, counts: Float32Array, holders: Uint32A
 }
 
 /** Turns counts into weights, in place. */
-function weigh(terms: Uint32Array, counts: Float32Array, holders: Uint32Array, skillCount: number): void {
+function weigh(terms: Uint32Array, counts: Float32Array, holders: Uint32Array, rarity: Float64Array): void {
   let squares = 0;
   for (let place = 0; place < terms.length; place++) {
     const count = counts[place] as number;
     if (count === 0) continue;
-    const weight = (1 + Math.log(count)) * Math.log(skillCount / (holders[terms[place] as number] as number));
+    const weight =
+      (count === 1 ? 1 : 1 + Math.log(count)) * (rarity[holders[terms[place] as number] as number] as number);
     counts[place] = weight;
     squares += weight * weight;
   }

@@ -23,8 +23,9 @@ export function likeness(a: Fingerprint, b: Fingerprint): number {
       descriptionOfAInB += at(a.description, i) ** 2 * at(b.emphasis, j);
       descriptionOfBInA += at(b.description, j) ** 2 * at(a.emphasis, i);
     }
-    if (order <= 0) i++;
-    if (order >= 0) j++;
+    // The lower side steps on. By sign bit, since a branch here is mispredicted half of the time.
+    i += (order - 1) >>> 31;
+    j += ~order >>> 31;
   }
   name = Math.max(name, nearEqualSpelling(a.spelling, b.spelling));
   const promises = Math.sqrt(nameOfAInB * nameOfBInA) + Math.sqrt(descriptionOfAInB * descriptionOfBInA);
