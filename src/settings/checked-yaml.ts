@@ -1,6 +1,7 @@
 import { type Document, isMap, isNode, LineCounter, parseDocument } from 'yaml';
-import { z } from 'zod';
+import type { z } from 'zod';
 import { messageOf, UsageError } from '../errors.js';
+import { keysOf, parseAsMeant } from './as-meant.js';
 
 const MAX_CHARACTERS = 1_000_000;
 
@@ -22,12 +23,17 @@ export function parseCheckedYaml<Value>(
 ): Value {
   if (text.length > MAX_CHARACTERS) throw new UsageError(`${file} is over the limit of 1 MB. Shorten it.`);
   if (text.includes('\0')) throw new UsageError(`${file} is not UTF-8 text. Save it as UTF-8.`);
+  if (/^\s*```/.test(text)) {
+    throw new UsageError(`${file}:1: it is wrapped in a Markdown fence. Take out the lines of backticks.`);
+  }
   const lineCounter = new LineCounter();
-  const document = parseDocument(text.replace(/\r\n?/g, '\n'), { lineCounter, prettyErrors: false });
+  const document = parseDocument(plainYaml(text), { lineCounter, prettyErrors: false });
   const mistake = (offset: number, cause: string): string => `${file}:${lineCounter.linePos(offset).line}: ${cause}`;
   const failure = (mistakes: string[]): UsageError =>
     new UsageError(`${mistakes.join('\n')}\nMend the file and retry.`);
 
+  const tab = document.errors.find(({ code }) => code === 'TAB_AS_INDENT');
+  if (tab) throw failure([mistake(tab.pos[0], 'it is indented with tabs, and YAML needs spaces')]);
   if (document.errors.length > 0) throw failure(document.errors.map(({ pos, message }) => mistake(pos[0], message)));
   let data: unknown;
   try {
@@ -36,7 +42,7 @@ export function parseCheckedYaml<Value>(
   } catch (error) {
     throw failure([mistake(0, messageOf(error))]);
   }
-  const result = schema.safeParse(data ?? {});
+  const result = parseAsMeant(schema, data ?? {});
   const mistakes = [
     ...(result.error?.issues.flatMap((issue) => mistakesOf(issue, schema)) ?? []),
     ...crossCheck(data ?? {}),
@@ -53,17 +59,19 @@ export function parseCheckedYaml<Value>(
   );
 }
 
-function mistakesOf(issue: z.core.$ZodIssue, schema: z.ZodType): Mistake[] {
-  if (issue.code !== 'unrecognized_keys') return [{ path: issue.path, cause: issue.message }];
-  const known = keysAt(z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' }), issue.path);
-  const cure = known.length > 0 ? `the keys here are ${known.join(', ')}` : 'check its spelling and case';
-  return issue.keys.map((key) => ({ path: [...issue.path, key], cause: `unknown key; ${cure}` }));
+/** Without a byte-order mark, with LF, and with real spaces where a word processor has put no-break ones. */
+export function plainYaml(text: string): string {
+  return text
+    .replace(/^\uFEFF/, '')
+    .replace(/\r\n?/g, '\n')
+    .replace(/^[ \u00a0-]*(?:\w+:\u00a0)?/gm, (lead) => lead.replaceAll('\u00a0', ' '));
 }
 
-function keysAt(schema: z.core.JSONSchema.BaseSchema, [key, ...rest]: PropertyKey[]): string[] {
-  if (key === undefined) return Object.keys(schema.properties ?? {});
-  const inner = typeof key === 'number' ? schema.items : schema.properties?.[String(key)];
-  return typeof inner === 'object' && !Array.isArray(inner) ? keysAt(inner, rest) : [];
+function mistakesOf(issue: z.core.$ZodIssue, schema: z.ZodType): Mistake[] {
+  if (issue.code !== 'unrecognized_keys') return [{ path: issue.path, cause: issue.message }];
+  const known = keysOf(schema, issue.path);
+  const cure = known.length > 0 ? `the keys here are ${known.join(', ')}` : 'check its spelling';
+  return issue.keys.map((key) => ({ path: [...issue.path, key], cause: `unknown key; ${cure}` }));
 }
 
 /** Where a key stands, or its nearest parent when the key is missing. */

@@ -25,3 +25,18 @@ it('names the line and key of every mistake', async () => {
 it('names the line of broken YAML', async () => {
   await expect(load('publish: ask\nmodel: [\n')).rejects.toThrow(/config\.yaml:\d: /);
 });
+
+it('reads other letter case, numbers in quotes, yes and no, and no-break spaces as meant', async () => {
+  const typed = await load('Writer:\u00a0Offline\nLIMITS:\n  Dollars: "1.5"\nmodel:\n  use_api_key: Yes\n');
+  expect(typed).toEqual(await load('writer: offline\nlimits:\n  dollars: 1.5\nmodel:\n  useApiKey: true\n'));
+  expect(typed).toMatchObject({ writer: 'offline', limits: { dollars: 1.5 }, model: { useApiKey: true } });
+});
+
+it.each([
+  ['writer: offline\nWriter: claude\n', ':2: Writer: unknown key'],
+  ['limits:\n  dollars: 1,500\n', ':2: limits.dollars'],
+  ['limits:\n\tcalls: 3\n', ':2: it is indented with tabs'],
+  ['```yaml\nwriter: offline\n```\n', 'Markdown fence'],
+])('does not guess at %j', async (text, cause) => {
+  await expect(load(text)).rejects.toThrow(cause);
+});

@@ -57,21 +57,10 @@ const fileSchema = z.record(
 /** Throws a `UsageError` that names each mistake with its line. */
 export function entriesIn(bytes: Buffer, path: string): TypedEntry[] {
   if (!isUtf8(bytes)) throw new UsageError(`${path} is not UTF-8 text. Save it as UTF-8.`);
-  if (/^\s*```/.test(bytes.toString())) {
-    throw new UsageError(`${path}:1: it is wrapped in a Markdown fence. Take out the lines of backticks.`);
-  }
-  const data = parseCheckedYaml(plainYaml(bytes.toString()), fileSchema, path, (raw) => strangers(raw, path));
+  const data = parseCheckedYaml(bytes.toString(), fileSchema, path, (raw) => strangers(raw, path));
   return Object.entries(data).flatMap(([key, items]) =>
     items.flatMap((item) => (item?.text ? [typed(sectionNamed(key) as Section, item)] : [])),
   );
-}
-
-/** Without a byte-order mark, with LF, and with real spaces where a word processor has put no-break ones. */
-export function plainYaml(text: string): string {
-  return text
-    .replace(/^\uFEFF/, '')
-    .replace(/\r\n?/g, '\n')
-    .replace(/^[ \u00a0-]*(?:\w+:\u00a0)?/gm, (lead) => lead.replaceAll('\u00a0', ' '));
 }
 
 /** One item of a section, as plain data. Nothing for an empty one. */

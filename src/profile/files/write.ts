@@ -11,10 +11,11 @@ import {
   YAMLMap,
   YAMLSeq,
 } from 'yaml';
+import { plainYaml } from '../../settings/checked-yaml.js';
 import type { Entry, Section } from '../../store/profile.js';
 import { idOf } from '../entry.js';
 import { type ProfileFile, sectionNamed } from '../sections.js';
-import { entryOf, plainYaml } from './read.js';
+import { entryOf } from './read.js';
 
 const HEADINGS: Record<ProfileFile, string> = {
   'voice.yaml': ' How skills are written for you. Sections: language, length, use, avoid, private (names to keep out).',
