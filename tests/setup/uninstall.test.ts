@@ -47,7 +47,7 @@ describe('harvest uninstall', () => {
     const box = sandbox();
     box.write('state/config.yaml', 'writer: [');
     box.write('state/harvest.db', 'not a database, but long enough to be looked at');
-    await box.json(['uninstall', '--purge']);
+    await box.json(['uninstall', '--purge', '--yes']);
     expect(existsSync(box.state)).toBe(false);
   });
 

@@ -1,7 +1,6 @@
-import { confirm } from '@clack/prompts';
 import type { Context } from '../../context.js';
 import { dropEntries } from '../../daemon/log.js';
-import { HarvestError, UsageError } from '../../errors.js';
+import { UsageError } from '../../errors.js';
 import { erase, type Loss, lift, lossOf, wasForgotten, wipe } from '../../forget/forget.js';
 import type { SkillFate } from '../../forget/skills.js';
 import { findTarget, nothingNamed, type Target } from '../../forget/target.js';
@@ -9,6 +8,7 @@ import { readLogs } from '../../logs/ingest.js';
 import { counted } from '../../text/cut.js';
 import { isoDate } from '../../time.js';
 import type { Input, Report } from '../action.js';
+import { confirmErasing } from './confirm-erasing.js';
 
 interface Options {
   yes?: boolean;
@@ -67,9 +67,7 @@ function alreadyForgotten(context: Context, what: string): Report {
 async function askFirst({ reporter }: Context, loss: Loss): Promise<void> {
   reporter.say(describe(loss, 'This erases'));
   if (!process.stdin.isTTY) throw new UsageError('Nothing was erased. There is no terminal to ask in: add --yes.');
-  const message = 'Erase it? This cannot be undone.';
-  const answer = await confirm({ message, initialValue: false, output: process.stderr });
-  if (answer !== true) throw new HarvestError('Cancelled. Nothing was erased.');
+  await confirmErasing('Erase it?');
 }
 
 function describe(

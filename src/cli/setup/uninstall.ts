@@ -2,9 +2,16 @@ import type { Context } from '../../context.js';
 import { uninstallAll } from '../../setup/uninstall.js';
 import { counted } from '../../text/cut.js';
 import type { Input, Report } from '../action.js';
+import { confirmErasing } from './confirm-erasing.js';
 
-export async function uninstall(context: Context, { options }: Input<{ purge?: boolean }>): Promise<Report> {
+export async function uninstall(
+  context: Context,
+  { options }: Input<{ purge?: boolean; yes?: boolean }>,
+): Promise<Report> {
   const { library, stateDir } = context.paths;
+  if (options.purge && !options.yes && !context.dryRun && process.stdin.isTTY) {
+    await confirmErasing('Erase the evidence, the record of uses, your profile and the settings?');
+  }
   const removal = await uninstallAll(context, { purge: options.purge ?? false });
   const { service, links, plugin, purged, left } = removal;
   const removed = [...(service ? [service] : []), ...links, ...plugin, ...purged];
