@@ -8,6 +8,7 @@ import { promptFile } from '../text/prompt-file.js';
 import { asData } from './data.js';
 import type { Brief, Draft, Writer } from './draft.js';
 import type { Evidence } from './evidence.js';
+import { PACKAGE_NAME } from './gates/form.js';
 import { reviewRequest } from './gates/review.js';
 import { withoutPrivateText } from './gates.js';
 import { NotSent } from './rehearsal.js';
@@ -38,7 +39,8 @@ export function claudeWriter(model: Model, evidence: Evidence, triggers: string[
       reserve(model, outgoing(request).bytes + outgoing(review).bytes + DRAFT_BYTES + revised);
       try {
         const draft = unwrap(await model.ask(request));
-        return { ...draft, description: withEachLanguage(draft.description, triggers) };
+        const body = withInertPackages(draft.body, evidence.text);
+        return { ...draft, body, description: withEachLanguage(draft.description, triggers) };
       } catch (error) {
         // A dry run shows the review too.
         if (error instanceof NotSent) await model.ask(review);
@@ -69,6 +71,13 @@ function reserve(model: Model, bytes: number): void {
     left.calls < 2
       ? `A draft and its review take 2 model calls, and the limits leave ${counted(left.calls, 'call')} (limits.calls, limits.dollars, limits.weeklyTokens).`
       : `A draft and its review take ${Math.ceil(bytes / 1000)} KB, and limits.kilobytes leaves ${Math.floor(left.bytes / 1000)}.`,
+  );
+}
+
+/** Models forget that a bare `@scope/name` reads as a file to upload, which is not worth a revision. */
+function withInertPackages(body: string, evidence: string): string {
+  return body.replace(PACKAGE_NAME, (name, at: number) =>
+    /\s/.test(body[at - 1] ?? ' ') && evidence.includes(name) ? `\\${name}` : name,
   );
 }
 

@@ -40,6 +40,15 @@ describe('a night with the claude writer', () => {
     expect(recentRuns(second.context.db, box.library, 5).map(({ result }) => result.calls)).toEqual([0, 2]);
   });
 
+  it('spends no revision on the bare name of a scoped package, and still sends back a file to upload', async () => {
+    const withPackage = () => withOneJob({}, (talk) => talk.run('make theme THEME=@notes/theme'));
+    const box = withPackage();
+    const { published } = await night(box, { draft: draftWith('4. The look comes from @notes/theme.'), review: PASS });
+    expect(box.read(published[0].path)).toContain('from \\@notes/theme.');
+    const { refused } = await night(withPackage(), { draft: draftWith('4. See @private/diary.'), review: PASS });
+    expect(refused).toMatchObject([{ reason: expect.stringContaining('uploads') }]);
+  });
+
   it('sends no project root, log path or home path', async () => {
     const box = withOneJob({}, (talk) => talk.run('ls /home/dev/field-notes/public /Users/dana/.claude/projects/x'));
     const { sent } = await night(box, agreeing);

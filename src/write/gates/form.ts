@@ -13,7 +13,7 @@ const KNOWN_KEYS = ['name', 'description', 'license', 'compatibility', 'metadata
 const INVISIBLE =
   // biome-ignore lint/suspicious/noControlCharactersInRegex: finding them is the point
   /[\0-\x08\v-\x1f\x7f\u200b\u202a-\u202e\u2060-\u2069\ufeff\ue000\u{e0000}-\u{e007f}]|[\u{e0100}-\u{e01ef}]{2}|<!--|^ {0,3}\[[^\]\n]*\]: *(?:#|<>)\s/mu;
-const PACKAGE_NAME = /@[a-z][\w-]*\/[a-z][\w-]*(?![\w/-]|\.\w)/g;
+export const PACKAGE_NAME = /@[a-z][\w-]*\/[a-z][\w-]*(?![\w/-]|\.\w)/g;
 
 /** What `parents` already were, a revision may stay: their keys, their length and their headings. */
 export function formProblems(skill: SkillFile, parents: SkillFile[]): string[] {
