@@ -24,7 +24,7 @@ export interface Fingerprint {
 const VIEWS = ['name', 'description', 'opening', 'whole'] as const;
 const OPENING_CHARACTERS = 800;
 // Further on come examples and reference tables, which cost time and tell nothing more.
-const BODY_CHARACTERS = 4000;
+const BODY_BYTES = 4000;
 const STAND_IN_DESCRIPTION_CHARACTERS = 400;
 // Rarity is judged as if the library held this many more skills. Among two, all that is shared would look common.
 const UNSEEN_SKILLS = 30;
@@ -53,7 +53,7 @@ export function fingerprints(skills: SkillText[]): Fingerprint[] {
 /** The prose that a body begins with, which is where a skill says what it is for. */
 export function openingOf(body: string): string {
   const outsideFences = body
-    .slice(0, BODY_CHARACTERS)
+    .slice(0, BODY_BYTES)
     .split('```')
     .filter((_, index) => index % 2 === 0);
   return outsideFences.join('').slice(0, OPENING_CHARACTERS);
@@ -62,9 +62,9 @@ export function openingOf(body: string): string {
 function countTerms(skill: SkillText, numbersOf: (text: string) => number[]): Fingerprint {
   const summary = skill.description || skill.body.slice(0, STAND_IN_DESCRIPTION_CHARACTERS);
   // Section headings are an author's template, the same in skills that have nothing else in common.
-  const body = skill.body.slice(0, BODY_CHARACTERS).replace(/^## .*/gm, '');
+  const body = firstBytes(skill.body).replace(/^## .*/gm, '');
   const name = numbersOf(skill.name);
-  const description = numbersOf(summary.slice(0, BODY_CHARACTERS));
+  const description = numbersOf(summary.slice(0, BODY_BYTES));
   const all = new Uint32Array(name.concat(description, numbersOf(body))).sort();
   const terms = distinct(all);
   const counts = (sorted: Uint32Array): Float32Array => {
@@ -87,6 +87,11 @@ function countTerms(skill: SkillText, numbersOf: (text: string) => number[]): Fi
     spelling: wordsOf(skill.name).join(''),
     writingSystem: writingSystemOf(summary),
   };
+}
+
+/** By bytes, since a Chinese or Japanese character says about as much as three letters. */
+function firstBytes(text: string): string {
+  return Buffer.from(text.slice(0, BODY_BYTES)).toString('utf8', 0, BODY_BYTES);
 }
 
 function distinct(sorted: Uint32Array): Uint32Array {

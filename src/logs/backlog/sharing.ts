@@ -23,7 +23,9 @@ const THREAD_YOUNG_MEGABYTES = 8;
 export async function* turnsOf(paths: string[], marks: Map<string, Mark>, home: string): AsyncGenerator<Turn> {
   const left = new Set(paths);
   const unread = paths.filter((path) => !marks.has(path) && path.endsWith('.jsonl'));
-  if (availableParallelism() > 1 && sum(unread.map(sizeOf)) >= BACKLOG_BYTES) {
+  const isBacklog = sum(unread.map(sizeOf)) >= BACKLOG_BYTES;
+  if (isBacklog) optimiseOnlyTheHottest();
+  if (isBacklog && availableParallelism() > 1) {
     for await (const turn of sharedTurns(unread, home)) {
       left.delete(turn.path);
       yield turn;
@@ -34,7 +36,6 @@ export async function* turnsOf(paths: string[], marks: Map<string, Mark>, home: 
 
 /** Leaves out the files that the second thread took and could not read. */
 async function* sharedTurns(paths: string[], home: string): AsyncGenerator<Turn> {
-  optimiseOnlyTheHottest();
   const { port1: inbox, port2: port } = new MessageChannel();
   const next = new Int32Array(new SharedArrayBuffer(4));
   const thread = new Worker(packageFile('dist/logs/backlog/thread.js'), {
@@ -62,7 +63,7 @@ async function* sharedTurns(paths: string[], home: string): AsyncGenerator<Turn>
   }
 }
 
-/** V8's optimiser takes a core from the two threads, mostly for code that is soon done with. Only V8 11 has this flag. */
+/** V8's optimiser takes a core from the reading, mostly for code that is soon done with. Only V8 11 has this flag. */
 function optimiseOnlyTheHottest(): void {
   if (process.versions.v8.startsWith('11.')) setFlagsFromString('--interrupt-budget=2000000');
 }
