@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { Transcript } from '../demo/transcript.js';
-import { writeWhole } from '../src/files.js';
+import { writeWhole } from '../src/common/files.js';
+import { DAY_MS, isoDate } from '../src/common/time.js';
 import { renderSkillFile } from '../src/library/skill-file.js';
-import { DAY_MS, isoDate } from '../src/time.js';
 import { cli, type Figure, inScratchFolder, measureNode } from './measure.js';
 import { seededRandom } from './random.js';
 

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { sum } from '../src/collections.js';
+import { sum } from '../src/common/collections.js';
 import {
   atLeast,
   atMost,

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { sum } from '../src/collections.js';
-import { createContext } from '../src/context.js';
-import { runNight } from '../src/night/night.js';
-import { digest } from '../src/text/hash.js';
+import { sum } from '../src/common/collections.js';
+import { digest } from '../src/common/text/hash.js';
+import { runNight } from '../src/runs/night/night.js';
+import { createContext } from '../src/store/context.js';
 import { scriptedModel } from '../tests/support/scripted-model.js';
 import { atMost, cli, corpus, type Figure, hasCorpus, inScratchFolder, measureNode, NO_CORPUS } from './measure.js';
 

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { sum } from '../src/collections.js';
-import { findSecrets, redact } from '../src/privacy/redact.js';
+import { sum } from '../src/common/collections.js';
+import { findSecrets, redact } from '../src/common/redact/redact.js';
 import { atMost, corpus, type Figure, hasCorpus, median, NO_CORPUS } from './measure.js';
 
 // Each makes some rule start again and again.

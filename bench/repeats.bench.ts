@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { sum } from '../src/collections.js';
-import type { Replay } from '../src/repeats/replay/replay.js';
+import { sum } from '../src/common/collections.js';
+import type { Replay } from '../src/runs/replay/replay.js';
 import {
   atLeast,
   atMost,

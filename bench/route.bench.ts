@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { NO_SKILL } from '../src/evaluate/cases/case.js';
+import { lexicalRouter } from '../src/evaluate/route/lexical.js';
 import { readSkillFolder, type Skill } from '../src/library/folder.js';
-import { NO_SKILL } from '../src/prove/cases/case.js';
-import { lexicalRouter } from '../src/prove/route/lexical.js';
 import { cli, corpus, type Figure, hasCorpus, inScratchFolder, measureNode, NO_CORPUS } from './measure.js';
 import { seededRandom } from './random.js';
 

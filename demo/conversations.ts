@@ -1,4 +1,4 @@
-import { DAY_MS } from '../src/time.js';
+import { DAY_MS } from '../src/common/time.js';
 import { Transcript } from './transcript.js';
 
 // Made up, all of them: two small projects, and the things that keep coming up in each.

@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { execa } from 'execa';
-import { DAY_MS, isoDate } from '../src/time.js';
+import { DAY_MS, isoDate } from '../src/common/time.js';
 import { firstMonth, laterMonths, START } from './conversations.js';
 
 export const LAST_DAY = 125;

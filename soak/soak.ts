@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { median } from '../bench/measure.js';
-import { tally } from '../src/collections.js';
+import { tally } from '../src/common/collections.js';
 import { eventsOfKind } from '../src/store/conversations.js';
 import { integrityProblem } from '../src/store/integrity.js';
 import { descendants, survivors } from '../tests/support/daemon.js';

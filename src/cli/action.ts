@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import type { Context, ContextOptions, Reporter } from '../context.js';
-import { UsageError } from '../errors.js';
+import { UsageError } from '../common/errors.js';
+import type { Context, ContextOptions, Reporter } from '../store/context.js';
 
 /** What a command has to show. */
 export interface Report {
@@ -51,7 +51,7 @@ function actionIn<Options>(
 }
 
 async function plainContext(options: ContextOptions): Promise<Context> {
-  return (await import('../context.js')).createContext(options);
+  return (await import('../store/context.js')).createContext(options);
 }
 
 async function forgivingContext(options: ContextOptions): Promise<Context> {
@@ -59,7 +59,7 @@ async function forgivingContext(options: ContextOptions): Promise<Context> {
     return await plainContext(options);
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
-    const { settingsSchema } = await import('../settings/schema.js');
+    const { settingsSchema } = await import('../store/settings/schema.js');
     return plainContext({ ...options, settings: settingsSchema.parse({}) });
   }
 }

@@ -1,5 +1,5 @@
 import stringWidth from 'string-width';
-import { oneLine } from '../text/cut.js';
+import { oneLine } from '../common/text/cut.js';
 
 type Cell = string | number;
 

@@ -1,10 +1,10 @@
-import { sum, unique } from '../collections.js';
-import type { Context } from '../context.js';
+import { sum, unique } from '../common/collections.js';
+import { counted } from '../common/text/cut.js';
+import { DAY_MS, isoDate } from '../common/time.js';
 import { isCurated, type LibrarySkill } from '../library/library.js';
 import { type Clock, listClocks } from '../store/clocks.js';
+import type { Context } from '../store/context.js';
 import { daysWorked, listConversations } from '../store/conversations.js';
-import { counted } from '../text/cut.js';
-import { DAY_MS, isoDate } from '../time.js';
 import type { Stock } from './stock.js';
 
 export interface Move {

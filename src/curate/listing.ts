@@ -1,11 +1,11 @@
-import { sum } from '../collections.js';
-import type { Context } from '../context.js';
+import { sum } from '../common/collections.js';
+import { cut, oneLine } from '../common/text/cut.js';
 import type { Skill } from '../library/folder.js';
 import { isPublished, type LibrarySkill } from '../library/library.js';
 import { linkedNames } from '../library/links.js';
 import { pluginName } from '../library/manifest.js';
+import type { Context } from '../store/context.js';
 import { listProjects } from '../store/conversations.js';
-import { cut, oneLine } from '../text/cut.js';
 import type { Stock } from './stock.js';
 
 /** One line of the listing that Claude Code shows the model. */

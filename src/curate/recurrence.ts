@@ -1,7 +1,7 @@
-import { addTo, groupBy, uniqueBy } from '../collections.js';
-import type { Context } from '../context.js';
+import { addTo, groupBy, uniqueBy } from '../common/collections.js';
+import { onlyShows } from '../common/shell/programs.js';
 import type { LibrarySkill } from '../library/library.js';
-import { onlyShows } from '../shell/programs.js';
+import type { Context } from '../store/context.js';
 import { eventsOfKind } from '../store/conversations.js';
 import { type Call, ranCalls, shownCalls } from '../write/gates/calls.js';
 import { matchCall } from '../write/gates/match.js';

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import type { Context } from '../context.js';
+import { counted } from '../common/text/cut.js';
 import { hiding, showing } from '../library/changes.js';
 import { isForeign } from '../library/installation.js';
 import { pluginsSwitchedOff } from '../library/installed.js';
@@ -7,8 +7,8 @@ import { type Commit, withLibrary } from '../library/journal.js';
 import { isCurated, isPublished, type LibrarySkill } from '../library/library.js';
 import { pluginName } from '../library/manifest.js';
 import { type Clock, listClocks, saveClocks } from '../store/clocks.js';
+import type { Context } from '../store/context.js';
 import type { Wait } from '../store/skills.js';
-import { counted } from '../text/cut.js';
 import { BUNDLED_CHARACTERS, described, type Entry, type Listing, lengthsOf, listingsOf, sizeOf } from './listing.js';
 import { type Stock, takeStock } from './stock.js';
 

@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
-import { unique, uniqueBy } from '../collections.js';
-import type { Context } from '../context.js';
-import { parseShell } from '../shell/parse.js';
-import { isLookingProgram } from '../shell/programs.js';
+import { unique, uniqueBy } from '../common/collections.js';
+import type { CommandEvent } from '../common/events.js';
+import { parseShell } from '../common/shell/parse.js';
+import { isLookingProgram } from '../common/shell/programs.js';
+import type { Context } from '../store/context.js';
 import { eventsOfKind, type LocatedEvent } from '../store/conversations.js';
-import type { CommandEvent } from '../store/event-types.js';
 import type { Mention } from './which-skill.js';
 
 export interface ScriptUse extends Mention {

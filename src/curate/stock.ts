@@ -1,7 +1,7 @@
-import type { Context } from '../context.js';
 import { requireLibrary } from '../library/installation.js';
 import { type InstalledSkill, installedSkills } from '../library/installed.js';
 import { type Library, readLibrary } from '../library/library.js';
+import type { Context } from '../store/context.js';
 import { type Ledger, readLedger } from './uses.js';
 
 /** Every skill that Claude Code has, and how each is used. */

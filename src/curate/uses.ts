@@ -1,12 +1,12 @@
 import { basename, dirname, join } from 'node:path';
 import { z } from 'zod';
-import { addTo } from '../collections.js';
-import type { Context } from '../context.js';
+import { addTo } from '../common/collections.js';
 import { readJson } from '../library/disk.js';
 import type { Skill } from '../library/folder.js';
 import type { InstalledSkill } from '../library/installed.js';
 import { isPublished, type LibrarySkill } from '../library/library.js';
 import { pluginName } from '../library/manifest.js';
+import type { Context } from '../store/context.js';
 import { END_OF_TIME, eventsOfKind } from '../store/conversations.js';
 import { recordedUses, type Use } from '../store/uses.js';
 import { scriptUses } from './script-uses.js';

@@ -1,12 +1,12 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import { addTo } from '../collections.js';
-import type { Context } from '../context.js';
+import { addTo } from '../common/collections.js';
+import { resolvePath } from '../common/paths.js';
 import type { Skill } from '../library/folder.js';
 import type { InstalledSkill } from '../library/installed.js';
 import type { LibrarySkill } from '../library/library.js';
 import { pluginName } from '../library/manifest.js';
-import { resolvePath } from '../paths.js';
+import type { Context } from '../store/context.js';
 import { listProjects } from '../store/conversations.js';
 
 /** A skill as a log names it. */

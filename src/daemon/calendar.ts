@@ -1,5 +1,5 @@
 import { createTask, parse } from 'node-cron';
-import { DAY_MS, HOUR_MS } from '../time.js';
+import { DAY_MS, HOUR_MS } from '../common/time.js';
 
 /** The first scheduled time after `after`. */
 export type Calendar = (after: number) => number;

@@ -1,10 +1,10 @@
 import { fork } from 'node:child_process';
 import { constants, setPriority } from 'node:os';
-import { messageOf } from '../errors.js';
-import { packageFile } from '../files.js';
+import { messageOf } from '../common/errors.js';
+import { packageFile } from '../common/files.js';
+import { cut } from '../common/text/cut.js';
+import { MINUTE_MS } from '../common/time.js';
 import { ProcessTree } from '../model/process-tree.js';
-import { cut } from '../text/cut.js';
-import { MINUTE_MS } from '../time.js';
 import type { ChildMessage, TaskName, TaskRequest, TaskResult } from './messages.js';
 
 export interface Child {

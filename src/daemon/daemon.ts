@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
-import type { Context } from '../context.js';
-import { codeOf, messageOf } from '../errors.js';
-import { packageFile } from '../files.js';
-import { loadSettings } from '../settings/load.js';
-import type { Settings } from '../settings/schema.js';
+import { codeOf, messageOf } from '../common/errors.js';
+import { packageFile } from '../common/files.js';
+import type { Context } from '../store/context.js';
 import { lockHolder } from '../store/lock.js';
 import { currentPause, type DaemonRecord, JOBS, type Job, saveDaemon } from '../store/schedule.js';
+import { loadSettings } from '../store/settings/load.js';
+import type { Settings } from '../store/settings/schema.js';
 import { type Child, startChild } from './child.js';
 import type { TaskName, TaskResult } from './messages.js';
 import { Pace } from './pace.js';

@@ -2,8 +2,8 @@ import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Logger, pino } from 'pino';
 import { createStream, type RotatingFileStream } from 'rotating-file-stream';
-import { codeOf } from '../errors.js';
-import { makePrivateFolder, readTextIfPresent } from '../files.js';
+import { codeOf } from '../common/errors.js';
+import { makePrivateFolder, readTextIfPresent } from '../common/files.js';
 
 export interface LogEntry {
   time: string;

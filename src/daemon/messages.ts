@@ -1,6 +1,6 @@
-import type { Settings } from '../settings/schema.js';
 import type { Job, RunEnd } from '../store/schedule.js';
-import type { Survey } from './survey.js';
+import type { Settings } from '../store/settings/schema.js';
+import type { Survey } from './sweep.js';
 
 // What passes between the daemon and its children.
 

@@ -1,5 +1,5 @@
-import type { DaemonSettings } from '../settings/daemon.js';
-import { MINUTE_MS } from '../time.js';
+import { MINUTE_MS } from '../common/time.js';
+import type { DaemonSettings } from '../store/settings/daemon.js';
 
 const SETTLED_AFTER_MS = 30_000;
 const MAX_DOUBLINGS = 6;

@@ -1,6 +1,6 @@
-import type { DaemonSettings } from '../settings/daemon.js';
+import { DAY_MS, MINUTE_MS } from '../common/time.js';
 import type { DaemonRecord, Job, RunRecord } from '../store/schedule.js';
-import { DAY_MS, MINUTE_MS } from '../time.js';
+import type { DaemonSettings } from '../store/settings/daemon.js';
 import type { Calendar } from './calendar.js';
 
 export type NextRun = DaemonRecord['next'][Job];

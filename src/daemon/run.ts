@@ -1,6 +1,6 @@
 import { setFlagsFromString } from 'node:v8';
-import type { Context } from '../context.js';
-import { HarvestError } from '../errors.js';
+import { HarvestError } from '../common/errors.js';
+import type { Context } from '../store/context.js';
 import { lockHolder, tryLock } from '../store/lock.js';
 import { Daemon } from './daemon.js';
 import { type LogEntry, openLog } from './log.js';

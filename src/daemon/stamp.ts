@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { codeOf } from '../errors.js';
+import { codeOf } from '../common/errors.js';
 
 export const MISSING = 'missing';
 

@@ -1,10 +1,10 @@
-import type { Context } from '../context.js';
+import { counted } from '../common/text/cut.js';
+import { freshNominations } from '../learn/nominations.js';
 import { readLogs } from '../logs/ingest.js';
-import { freshNominations } from '../repeats/nominations.js';
-import { counted } from '../text/cut.js';
+import type { Context } from '../store/context.js';
 import { machineTimeZone } from './calendar.js';
 import type { TaskName, TaskResult } from './messages.js';
-import { surveyPlaces } from './survey.js';
+import { surveyPlaces } from './sweep.js';
 
 /** What a child can be asked to do. Reading comes often, so the other stages are loaded only when they are needed. */
 export const TASKS: Record<TaskName, (context: Context) => Promise<TaskResult>> = {
@@ -34,7 +34,7 @@ async function read(context: Context): Promise<TaskResult> {
  */
 async function settle(context: Context): Promise<TaskResult> {
   const { prompts, commands } = await readLogs(context);
-  const { afterConversation } = await import('../night/after-conversation.js');
+  const { afterConversation } = await import('../runs/night/after-conversation.js');
   const results = await afterConversation(context);
   if (!results) return { summary: describeReading(prompts, commands) };
   const { published, waiting, refused, postponed, error } = results;
@@ -49,7 +49,7 @@ async function proposals(context: Context): Promise<TaskResult> {
 }
 
 async function harvest(context: Context): Promise<TaskResult> {
-  const { runNight } = await import('../night/night.js');
+  const { runNight } = await import('../runs/night/night.js');
   const { published, waiting, refused, model, error, failure } = await runNight(context);
   const made = listed({ published: names(published), waiting: names(waiting), refused: names(refused) });
   const summary = `Finished: ${made}; ${counted(model.calls, 'model call')}, $${model.costUsd.toFixed(2)}.`;

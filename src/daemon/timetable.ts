@@ -1,4 +1,3 @@
-import type { DaemonSettings } from '../settings/daemon.js';
 import {
   afterRun,
   type DaemonRecord,
@@ -9,6 +8,7 @@ import {
   type RunRecord,
   saveRun,
 } from '../store/schedule.js';
+import type { DaemonSettings } from '../store/settings/daemon.js';
 import { type Calendar, calendarOf, machineTimeZone } from './calendar.js';
 import { planRun } from './plan.js';
 

@@ -1,7 +1,7 @@
 import { type FSWatcher, watch } from 'chokidar';
-import { messageOf } from '../errors.js';
+import { messageOf } from '../common/errors.js';
 import { stampOf } from './stamp.js';
-import type { Survey } from './survey.js';
+import type { Survey } from './sweep.js';
 
 export interface WatchListener {
   /** A log was written to. */

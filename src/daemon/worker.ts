@@ -1,6 +1,6 @@
-import { createContext } from '../context.js';
-import { messageOf } from '../errors.js';
-import { settingsSchema } from '../settings/schema.js';
+import { messageOf } from '../common/errors.js';
+import { createContext } from '../store/context.js';
+import { settingsSchema } from '../store/settings/schema.js';
 import type { ChildMessage, TaskRequest, TaskResult } from './messages.js';
 import { TASKS } from './tasks.js';
 

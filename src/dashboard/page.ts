@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import { HarvestError } from '../errors.js';
-import { packageFile, readTextIfPresent } from '../files.js';
+import { HarvestError } from '../common/errors.js';
+import { packageFile, readTextIfPresent } from '../common/files.js';
 import type { Dashboard } from './types.js';
 
 const ICON =

@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import { Hono } from 'hono';
 import { secureHeaders } from 'hono/secure-headers';
-import { codeOf, HarvestError, messageOf } from '../errors.js';
+import { codeOf, HarvestError, messageOf } from '../common/errors.js';
 
 export interface Serving {
   url: string;

@@ -1,5 +1,5 @@
-import { type Context, createContext } from '../context.js';
 import { readLogs } from '../logs/ingest.js';
+import { type Context, createContext } from '../store/context.js';
 import { dashboardData } from './data/dashboard.js';
 import type { Dashboard } from './types.js';
 

@@ -1,8 +1,8 @@
+import type { BenchHistory } from '../evaluate/bench/history.js';
+import type { Score } from '../evaluate/bench/scores.js';
+import type { Comparison, Flag, SkillOutcome } from '../evaluate/outcomes/types.js';
+import type { CandidateKind } from '../learn/mine/types.js';
 import type { Status } from '../library/library.js';
-import type { CandidateKind } from '../mine/types.js';
-import type { BenchHistory } from '../prove/bench/history.js';
-import type { Score } from '../prove/bench/scores.js';
-import type { Comparison, Flag, SkillOutcome } from '../prove/outcomes/types.js';
 import type { Failure, Patch } from '../store/failures.js';
 import type { Run } from '../store/runs.js';
 import type { Spend } from '../store/spend.js';

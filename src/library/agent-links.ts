@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Context } from '../context.js';
+import type { Context } from '../store/context.js';
 import { getFact, setFact } from '../store/facts.js';
 import type { LibrarySkill } from './library.js';
 import { isPossible, type Link, projectLinks, replaceLinks } from './links.js';

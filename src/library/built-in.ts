@@ -1,10 +1,10 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Context } from '../context.js';
-import { packageFile, readTextIfPresent, writeWhole } from '../files.js';
-import { BUILT_IN_SKILLS } from '../settings/library.js';
+import { packageFile, readTextIfPresent, writeWhole } from '../common/files.js';
+import { digest } from '../common/text/hash.js';
+import type { Context } from '../store/context.js';
 import { getFact, setFact } from '../store/facts.js';
-import { digest } from '../text/hash.js';
+import { BUILT_IN_SKILLS } from '../store/settings/library.js';
 import { removeEmptyFolders } from './disk.js';
 import { SKILL_FILE } from './folder.js';
 

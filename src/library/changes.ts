@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Context } from '../context.js';
-import { HarvestError } from '../errors.js';
+import { HarvestError } from '../common/errors.js';
+import type { Context } from '../store/context.js';
 import type { Change, Step } from '../store/journal.js';
 import type { SkillContent } from '../store/proposals.js';
 import type { SkillRecord } from '../store/skills.js';

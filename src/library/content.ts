@@ -1,6 +1,6 @@
+import { cut, oneLine } from '../common/text/cut.js';
+import { digest } from '../common/text/hash.js';
 import type { SkillContent } from '../store/proposals.js';
-import { cut, oneLine } from '../text/cut.js';
-import { digest } from '../text/hash.js';
 import { HIDING_KEY, parseSkillFile, withBody, withValue } from './skill-file.js';
 
 /** The limit of the Agent Skills specification. */

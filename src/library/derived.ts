@@ -1,11 +1,11 @@
-import type { Context } from '../context.js';
-import { writeBriefing } from '../repeats/briefing.js';
-import { hooksFolder } from '../repeats/ledger.js';
+import { writeBriefing } from '../hooks/briefing.js';
+import { installHooks } from '../hooks/install.js';
+import { hooksFolder } from '../hooks/ledger.js';
+import type { Context } from '../store/context.js';
 import { pluginSince } from '../store/plugin.js';
 import { syncAgentLinks } from './agent-links.js';
 import { syncBuiltIns } from './built-in.js';
 import { removeEmptyFolders } from './disk.js';
-import { installHooks } from './hooks.js';
 import { claimLibrary, isForeign } from './installation.js';
 import { draftsFolder, isPublished, readLibrary } from './library.js';
 import { syncLinks } from './links.js';

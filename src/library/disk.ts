@@ -1,8 +1,8 @@
 import { lstatSync, rmdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { z } from 'zod';
-import { codeOf, HarvestError } from '../errors.js';
-import { readTextIfPresent } from '../files.js';
+import { codeOf, HarvestError } from '../common/errors.js';
+import { readTextIfPresent } from '../common/files.js';
 
 /** Unlike `existsSync`, true for a link that leads nowhere. */
 export function isTaken(path: string): boolean {

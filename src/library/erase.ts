@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Context } from '../context.js';
-import { isInside } from '../files.js';
+import { isInside } from '../common/files.js';
+import type { Context } from '../store/context.js';
 import { fingerprint } from './content.js';
 import { makeStep } from './file-steps.js';
 import { readSkillFolder, SKILL_FILE, type Skill } from './folder.js';

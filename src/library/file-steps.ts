@@ -1,7 +1,7 @@
 import { cpSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { codeOf, HarvestError } from '../errors.js';
-import { readIfPresent, writeWhole } from '../files.js';
+import { codeOf, HarvestError } from '../common/errors.js';
+import { readIfPresent, writeWhole } from '../common/files.js';
 import type { FileStep, Step } from '../store/journal.js';
 import { isTaken, removeEmptyFolders } from './disk.js';
 

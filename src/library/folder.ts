@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { codeOf, messageOf } from '../errors.js';
+import { codeOf, messageOf } from '../common/errors.js';
 import { parseSkillFile, type SkillFile } from './skill-file.js';
 
 export interface Skill extends SkillFile {

@@ -1,11 +1,11 @@
 import { existsSync, mkdirSync, renameSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import type { Context } from '../context.js';
-import { HarvestError, UsageError } from '../errors.js';
-import { isInside, readTextIfPresent, writeWhole } from '../files.js';
+import { HarvestError, UsageError } from '../common/errors.js';
+import { isInside, readTextIfPresent, writeWhole } from '../common/files.js';
+import { counted } from '../common/text/cut.js';
+import type { Context } from '../store/context.js';
 import { getFact } from '../store/facts.js';
 import { listRecords } from '../store/skills.js';
-import { counted } from '../text/cut.js';
 
 const MARK = '.harvest-installation';
 

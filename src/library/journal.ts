@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import type { Context } from '../context.js';
-import { HarvestError, messageOf } from '../errors.js';
+import { HarvestError, messageOf } from '../common/errors.js';
+import type { Context } from '../store/context.js';
 import {
   beginEntry,
   type Change,

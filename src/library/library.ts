@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import type { Context } from '../context.js';
-import { HarvestError } from '../errors.js';
-import { isInside } from '../files.js';
+import { HarvestError } from '../common/errors.js';
+import { isInside } from '../common/files.js';
+import { digest } from '../common/text/hash.js';
+import type { Context } from '../store/context.js';
 import { listRecords, type SkillRecord } from '../store/skills.js';
-import { digest } from '../text/hash.js';
 import { fingerprint } from './content.js';
 import { isLink } from './disk.js';
 import { type Problem, readSkillFolder, type Skill } from './folder.js';

@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readlinkSync, realpathSync, symlinkSync, unlinkSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
-import { unique, uniqueBy } from '../collections.js';
-import type { Context } from '../context.js';
-import { messageOf } from '../errors.js';
+import { unique, uniqueBy } from '../common/collections.js';
+import { messageOf } from '../common/errors.js';
+import type { Context } from '../store/context.js';
 import { listProjects } from '../store/conversations.js';
 import { getFact, setFact } from '../store/facts.js';
 import { withLock } from '../store/lock.js';

@@ -1,8 +1,8 @@
 import { existsSync, renameSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { z } from 'zod';
-import type { Context } from '../context.js';
-import { writeWhole } from '../files.js';
+import { writeWhole } from '../common/files.js';
+import type { Context } from '../store/context.js';
 import { readJson } from './disk.js';
 
 const FRESH = { name: 'auto', version: '1.0.0', description: 'Skills harvested from your conversations' };

@@ -1,6 +1,6 @@
-import type { Context } from '../context.js';
+import { digest } from '../common/text/hash.js';
+import type { Context } from '../store/context.js';
 import { listRecords } from '../store/skills.js';
-import { digest } from '../text/hash.js';
 import { entriesOf } from './folder.js';
 import { installedSkills } from './installed.js';
 import { draftsFolder } from './library.js';

@@ -1,5 +1,5 @@
-import type { Context } from '../context.js';
-import { HarvestError } from '../errors.js';
+import { HarvestError } from '../common/errors.js';
+import type { Context } from '../store/context.js';
 import type { Change } from '../store/journal.js';
 import { pinning, puttingBack, restoring } from './changes.js';
 import { withLibrary } from './journal.js';

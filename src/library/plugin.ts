@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import type { Context } from '../context.js';
+import type { Context } from '../store/context.js';
 import { withLock } from '../store/lock.js';
 import { pluginSince, setPluginSince } from '../store/plugin.js';
 import { syncBuiltIns } from './built-in.js';

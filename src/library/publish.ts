@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import type { Context } from '../context.js';
+import { isoDate } from '../common/time.js';
+import type { Context } from '../store/context.js';
 import type { Step } from '../store/journal.js';
 import type { SkillContent } from '../store/proposals.js';
 import { getRecord, type Wait } from '../store/skills.js';
-import { isoDate } from '../time.js';
 import { descriptionFor } from './content.js';
 import { SKILL_FILE } from './folder.js';
 import { withLibrary } from './journal.js';

@@ -1,8 +1,8 @@
-import type { Context } from '../context.js';
-import { HarvestError } from '../errors.js';
+import { HarvestError } from '../common/errors.js';
+import { digest } from '../common/text/hash.js';
+import type { Context } from '../store/context.js';
 import { addProposal, listProposals, type SkillContent, setProposalState } from '../store/proposals.js';
 import type { Wait } from '../store/skills.js';
-import { digest } from '../text/hash.js';
 import { revising } from './changes.js';
 import { fingerprint, withContent } from './content.js';
 import { withLibrary } from './journal.js';

@@ -1,7 +1,7 @@
 import matter from 'gray-matter';
 import { isMap, isScalar, parse, parseDocument, stringify, type YAMLMap } from 'yaml';
-import { messageOf } from '../errors.js';
-import { oneLine } from '../text/cut.js';
+import { messageOf } from '../common/errors.js';
+import { oneLine } from '../common/text/cut.js';
 
 /** What a SKILL.md, or the Markdown file of a slash command, says. */
 export interface SkillFile {

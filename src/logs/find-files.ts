@@ -1,6 +1,6 @@
 import { readdirSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { codeOf, messageOf } from '../errors.js';
+import { codeOf, messageOf } from '../common/errors.js';
 
 export interface Problem {
   file: string;

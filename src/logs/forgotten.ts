@@ -1,10 +1,10 @@
-import type { Placed } from '../projects/choice.js';
-import { isTellingName, nameFromPath, portablePath } from '../projects/naming.js';
+import type { LogEvent } from '../common/events.js';
+import { digest } from '../common/text/hash.js';
 import { findConversations } from '../store/conversations.js';
 import type { Database } from '../store/database.js';
-import type { LogEvent } from '../store/event-types.js';
 import { countForgotten, forgottenDigests, type StoredFolder } from '../store/forget.js';
-import { digest } from '../text/hash.js';
+import type { Placed } from './projects/choice.js';
+import { isTellingName, nameFromPath, portablePath } from './projects/naming.js';
 import { openingOf } from './twins.js';
 
 /** What `harvest forget` has erased, known by digests alone. */

@@ -1,17 +1,17 @@
 import { existsSync } from 'node:fs';
-import { groupBy, sum, unique } from '../collections.js';
-import type { Context } from '../context.js';
-import { codeOf, HarvestError, messageOf, UsageError } from '../errors.js';
-import { isInside } from '../files.js';
-import { resolvePath } from '../paths.js';
-import { reviseProjects } from '../projects/revise.js';
+import { groupBy, sum, unique } from '../common/collections.js';
+import { codeOf, HarvestError, messageOf, UsageError } from '../common/errors.js';
+import { isInside } from '../common/files.js';
+import { resolvePath } from '../common/paths.js';
+import { digest } from '../common/text/hash.js';
+import type { Context } from '../store/context.js';
 import { markUsual } from '../store/event-writing.js';
 import { getFact, setFact } from '../store/facts.js';
-import { digest } from '../text/hash.js';
 import { type Turn, turnsOf } from './backlog/sharing.js';
 import { findFiles, type Problem } from './find-files.js';
 import { type FileSink, Intake, type NewCounts, UNSETTLED } from './intake.js';
 import { usualPlaces } from './places.js';
+import { reviseProjects } from './projects/revise.js';
 import { readers } from './readers.js';
 import { loadWatermark, type Mark, type Skipped, saveWatermark, type Watermark } from './watermark.js';
 

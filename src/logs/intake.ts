@@ -1,10 +1,10 @@
-import type { Context } from '../context.js';
-import { folderPlacer, type Placed } from '../projects/choice.js';
-import type { LogEvent } from '../store/event-types.js';
+import type { LogEvent } from '../common/events.js';
+import type { Context } from '../store/context.js';
 import { type ConversationUpdate, saveUpdate } from '../store/event-writing.js';
 import { getFact, setFact } from '../store/facts.js';
 import { noteFolder } from '../store/folders.js';
 import { Forgotten } from './forgotten.js';
+import { folderPlacer, type Placed } from './projects/choice.js';
 import type { EventSink, RawConversation, RawEvent } from './reader.js';
 import { eventId, sanitise } from './sanitise.js';
 import { foldTwins } from './twins.js';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import type { Context } from '../context.js';
-import { resolvePath } from '../paths.js';
+import { resolvePath } from '../common/paths.js';
+import type { Context } from '../store/context.js';
 
 /** OpenCode's release channels other than the stable one each have a database of their own. */
 const OPENCODE_DATABASES = ['opencode.db', 'opencode-dev.db', 'opencode-next.db', 'opencode-local.db'];

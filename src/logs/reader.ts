@@ -1,4 +1,4 @@
-import type { Outcome, SkillEvent } from '../store/event-types.js';
+import type { Outcome, SkillEvent } from '../common/events.js';
 
 /** One log format. A reader reports what a file holds, raw; redaction, cutting and counting happen after it. */
 export interface LogReader<Cursor = unknown> {

@@ -1,4 +1,4 @@
-import { HarvestError } from '../errors.js';
+import { HarvestError } from '../common/errors.js';
 import { readBytes } from './lines.js';
 import type { LogReader } from './reader.js';
 

@@ -1,10 +1,10 @@
-import { redact } from '../privacy/redact.js';
-import { remoteIn } from '../projects/git.js';
-import { errorShape, markOf } from '../shell/error-lines.js';
-import { judgeOutput } from '../shell/output.js';
-import type { LogEvent } from '../store/event-types.js';
-import { cut, oneLine } from '../text/cut.js';
-import { digest } from '../text/hash.js';
+import type { LogEvent } from '../common/events.js';
+import { redact } from '../common/redact/redact.js';
+import { errorShape, markOf } from '../common/shell/error-lines.js';
+import { judgeOutput } from '../common/shell/output.js';
+import { cut, oneLine } from '../common/text/cut.js';
+import { digest } from '../common/text/hash.js';
+import { remoteIn } from './projects/git.js';
 import type { RawEvent } from './reader.js';
 import { shortenPaths } from './short-paths.js';
 import { parseUserText } from './typed-text.js';

@@ -1,10 +1,10 @@
-import { addTo, compareText, sharedCount, unique } from '../collections.js';
+import { addTo, compareText, sharedCount, unique } from '../common/collections.js';
+import type { LogEvent } from '../common/events.js';
+import { digest } from '../common/text/hash.js';
+import { HOUR_MS } from '../common/time.js';
 import { eventsOf } from '../store/conversations.js';
 import type { Database } from '../store/database.js';
-import type { LogEvent } from '../store/event-types.js';
 import { type Form, foldInto, listForms } from '../store/twins.js';
-import { digest } from '../text/hash.js';
-import { HOUR_MS } from '../time.js';
 
 export interface Folded {
   twin: string;

@@ -1,4 +1,4 @@
-import { cut } from '../text/cut.js';
+import { cut } from '../common/text/cut.js';
 
 /** A user message, taken apart. */
 export interface UserText {

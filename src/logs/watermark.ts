@@ -1,5 +1,5 @@
-import { readTextIfPresent, writePrivate } from '../files.js';
-import { digest } from '../text/hash.js';
+import { readTextIfPresent, writePrivate } from '../common/files.js';
+import { digest } from '../common/text/hash.js';
 
 const VERSION = 1;
 const HIDDEN = 'forgotten:';

@@ -1,8 +1,8 @@
 import { existsSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import type { Context } from '../context.js';
-import { HarvestError, UsageError } from '../errors.js';
-import { redact } from '../privacy/redact.js';
+import { HarvestError, UsageError } from '../common/errors.js';
+import { redact } from '../common/redact/redact.js';
+import type { Context } from '../store/context.js';
 import { lockHolder, tryLock } from '../store/lock.js';
 import type { Clock, Ports } from './engine/ports.js';
 import { runRounds } from './engine/rounds.js';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { readTextIfPresent } from '../files.js';
-import { counted, oneLine } from '../text/cut.js';
+import { readTextIfPresent } from '../common/files.js';
+import { counted, oneLine } from '../common/text/cut.js';
 import type { RoundRecord, RunState, Stop } from './engine/state.js';
 import { drawPlan } from './plan/draw.js';
 import { formatDuration } from './plan/format.js';

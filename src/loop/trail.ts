@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { compareText } from '../collections.js';
-import { HarvestError, messageOf } from '../errors.js';
-import { makePrivateFolder, readTextIfPresent, writePrivate } from '../files.js';
-import { redact } from '../privacy/redact.js';
+import { compareText } from '../common/collections.js';
+import { HarvestError, messageOf } from '../common/errors.js';
+import { makePrivateFolder, readTextIfPresent, writePrivate } from '../common/files.js';
+import { redact } from '../common/redact/redact.js';
 import type { Trail } from './engine/ports.js';
 import type { RunState } from './engine/state.js';
 import type { LoopFile } from './plan/load.js';

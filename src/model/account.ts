@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Context } from '../context.js';
+import type { Context } from '../store/context.js';
 import { claudeEnvironment, requireClaude, withholdsApiKey } from './claude.js';
 import { parseJson } from './result.js';
 import { runClaude } from './run-claude.js';

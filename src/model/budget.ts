@@ -1,8 +1,8 @@
-import type { Context } from '../context.js';
-import type { Settings } from '../settings/schema.js';
+import { counted } from '../common/text/cut.js';
+import { DAY_MS, HOUR_MS } from '../common/time.js';
+import type { Context } from '../store/context.js';
+import type { Settings } from '../store/settings/schema.js';
 import { cancelCall, completeCall, limitedSpend, type Spend, startCall } from '../store/spend.js';
-import { counted } from '../text/cut.js';
-import { DAY_MS, HOUR_MS } from '../time.js';
 import { BudgetSpent } from './failure.js';
 import type { Usage } from './result.js';
 

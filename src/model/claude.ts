@@ -1,7 +1,7 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
-import { resolvePath, statePaths } from '../paths.js';
-import type { Settings } from '../settings/schema.js';
+import { resolvePath, statePaths } from '../common/paths.js';
+import type { Settings } from '../store/settings/schema.js';
 import { ModelFailure } from './failure.js';
 
 /** What Claude Code sets for its own children. With them, our `claude` would act as part of that conversation. */

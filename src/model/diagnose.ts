@@ -1,6 +1,6 @@
-import type { Context } from '../context.js';
-import { redact } from '../privacy/redact.js';
-import { cut, oneLine } from '../text/cut.js';
+import { redact } from '../common/redact/redact.js';
+import { cut, oneLine } from '../common/text/cut.js';
+import type { Context } from '../store/context.js';
 import { withholdsApiKey } from './claude.js';
 import { type FailureKind, ModelFailure } from './failure.js';
 import { parseResetTime } from './reset-time.js';

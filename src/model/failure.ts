@@ -1,4 +1,4 @@
-import { HarvestError } from '../errors.js';
+import { HarvestError } from '../common/errors.js';
 
 /** No other request would fare better until someone mends the cause, or time does. */
 const STOPPING_KINDS = [

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Context } from '../context.js';
+import type { Context } from '../store/context.js';
 import { Budget, type BudgetOptions } from './budget.js';
 import { claudeEnvironment, requireClaude } from './claude.js';
 import { diagnose, failure } from './diagnose.js';

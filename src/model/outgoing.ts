@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { redact } from '../privacy/redact.js';
+import { redact } from '../common/redact/redact.js';
 import type { ModelRequest } from './types.js';
 
 export interface Outgoing {

@@ -1,4 +1,4 @@
-import { DAY_MS, HOUR_MS, MINUTE_MS } from '../time.js';
+import { DAY_MS, HOUR_MS, MINUTE_MS } from '../common/time.js';
 
 const RESET = /resets (?:([A-Z][a-z]{2} \d{1,2})(?:, \d{4})?(?:,| at) )?(\d{1,2})(?::(\d\d))?([ap])m \(([\w/+-]+)\)/;
 const FURTHEST_DAYS = 35;

@@ -1,5 +1,5 @@
 import { execa } from 'execa';
-import { packageFile } from '../files.js';
+import { packageFile } from '../common/files.js';
 import type { Ending, Job } from './warden.js';
 
 export interface SuperviseOptions {

@@ -2,7 +2,7 @@
 // the channel to the warden closes, and the warden then ends the program's whole tree.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { messageOf } from '../errors.js';
+import { messageOf } from '../common/errors.js';
 import { ProcessTree } from './process-tree.js';
 
 export interface Job {

@@ -1,4 +1,4 @@
-import { DAY_MS } from '../time.js';
+import { DAY_MS } from '../common/time.js';
 import type { Database } from './database.js';
 
 export type CaseStatus = 'pass' | 'fail' | 'skipped';

@@ -1,5 +1,5 @@
+import type { Conversation, LogEvent, Project } from '../common/events.js';
 import type { Database } from './database.js';
-import type { Conversation, LogEvent, Project } from './event-types.js';
 
 export const END_OF_TIME = Number.MAX_SAFE_INTEGER;
 

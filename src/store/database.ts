@@ -3,8 +3,8 @@ import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import type Libsql from 'libsql';
-import { HarvestError, messageOf } from '../errors.js';
-import { makePrivateFolder } from '../files.js';
+import { HarvestError, messageOf } from '../common/errors.js';
+import { makePrivateFolder } from '../common/files.js';
 import { migrate } from './migrate.js';
 
 export type SqlValue = string | number | boolean | Buffer | null | undefined;

@@ -1,6 +1,6 @@
-import { compareText } from '../collections.js';
+import { compareText } from '../common/collections.js';
+import type { Conversation, LogEvent } from '../common/events.js';
 import type { Database } from './database.js';
-import type { Conversation, LogEvent } from './event-types.js';
 import { originalOf } from './twins.js';
 
 /** What one file has newly shown of one conversation. */

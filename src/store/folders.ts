@@ -1,4 +1,4 @@
-import { unique } from '../collections.js';
+import { unique } from '../common/collections.js';
 import type { Database } from './database.js';
 
 export interface FolderClues {

@@ -1,5 +1,5 @@
-import { messageOf } from '../errors.js';
-import { oneLine } from '../text/cut.js';
+import { messageOf } from '../common/errors.js';
+import { oneLine } from '../common/text/cut.js';
 import type { Database } from './database.js';
 
 /** The first damage that SQLite finds, if any. */

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { HarvestError } from '../errors.js';
-import { makePrivateFolder, readTextIfPresent, writePrivate } from '../files.js';
-import { isoTime, MINUTE_MS } from '../time.js';
+import { HarvestError } from '../common/errors.js';
+import { makePrivateFolder, readTextIfPresent, writePrivate } from '../common/files.js';
+import { isoTime, MINUTE_MS } from '../common/time.js';
 import { Database, isBusy } from './database.js';
 
 export type LockName = 'daemon' | 'run' | 'library';

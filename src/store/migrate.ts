@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { HarvestError } from '../errors.js';
-import { packageFile } from '../files.js';
+import { HarvestError } from '../common/errors.js';
+import { packageFile } from '../common/files.js';
 import type { Database } from './database.js';
 
 /** Applies each `migrations/NNN-name.sql` newer than the database, in order, all in one transaction. */

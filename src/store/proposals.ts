@@ -1,4 +1,4 @@
-import { digest } from '../text/hash.js';
+import { digest } from '../common/text/hash.js';
 import type { Database } from './database.js';
 
 /** The part of a skill that a writer writes. */

@@ -1,9 +1,9 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import type { Context } from '../context.js';
-import { messageOf } from '../errors.js';
-import { readTextIfPresent, writePrivate } from '../files.js';
+import { messageOf } from '../common/errors.js';
+import { readTextIfPresent, writePrivate } from '../common/files.js';
+import type { Context } from './context.js';
 
 // These are small files and not tables, so that the daemon needs no database and a shell hook can read them.
 

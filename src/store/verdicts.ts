@@ -1,5 +1,5 @@
-import { groupBy } from '../collections.js';
-import type { Candidate } from '../mine/types.js';
+import { groupBy } from '../common/collections.js';
+import type { Candidate } from '../learn/mine/types.js';
 import type { WriterName } from './attempts.js';
 import type { Database } from './database.js';
 

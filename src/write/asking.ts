@@ -1,9 +1,9 @@
-import { groupBy, tally, unique, uniqueBy } from '../collections.js';
-import { VERBS } from '../mine/requests/clauses.js';
-import { termsIn } from '../mine/requests/terms.js';
-import type { Candidate, Episode } from '../mine/types.js';
-import { termsOf, wordsOf, writingSystemOf } from '../similarity/terms.js';
-import { oneLine } from '../text/cut.js';
+import { groupBy, tally, unique, uniqueBy } from '../common/collections.js';
+import { termsOf, wordsOf, writingSystemOf } from '../common/similarity/terms.js';
+import { oneLine } from '../common/text/cut.js';
+import { VERBS } from '../learn/mine/requests/clauses.js';
+import { termsIn } from '../learn/mine/requests/terms.js';
+import type { Candidate, Episode } from '../learn/mine/types.js';
 import { plain } from './markdown.js';
 import { sentencesOf, standingPartOf, wordsAt } from './sentences.js';
 

@@ -1,17 +1,17 @@
 import { z } from 'zod';
+import { counted, cut, oneLine } from '../common/text/cut.js';
+import { promptFile } from '../common/text/prompt-file.js';
 import { parseSkillFile } from '../library/skill-file.js';
+import { asData } from '../model/data.js';
 import { BudgetSpent } from '../model/failure.js';
 import { outgoing } from '../model/outgoing.js';
+import { NotSent } from '../model/rehearsal.js';
 import type { Model, ModelRequest } from '../model/types.js';
-import { counted, cut, oneLine } from '../text/cut.js';
-import { promptFile } from '../text/prompt-file.js';
-import { asData } from './data.js';
 import type { Brief, Draft, Writer } from './draft.js';
 import type { Evidence } from './evidence.js';
 import { PACKAGE_NAME } from './gates/form.js';
 import { reviewRequest } from './gates/review.js';
 import { withoutPrivateText } from './gates.js';
-import { NotSent } from './rehearsal.js';
 import { withEachLanguage } from './triggers.js';
 
 const answerSchema = z.object({

@@ -1,12 +1,12 @@
-import { unique } from '../collections.js';
-import type { Context } from '../context.js';
+import { unique } from '../common/collections.js';
 import { makeRoom } from '../curate/room.js';
+import { requestsForOtherWork } from '../evaluate/cases/other-work.js';
+import { seedRouteCases } from '../evaluate/cases/seed.js';
+import { takeoverWarnings } from '../evaluate/route/takeover.js';
+import type { Episode } from '../learn/mine/types.js';
 import { addSkill } from '../library/publish.js';
 import { reviseSkill } from '../library/revise.js';
-import type { Episode } from '../mine/types.js';
-import { requestsForOtherWork } from '../prove/cases/other-work.js';
-import { seedRouteCases } from '../prove/cases/seed.js';
-import { takeoverWarnings } from '../prove/route/takeover.js';
+import type { Context } from '../store/context.js';
 import type { Wait } from '../store/skills.js';
 import type { Draft } from './draft.js';
 import { skillsBeside } from './gates/novelty.js';

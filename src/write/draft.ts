@@ -1,4 +1,4 @@
-import type { Candidate } from '../mine/types.js';
+import type { Candidate } from '../learn/mine/types.js';
 
 /** What a writer gives. The frontmatter and the final name are ours. */
 export interface Draft {

@@ -1,4 +1,4 @@
-import type { Candidate, Episode, Job } from '../mine/types.js';
+import type { Candidate, Episode, Job } from '../learn/mine/types.js';
 import { examplesOf } from './evidence/examples.js';
 import { habitsOf } from './evidence/habits.js';
 import { summaryOf, typedLines } from './evidence/summary.js';

@@ -1,10 +1,10 @@
-import { uniqueBy } from '../collections.js';
-import type { Context } from '../context.js';
-import { HarvestError } from '../errors.js';
+import { uniqueBy } from '../common/collections.js';
+import { HarvestError } from '../common/errors.js';
+import { patchedFrom } from '../evaluate/patch/evidence.js';
+import type { Candidate } from '../learn/mine/types.js';
+import { storedCandidate } from '../learn/scan.js';
 import { findSkill, type LibrarySkill } from '../library/library.js';
-import type { Candidate } from '../mine/types.js';
-import { patchedFrom } from '../prove/patch/evidence.js';
-import { storedCandidate } from '../scan/scan.js';
+import type { Context } from '../store/context.js';
 import type { Verdict } from '../store/verdicts.js';
 import { groundingCheck } from './gates/grounding.js';
 import { groundsOf, type RanCommand } from './gates/grounds.js';

@@ -1,11 +1,11 @@
-import type { Context } from '../context.js';
+import { redact } from '../common/redact/redact.js';
+import { findSameJob } from '../common/similarity/same-job.js';
+import { bindingsFor, editProblems, nameProblems } from '../learn/profile/bindings.js';
+import { wholeText } from '../learn/profile/sentences.js';
 import { parseSkillFile } from '../library/skill-file.js';
 import type { Model } from '../model/types.js';
-import { redact } from '../privacy/redact.js';
-import { bindingsFor, editProblems, nameProblems } from '../profile/bindings.js';
-import { wholeText } from '../profile/sentences.js';
-import { findSameJob } from '../similarity/same-job.js';
 import type { GateName, GateResult } from '../store/attempts.js';
+import type { Context } from '../store/context.js';
 import { formProblems, stringsIn } from './gates/form.js';
 import { groundingCheck } from './gates/grounding.js';
 import { type Grounds, groundsOf } from './gates/grounds.js';

@@ -1,4 +1,4 @@
-import { cut, oneLine } from '../text/cut.js';
+import { cut, oneLine } from '../common/text/cut.js';
 
 /** Stands in a section that has nothing yet. */
 const NONE = 'None seen.';

@@ -1,6 +1,6 @@
-import { addTo, groupBy, sharedCount, tally, unique } from '../collections.js';
-import type { Context } from '../context.js';
-import type { Candidate, Occurrence } from '../mine/types.js';
+import { addTo, groupBy, sharedCount, tally, unique } from '../common/collections.js';
+import type { Candidate, Occurrence } from '../learn/mine/types.js';
+import type { Context } from '../store/context.js';
 import { listRecords, type SkillRecord } from '../store/skills.js';
 import { listVerdicts, type Verdict } from '../store/verdicts.js';
 

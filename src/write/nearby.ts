@@ -1,4 +1,4 @@
-import type { Candidate, Job } from '../mine/types.js';
+import type { Candidate, Job } from '../learn/mine/types.js';
 import { type Situation, whySettled } from './plan.js';
 import { isHandIn, keyOf } from './runs.js';
 

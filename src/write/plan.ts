@@ -1,9 +1,9 @@
+import { DAY_MS, isoDate } from '../common/time.js';
+import type { Candidate, Job } from '../learn/mine/types.js';
 import type { LibrarySkill } from '../library/library.js';
-import type { Candidate, Job } from '../mine/types.js';
 import type { WriterName } from '../store/attempts.js';
 import type { SkillRecord } from '../store/skills.js';
 import type { Verdict } from '../store/verdicts.js';
-import { DAY_MS, isoDate } from '../time.js';
 import type { Memory } from './memory.js';
 
 /** A job to write: only the candidates that no skill carries yet, and the skill to revise if it has one. */

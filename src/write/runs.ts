@@ -1,9 +1,9 @@
-import { groupBy } from '../collections.js';
-import type { Episode } from '../mine/types.js';
-import { callsOf } from '../mine/work/calls.js';
-import { kindOfFile } from '../mine/work/files.js';
-import { typicalCommand } from '../mine/work/typical.js';
-import { type Action, conversationsOf, lastByKey, worksOf } from '../mine/work/work.js';
+import { groupBy } from '../common/collections.js';
+import type { Episode } from '../learn/mine/types.js';
+import { callsOf } from '../learn/mine/work/calls.js';
+import { kindOfFile } from '../learn/mine/work/files.js';
+import { typicalCommand } from '../learn/mine/work/typical.js';
+import { type Action, conversationsOf, lastByKey, worksOf } from '../learn/mine/work/work.js';
 
 /** What the commands in a job's episodes did. */
 export interface Runs {

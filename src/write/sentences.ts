@@ -1,4 +1,4 @@
-import type { Occurrence } from '../mine/types.js';
+import type { Occurrence } from '../learn/mine/types.js';
 
 const MAX_SHORT_REQUEST = 80;
 // Not "should" or "make sure", which mostly speak of that day's work.

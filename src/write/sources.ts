@@ -1,11 +1,11 @@
-import { unique } from '../collections.js';
-import type { Context } from '../context.js';
-import { isInside } from '../files.js';
-import type { Candidate, Episode } from '../mine/types.js';
-import { ownCasesFolder, readCaseFolder } from '../prove/cases/folder.js';
-import { withoutValidation } from '../prove/cases/held-back.js';
-import { loadEpisodes } from '../scan/episodes.js';
-import { sendableTest } from '../scan/scope.js';
+import { unique } from '../common/collections.js';
+import { isInside } from '../common/files.js';
+import { ownCasesFolder, readCaseFolder } from '../evaluate/cases/folder.js';
+import { withoutValidation } from '../evaluate/cases/held-back.js';
+import type { Candidate, Episode } from '../learn/mine/types.js';
+import { loadEpisodes } from '../logs/load-episodes.js';
+import { sendableTest } from '../logs/scope.js';
+import type { Context } from '../store/context.js';
 import { listProjects } from '../store/conversations.js';
 import { withoutPrivateText } from './gates.js';
 

@@ -1,7 +1,7 @@
-import { uniqueBy } from '../collections.js';
-import { listed } from '../mine/pattern.js';
-import type { Episode, Job } from '../mine/types.js';
-import { wordsOf, writingSystemOf } from '../similarity/terms.js';
+import { uniqueBy } from '../common/collections.js';
+import { wordsOf, writingSystemOf } from '../common/similarity/terms.js';
+import { listed } from '../learn/mine/pattern.js';
+import type { Episode, Job } from '../learn/mine/types.js';
 import { asksOf } from './asking.js';
 import { MAX_DESCRIPTION } from './gates/form.js';
 import { makeInert } from './gates/load-time.js';

@@ -1,16 +1,16 @@
-import type { Context } from '../context.js';
+import { counted } from '../common/text/cut.js';
 import { noteRecurrence } from '../curate/proposals/propose.js';
+import type { Job } from '../learn/mine/types.js';
+import { isNominated, requireNominationRoom } from '../learn/nominations.js';
 import { readLibrary } from '../library/library.js';
-import type { Job } from '../mine/types.js';
 import { NIGHT_MS } from '../model/budget.js';
 import { BudgetSpent, ModelFailure } from '../model/failure.js';
+import { NotSent } from '../model/rehearsal.js';
 import type { Model } from '../model/types.js';
-import { isNominated, requireNominationRoom } from '../repeats/nominations.js';
-import { counted } from '../text/cut.js';
+import type { Context } from '../store/context.js';
 import { Memory } from './memory.js';
 import { pitfallsNear } from './nearby.js';
 import { type Left, planFor, type Situation } from './plan.js';
-import { NotSent } from './rehearsal.js';
 import { type Written, writeJob } from './write-job.js';
 
 export interface JobNote {

@@ -1,6 +1,6 @@
-import type { Context } from '../context.js';
-import type { Episode } from '../mine/types.js';
+import type { Episode } from '../learn/mine/types.js';
 import type { Model } from '../model/types.js';
+import type { Context } from '../store/context.js';
 import { claudeWriter } from './claude-writer.js';
 import type { Writer } from './draft.js';
 import { evidenceFor } from './evidence.js';

@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { createProgram } from '../../src/cli/program.js';
-import { addReleases } from '../night/fixture.js';
+import { addReleases } from '../runs/night/fixture.js';
 import { checkout, createSandbox, sandbox } from '../support/sandbox.js';
 
 const [text, number, list, flag] = [String, Number, Array, Boolean].map((type) => expect.any(type));

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { findMerges } from '../../src/curate/duplicates/merges.js';
 import { ModelFailure } from '../../src/model/failure.js';
-import { migrate, publish, release, skillFile, writeSkills } from '../similarity/skills.js';
+import { migrate, publish, release, skillFile, writeSkills } from '../common/skills.js';
 import { sandbox } from '../support/sandbox.js';
 import { scriptedModel } from '../support/scripted-model.js';
 

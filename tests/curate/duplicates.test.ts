@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { findPairs } from '../../src/curate/duplicates/pairs.js';
-import { browserTests, migrate, publish, release, skillFile, writeSkills } from '../similarity/skills.js';
+import { browserTests, migrate, publish, release, skillFile, writeSkills } from '../common/skills.js';
 import { corpus, hasCorpus, sandbox } from '../support/sandbox.js';
 import { plantedSecrets } from '../support/secrets.js';
 

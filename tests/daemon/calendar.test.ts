@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
+import { isoTime } from '../../src/common/time.js';
 import { calendarOf } from '../../src/daemon/calendar.js';
-import { isoTime } from '../../src/time.js';
 
 const next = (expression, zone, after) => isoTime(calendarOf(expression, zone)(Date.parse(after)));
 

@@ -2,10 +2,10 @@ import { appendFileSync, readdirSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { openLog, readLog } from '../../src/daemon/log.js';
-import { surveyPlaces } from '../../src/daemon/survey.js';
+import { surveyPlaces } from '../../src/daemon/sweep.js';
 import { watchForUpgrade } from '../../src/daemon/upgrade.js';
-import { daemonSettings } from '../../src/settings/daemon.js';
 import { currentPause, lastRun, recordingRun } from '../../src/store/schedule.js';
+import { daemonSettings } from '../../src/store/settings/daemon.js';
 import { sandbox } from '../support/sandbox.js';
 
 describe('its own log', () => {

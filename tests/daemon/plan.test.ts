@@ -1,10 +1,10 @@
 import { describe, expect, it } from 'vitest';
+import { isoTime, MINUTE_MS } from '../../src/common/time.js';
 import { calendarOf } from '../../src/daemon/calendar.js';
 import { Pace } from '../../src/daemon/pace.js';
 import { planRun } from '../../src/daemon/plan.js';
-import { daemonSettings } from '../../src/settings/daemon.js';
 import { afterRun } from '../../src/store/schedule.js';
-import { isoTime, MINUTE_MS } from '../../src/time.js';
+import { daemonSettings } from '../../src/store/settings/daemon.js';
 
 const settings = daemonSettings.parse({});
 const at = (time) => Date.parse(`2026-${time}Z`);

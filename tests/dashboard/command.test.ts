@@ -4,8 +4,8 @@ import { request } from 'node:http';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { digest } from '../../src/text/hash.js';
-import { addReleases, withOneJob } from '../night/fixture.js';
+import { digest } from '../../src/common/text/hash.js';
+import { addReleases, withOneJob } from '../runs/night/fixture.js';
 import { sandbox } from '../support/sandbox.js';
 
 async function serve(box, args = []) {

@@ -1,15 +1,15 @@
 import { firstMonth, laterMonths, SHOP, START } from '../../demo/conversations.js';
 import { Transcript } from '../../demo/transcript.js';
+import { DAY_MS } from '../../src/common/time.js';
 import { acceptDrafts } from '../../src/curate/proposals/decide.js';
+import { folderKey } from '../../src/evaluate/bench/skills.js';
+import { ownCasesFolder, writeCase } from '../../src/evaluate/cases/folder.js';
 import { readLibrary } from '../../src/library/library.js';
 import { reviseSkill } from '../../src/library/revise.js';
-import { runNight } from '../../src/night/night.js';
-import { folderKey } from '../../src/prove/bench/skills.js';
-import { ownCasesFolder, writeCase } from '../../src/prove/cases/folder.js';
+import { runNight } from '../../src/runs/night/night.js';
 import { saveBenchRun } from '../../src/store/bench.js';
 import { addReview } from '../../src/store/failures.js';
 import { completeCall, startCall } from '../../src/store/spend.js';
-import { DAY_MS } from '../../src/time.js';
 import { plantedSecrets } from '../support/secrets.js';
 
 export const MARKUP = '</script><img src=x onerror="document.title=1"><!--<script>';

@@ -2,7 +2,7 @@ import { cpSync, existsSync, mkdirSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { execa } from 'execa';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { good, names, PASS, withOneJob } from '../night/fixture.js';
+import { good, names, PASS, withOneJob } from '../runs/night/fixture.js';
 import { mockApi } from '../support/mock-api.js';
 import { claudeEnv, hasClaude, listedSkills } from '../support/real-claude.js';
 import { checkout, createSandbox } from '../support/sandbox.js';

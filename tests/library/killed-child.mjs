@@ -22,7 +22,7 @@ for (const name of ['mkdirSync', 'renameSync', 'symlinkSync', 'rmdirSync', 'unli
 }
 syncBuiltinESMExports();
 
-const { createContext } = await import('../../dist/context.js');
+const { createContext } = await import('../../dist/store/context.js');
 const context = await createContext({ env: process.env, asOf: Number(asOf) });
 if (task === 'publish') {
   const { addSkill } = await import('../../dist/library/publish.js');

@@ -3,10 +3,10 @@ import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { Transcript } from '../../demo/transcript.js';
-import { createContext } from '../../src/context.js';
+import { DAY_MS, HOUR_MS } from '../../src/common/time.js';
 import { curate } from '../../src/curate/curate.js';
 import { addSkill } from '../../src/library/publish.js';
-import { DAY_MS, HOUR_MS } from '../../src/time.js';
+import { createContext } from '../../src/store/context.js';
 import { sandbox } from '../support/sandbox.js';
 
 export const OFFLINE = { kind: 'offline', detail: 'No model has reviewed it.' };

@@ -3,11 +3,11 @@ import { join } from 'node:path';
 import { execaSync } from 'execa';
 import { describe, expect, it } from 'vitest';
 import { Transcript } from '../../demo/transcript.js';
+import { DAY_MS, isoDate, isoTime } from '../../src/common/time.js';
+import { scanLogs } from '../../src/learn/scan.js';
 import { readLogs } from '../../src/logs/ingest.js';
-import { scanLogs } from '../../src/scan/scan.js';
 import { listConversations, listProjects } from '../../src/store/conversations.js';
-import { DAY_MS, isoDate, isoTime } from '../../src/time.js';
-import { invented, night } from '../night/fixture.js';
+import { invented, night } from '../runs/night/fixture.js';
 import { sandbox } from '../support/sandbox.js';
 import { jsonl } from './formats/read.js';
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { eventsOf, listConversations } from '../../src/store/conversations.js';
-import { History, ordinary } from '../mine/history.js';
+import { History, ordinary } from '../learn/mine/history.js';
 import { sandbox } from '../support/sandbox.js';
 
 const PADDING = `${JSON.stringify({ type: 'progress', data: 'x'.repeat(1000) })}\n`.repeat(1700);

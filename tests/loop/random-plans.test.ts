@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { sum } from '../../src/collections.js';
+import { sum } from '../../src/common/collections.js';
 import { crossCheck } from '../../src/loop/plan/cross-check.js';
 import { retriesOf } from '../../src/loop/plan/format.js';
 import { downstream, waitsFor } from '../../src/loop/plan/order.js';

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
+import { DAY_MS, HOUR_MS } from '../../src/common/time.js';
 import { Budget } from '../../src/model/budget.js';
 import { spendByDay, spendByPurpose, totalSpend } from '../../src/store/spend.js';
-import { DAY_MS, HOUR_MS } from '../../src/time.js';
 import { sandbox } from '../support/sandbox.js';
 
 const START = new Date(2026, 2, 1, 3).getTime();

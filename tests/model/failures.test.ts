@@ -7,7 +7,7 @@ import { diagnose } from '../../src/model/diagnose.js';
 import { createModel } from '../../src/model/model.js';
 import { parseResetTime } from '../../src/model/reset-time.js';
 import { parseResult } from '../../src/model/result.js';
-import { settingsSchema } from '../../src/settings/schema.js';
+import { settingsSchema } from '../../src/store/settings/schema.js';
 import { corpus, hasCorpus, sandbox } from '../support/sandbox.js';
 import { plantedSecrets } from '../support/secrets.js';
 

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { describe, expect, it, vi } from 'vitest';
 import { z } from 'zod';
+import { HOUR_MS } from '../../src/common/time.js';
 import { claudeVersion, payingAccount } from '../../src/model/account.js';
 import { createModel } from '../../src/model/model.js';
 import { totalSpend } from '../../src/store/spend.js';
-import { HOUR_MS } from '../../src/time.js';
 import { mockApi, usageLimit } from '../support/mock-api.js';
 import { claudeEnv, hasClaude, logIn } from '../support/real-claude.js';
 import { sandbox } from '../support/sandbox.js';

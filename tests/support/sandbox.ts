@@ -13,7 +13,7 @@ import { dirname, join, resolve } from 'node:path';
 import { execa } from 'execa';
 import { onTestFinished } from 'vitest';
 import { stringify } from 'yaml';
-import { createContext } from '../../src/context.js';
+import { createContext } from '../../src/store/context.js';
 
 export const checkout = resolve(import.meta.dirname, '../..');
 export const cli = join(checkout, 'dist/cli.js');

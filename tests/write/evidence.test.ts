@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { firstMonth } from '../../demo/conversations.js';
-import { scanLogs } from '../../src/scan/scan.js';
+import { scanLogs } from '../../src/learn/scan.js';
 import { evidenceFor } from '../../src/write/evidence.js';
 import { groundingCheck } from '../../src/write/gates/grounding.js';
 import { groundsOf } from '../../src/write/gates/grounds.js';
 import { citedEpisodes, scrubber } from '../../src/write/sources.js';
-import { withOneJob } from '../night/fixture.js';
+import { withOneJob } from '../runs/night/fixture.js';
 import { corpus, hasCorpus, sandbox } from '../support/sandbox.js';
 
 async function evidenceIn(box, { maySend = (_episode) => true, ...options } = {}) {

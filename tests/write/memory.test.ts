@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { decide } from '../../src/curate/proposals/decide.js';
-import { scanLogs } from '../../src/scan/scan.js';
+import { scanLogs } from '../../src/learn/scan.js';
 import { writeSkills } from '../../src/write/write-skills.js';
-import { good, invented, night, PASS, withOneJob } from '../night/fixture.js';
+import { good, invented, night, PASS, withOneJob } from '../runs/night/fixture.js';
 import { scriptedModel } from '../support/scripted-model.js';
 
 const agreeing = { draft: good, review: PASS };

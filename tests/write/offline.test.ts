@@ -2,12 +2,12 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { firstMonth, NOTES, START } from '../../demo/conversations.js';
 import { Transcript } from '../../demo/transcript.js';
-import { scanLogs } from '../../src/scan/scan.js';
-import { DAY_MS } from '../../src/time.js';
+import { DAY_MS } from '../../src/common/time.js';
+import { scanLogs } from '../../src/learn/scan.js';
 import { coveredBy } from '../../src/write/memory.js';
 import { writeJob } from '../../src/write/write-job.js';
 import { writeSkills } from '../../src/write/write-skills.js';
-import { addReleases, night, withOneJob } from '../night/fixture.js';
+import { addReleases, night, withOneJob } from '../runs/night/fixture.js';
 import { corpus, hasCorpus, sandbox } from '../support/sandbox.js';
 
 const section = (text, name) => text.split(`## ${name}\n`)[1].split('\n## ')[0].trim();

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { packageFile } from '../../files.js';
+import { packageFile } from '../../common/files.js';
 import { action } from '../action.js';
 
 export function addLoopCommands(program: Command): void {

@@ -1,9 +1,9 @@
-import type { Context } from '../../context.js';
+import { UsageError } from '../../common/errors.js';
+import { isoTime } from '../../common/time.js';
 import { runDaemon } from '../../daemon/run.js';
 import { Timetable } from '../../daemon/timetable.js';
-import { UsageError } from '../../errors.js';
+import type { Context } from '../../store/context.js';
 import { JOBS } from '../../store/schedule.js';
-import { isoTime } from '../../time.js';
 import type { Report } from '../action.js';
 import { showEntry } from './logs.js';
 import { when } from './times.js';

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import colors from 'picocolors';
-import type { Context } from '../../context.js';
 import { type LogEntry, logFiles, readLog } from '../../daemon/log.js';
 import { stampOf } from '../../daemon/stamp.js';
+import type { Context } from '../../store/context.js';
 import type { Input, Report } from '../action.js';
 import { localTime } from './times.js';
 

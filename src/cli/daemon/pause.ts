@@ -1,7 +1,7 @@
-import type { Context } from '../../context.js';
-import { UsageError } from '../../errors.js';
+import { UsageError } from '../../common/errors.js';
+import { DAY_MS, HOUR_MS, isoTime, MINUTE_MS } from '../../common/time.js';
+import type { Context } from '../../store/context.js';
 import { currentPause, savePause } from '../../store/schedule.js';
-import { DAY_MS, HOUR_MS, isoTime, MINUTE_MS } from '../../time.js';
 import type { Input, Report } from '../action.js';
 import { when } from './times.js';
 

@@ -1,6 +1,6 @@
-import type { Context } from '../../context.js';
-import { type Installation, installService, printService, uninstallService } from '../../service/install.js';
-import type { ManagerName } from '../../service/manager.js';
+import { type Installation, installService, printService, uninstallService } from '../../daemon/service/install.js';
+import type { ManagerName } from '../../daemon/service/manager.js';
+import type { Context } from '../../store/context.js';
 import type { Input, Report } from '../action.js';
 
 type ServiceInput = Input<{ for?: ManagerName }>;

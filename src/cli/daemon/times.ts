@@ -1,4 +1,4 @@
-import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../time.js';
+import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../common/time.js';
 
 const UNITS = [
   ['day', DAY_MS],

@@ -1,10 +1,10 @@
-import type { Context } from '../../context.js';
-import { type Night, runNight } from '../../night/night.js';
+import { counted } from '../../common/text/cut.js';
+import { type Night, runNight } from '../../runs/night/night.js';
 import type { WriterName } from '../../store/attempts.js';
+import type { Context } from '../../store/context.js';
 import { recordingRun } from '../../store/schedule.js';
-import { counted } from '../../text/cut.js';
 import type { Input, Report } from '../action.js';
-import { describeMending } from '../prove/failures.js';
+import { describeMending } from '../evaluate/failures.js';
 import { reportOf } from './results.js';
 import { describeFruitlessRead, describeRead, nothingFound } from './scan.js';
 import { describeSurvey } from './survey.js';

@@ -1,9 +1,9 @@
-import { groupBy, sum, uniqueBy } from '../../collections.js';
-import type { Context } from '../../context.js';
-import type { Results } from '../../night/results.js';
-import { counted } from '../../text/cut.js';
+import { groupBy, sum, uniqueBy } from '../../common/collections.js';
+import { counted } from '../../common/text/cut.js';
+import type { Unsent } from '../../model/rehearsal.js';
+import type { Results } from '../../runs/night/results.js';
+import type { Context } from '../../store/context.js';
 import type { Delivered } from '../../write/deliver.js';
-import type { Unsent } from '../../write/rehearsal.js';
 import type { Report } from '../action.js';
 
 /** What a run wrote, for `--now` and `draft`. */

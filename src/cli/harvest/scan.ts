@@ -1,9 +1,9 @@
-import { sum } from '../../collections.js';
-import type { Context } from '../../context.js';
+import { sum } from '../../common/collections.js';
+import { counted } from '../../common/text/cut.js';
+import type { Candidate } from '../../learn/mine/types.js';
+import { scanLogs } from '../../learn/scan.js';
 import type { ReadSummary } from '../../logs/ingest.js';
-import type { Candidate } from '../../mine/types.js';
-import { scanLogs } from '../../scan/scan.js';
-import { counted } from '../../text/cut.js';
+import type { Context } from '../../store/context.js';
 import { coveredBy } from '../../write/memory.js';
 import type { Input, Report } from '../action.js';
 import { table } from '../table.js';

@@ -1,6 +1,6 @@
-import type { Context } from '../../context.js';
-import type { Survey } from '../../survey/survey.js';
-import { counted } from '../../text/cut.js';
+import { counted } from '../../common/text/cut.js';
+import type { Survey } from '../../learn/survey/survey.js';
+import type { Context } from '../../store/context.js';
 
 const PATTERNS_SHOWN = 8;
 

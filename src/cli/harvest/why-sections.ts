@@ -1,11 +1,11 @@
-import type { Context } from '../../context.js';
+import { counted, cut, oneLine } from '../../common/text/cut.js';
+import { isoDate, isoTime } from '../../common/time.js';
 import { takeStock } from '../../curate/stock.js';
-import type { Candidate } from '../../mine/types.js';
+import type { Candidate } from '../../learn/mine/types.js';
 import { type Attempt, attemptsBehind } from '../../store/attempts.js';
+import type { Context } from '../../store/context.js';
 import { listJournal } from '../../store/journal.js';
 import { getRecord } from '../../store/skills.js';
-import { counted, cut, oneLine } from '../../text/cut.js';
-import { isoDate, isoTime } from '../../time.js';
 import { proofsOf, type Subject } from '../../write/explain.js';
 import { table } from '../table.js';
 

@@ -1,4 +1,4 @@
-import type { Context } from '../../context.js';
+import type { Context } from '../../store/context.js';
 import { subjectOf } from '../../write/explain.js';
 import type { Input, Report } from '../action.js';
 import { outcome } from '../insight/outcomes.js';

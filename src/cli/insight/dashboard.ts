@@ -1,10 +1,10 @@
 import { once } from 'node:events';
-import type { Context } from '../../context.js';
+import { HarvestError, messageOf } from '../../common/errors.js';
+import { writeWhole } from '../../common/files.js';
+import { resolvePath } from '../../common/paths.js';
 import { renderPage } from '../../dashboard/page.js';
 import { takeSnapshot } from '../../dashboard/snapshot.js';
-import { HarvestError, messageOf } from '../../errors.js';
-import { writeWhole } from '../../files.js';
-import { resolvePath } from '../../paths.js';
+import type { Context } from '../../store/context.js';
 import type { Input, Report } from '../action.js';
 
 export async function dashboard(

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
-import type { Context } from '../../context.js';
-import { readOutcomes } from '../../prove/outcomes/outcomes.js';
-import type { SkillOutcome } from '../../prove/outcomes/types.js';
-import { describeComparison, describeHints, NOT_CAUSE } from '../../prove/outcomes/wording.js';
-import { counted, cut } from '../../text/cut.js';
-import { isoDate } from '../../time.js';
+import { counted, cut } from '../../common/text/cut.js';
+import { isoDate } from '../../common/time.js';
+import { readOutcomes } from '../../evaluate/outcomes/outcomes.js';
+import type { SkillOutcome } from '../../evaluate/outcomes/types.js';
+import { describeComparison, describeHints, NOT_CAUSE } from '../../evaluate/outcomes/wording.js';
+import type { Context } from '../../store/context.js';
 import type { Subject } from '../../write/explain.js';
 
 const FLAGS_SHOWN = 3;

@@ -1,10 +1,10 @@
-import type { Context } from '../../context.js';
+import { counted, cut, oneLine } from '../../common/text/cut.js';
+import { isoDate, isoTime } from '../../common/time.js';
 import { calendarOf, machineTimeZone } from '../../daemon/calendar.js';
-import { type Replay, replay as replayLogs } from '../../repeats/replay/replay.js';
-import { daemonSettings } from '../../settings/daemon.js';
-import type { Settings } from '../../settings/schema.js';
-import { counted, cut, oneLine } from '../../text/cut.js';
-import { isoDate, isoTime } from '../../time.js';
+import { type Replay, replay as replayLogs } from '../../runs/replay/replay.js';
+import type { Context } from '../../store/context.js';
+import { daemonSettings } from '../../store/settings/daemon.js';
+import type { Settings } from '../../store/settings/schema.js';
 import type { Report } from '../action.js';
 import { table } from '../table.js';
 

@@ -1,9 +1,9 @@
-import type { Context } from '../../context.js';
+import { counted } from '../../common/text/cut.js';
 import * as stage from '../../curate/curate.js';
 import type { Move } from '../../curate/lifecycle.js';
 import { describeRoom } from '../../curate/room.js';
+import type { Context } from '../../store/context.js';
 import { recordingRun } from '../../store/schedule.js';
-import { counted } from '../../text/cut.js';
 import type { Input, Report } from '../action.js';
 import { table } from '../table.js';
 import { closed } from './wording.js';

@@ -1,10 +1,10 @@
-import { unique } from '../../collections.js';
-import type { Context } from '../../context.js';
+import { unique } from '../../common/collections.js';
+import { UsageError } from '../../common/errors.js';
 import { acceptDrafts, decide, type Outcome } from '../../curate/proposals/decide.js';
 import { rewriteProposals } from '../../curate/proposals/inbox.js';
 import { describeRoom, measureRoom } from '../../curate/room.js';
 import { takeStock } from '../../curate/stock.js';
-import { UsageError } from '../../errors.js';
+import type { Context } from '../../store/context.js';
 import type { Input, Report } from '../action.js';
 import { closed } from './wording.js';
 

@@ -1,12 +1,12 @@
-import { type Context, createContext } from '../../context.js';
+import { counted } from '../../common/text/cut.js';
+import { isoDate, isoTime } from '../../common/time.js';
 import { describeRoom, measureRoom } from '../../curate/room.js';
 import { type Stock, takeStock } from '../../curate/stock.js';
 import type { Skill } from '../../library/folder.js';
 import { recoverLibrary } from '../../library/journal.js';
 import type { LibrarySkill } from '../../library/library.js';
+import { type Context, createContext } from '../../store/context.js';
 import { listProjects } from '../../store/conversations.js';
-import { counted } from '../../text/cut.js';
-import { isoDate, isoTime } from '../../time.js';
 import type { Input, Report } from '../action.js';
 import { table } from '../table.js';
 

@@ -1,7 +1,7 @@
-import type { Context } from '../../context.js';
 import { rewriteProposals } from '../../curate/proposals/inbox.js';
 import * as journal from '../../library/journal.js';
 import { restoreSkill, setPinned } from '../../library/overrule.js';
+import type { Context } from '../../store/context.js';
 import type { Input, Report } from '../action.js';
 import { closed } from './wording.js';
 

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { isCancel, select, text } from '@clack/prompts';
 import colors from 'picocolors';
-import type { Context } from '../../context.js';
+import { counted } from '../../common/text/cut.js';
 import { type Decision, decide, type Outcome } from '../../curate/proposals/decide.js';
 import { applyTickedProposals, rewriteProposals } from '../../curate/proposals/inbox.js';
 import { type Proposal, pendingProposals } from '../../curate/proposals/pending.js';
@@ -12,7 +12,7 @@ import { describeUses, diffOf } from '../../curate/proposals/show.js';
 import { type Stock, takeStock } from '../../curate/stock.js';
 import { readLibrary } from '../../library/library.js';
 import { parseSkillFile } from '../../library/skill-file.js';
-import { counted } from '../../text/cut.js';
+import type { Context } from '../../store/context.js';
 import type { Input, Report } from '../action.js';
 import { closed } from './wording.js';
 

@@ -1,4 +1,4 @@
-import type { Context } from '../../context.js';
+import type { Context } from '../../store/context.js';
 
 /** Lines that tell what was done, with a last one when it was not done after all. */
 export function closed({ dryRun }: Context, lines: string[]): string {

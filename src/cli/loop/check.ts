@@ -1,7 +1,7 @@
-import type { Context } from '../../context.js';
 import { drawPlan } from '../../loop/plan/draw.js';
 import { type LoopFile, loadLoop } from '../../loop/plan/load.js';
 import { waitsFor } from '../../loop/plan/order.js';
+import type { Context } from '../../store/context.js';
 import type { Input, Report } from '../action.js';
 
 export function check(context: Context, { args: [file = ''] }: Input<object>): Report {

@@ -1,9 +1,9 @@
 import { basename, join } from 'node:path';
-import type { Context } from '../../context.js';
 import { canResume, isFinished, type Stop } from '../../loop/engine/state.js';
 import type { DataChoice } from '../../loop/plan/format.js';
 import { drive, type LoopResult, type LoopRun, newRun, unfinishedRun } from '../../loop/runs.js';
 import { effortOf } from '../../loop/summary.js';
+import type { Context } from '../../store/context.js';
 import type { Input, Report } from '../action.js';
 import { planReport } from './check.js';
 

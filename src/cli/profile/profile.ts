@@ -1,12 +1,12 @@
 import { join } from 'node:path';
-import type { Context } from '../../context.js';
-import { addEntry, forgetEntry, restoreEntry, type Taken } from '../../profile/by-hand.js';
-import { describe, entriesInForce, hasFaded, idOf, weightOf } from '../../profile/entry.js';
-import { learn } from '../../profile/learn/learn.js';
-import { PROFILE_FILES } from '../../profile/sections.js';
+import { isoDate } from '../../common/time.js';
+import { addEntry, forgetEntry, restoreEntry, type Taken } from '../../learn/profile/by-hand.js';
+import { describe, entriesInForce, hasFaded, idOf, weightOf } from '../../learn/profile/entry.js';
+import { learn } from '../../learn/profile/learn/learn.js';
+import { PROFILE_FILES } from '../../learn/profile/sections.js';
+import type { Context } from '../../store/context.js';
 import { listProjects } from '../../store/conversations.js';
 import { type Entry, type ForgottenEntry, storedEntries } from '../../store/profile.js';
-import { isoDate } from '../../time.js';
 import type { Input, Report } from '../action.js';
 import { closed } from '../library/wording.js';
 import { table } from '../table.js';

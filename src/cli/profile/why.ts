@@ -1,7 +1,7 @@
-import { describe, entriesInForce, idOf } from '../../profile/entry.js';
-import { influencesOn } from '../../profile/ranking.js';
+import { counted } from '../../common/text/cut.js';
+import { describe, entriesInForce, idOf } from '../../learn/profile/entry.js';
+import { influencesOn } from '../../learn/profile/ranking.js';
 import { ofSkills, type Shaping } from '../../store/profile.js';
-import { counted } from '../../text/cut.js';
 import type { WhySection } from '../harvest/why-sections.js';
 
 /** The entries that shaped a skill, or that move a candidate, and the edits that bind the skill. */

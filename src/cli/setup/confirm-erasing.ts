@@ -1,5 +1,5 @@
 import { confirm } from '@clack/prompts';
-import { HarvestError } from '../../errors.js';
+import { HarvestError } from '../../common/errors.js';
 
 /** Throws unless the person says yes. */
 export async function confirmErasing(question: string): Promise<void> {

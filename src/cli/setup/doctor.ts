@@ -1,8 +1,8 @@
 import colors from 'picocolors';
-import type { Context } from '../../context.js';
-import type { Check } from '../../setup/doctor/check.js';
-import { examine } from '../../setup/doctor/doctor.js';
-import { counted } from '../../text/cut.js';
+import { counted } from '../../common/text/cut.js';
+import type { Check } from '../../runs/setup/doctor/check.js';
+import { examine } from '../../runs/setup/doctor/doctor.js';
+import type { Context } from '../../store/context.js';
 import type { Report } from '../action.js';
 
 export async function doctor(context: Context): Promise<Report> {

@@ -1,12 +1,12 @@
-import type { Context } from '../../context.js';
+import { UsageError } from '../../common/errors.js';
+import { counted } from '../../common/text/cut.js';
+import { isoDate } from '../../common/time.js';
 import { dropEntries } from '../../daemon/log.js';
-import { UsageError } from '../../errors.js';
-import { erase, type Loss, lift, lossOf, wasForgotten, wipe } from '../../forget/forget.js';
-import type { SkillFate } from '../../forget/skills.js';
-import { findTarget, nothingNamed, type Target } from '../../forget/target.js';
 import { readLogs } from '../../logs/ingest.js';
-import { counted } from '../../text/cut.js';
-import { isoDate } from '../../time.js';
+import { erase, type Loss, lift, lossOf, wasForgotten, wipe } from '../../runs/forget/forget.js';
+import type { SkillFate } from '../../runs/forget/skills.js';
+import { findTarget, nothingNamed, type Target } from '../../runs/forget/target.js';
+import type { Context } from '../../store/context.js';
 import type { Input, Report } from '../action.js';
 import { confirmErasing } from './confirm-erasing.js';
 

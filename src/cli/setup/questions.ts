@@ -1,10 +1,10 @@
 import { confirm, isCancel, multiselect, note, select } from '@clack/prompts';
-import type { Reporter } from '../../context.js';
-import { HarvestError } from '../../errors.js';
-import type { NewProjects } from '../../setup/choices.js';
-import type { FoundProject } from '../../setup/discover.js';
-import type { OtherAgent } from '../../setup/preview.js';
-import { counted } from '../../text/cut.js';
+import { HarvestError } from '../../common/errors.js';
+import { counted } from '../../common/text/cut.js';
+import type { NewProjects } from '../../runs/setup/choices.js';
+import type { FoundProject } from '../../runs/setup/discover.js';
+import type { OtherAgent } from '../../runs/setup/preview.js';
+import type { Reporter } from '../../store/context.js';
 
 /** What `init` asks. Each question is given the answer that stands now. */
 export interface Questions {

@@ -1,10 +1,10 @@
 import colors from 'picocolors';
-import type { Context } from '../../context.js';
-import { describeSkipped } from '../../setup/skipped.js';
-import { gatherStatus, type Status } from '../../setup/status.js';
+import { counted, oneLine } from '../../common/text/cut.js';
+import { isoTime } from '../../common/time.js';
+import { describeSkipped } from '../../runs/setup/skipped.js';
+import { gatherStatus, type Status } from '../../runs/setup/status.js';
+import type { Context } from '../../store/context.js';
 import { type DaemonRecord, JOBS, type Job } from '../../store/schedule.js';
-import { counted, oneLine } from '../../text/cut.js';
-import { isoTime } from '../../time.js';
 import type { Report } from '../action.js';
 import { when } from '../daemon/times.js';
 import { repeatsStatus } from '../insight/outcomes.js';

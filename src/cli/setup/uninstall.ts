@@ -1,6 +1,6 @@
-import type { Context } from '../../context.js';
-import { uninstallAll } from '../../setup/uninstall.js';
-import { counted } from '../../text/cut.js';
+import { counted } from '../../common/text/cut.js';
+import { uninstallAll } from '../../runs/setup/uninstall.js';
+import type { Context } from '../../store/context.js';
 import type { Input, Report } from '../action.js';
 import { confirmErasing } from './confirm-erasing.js';
 

@@ -1,6 +1,6 @@
-import type { Context } from '../../context.js';
-import { linkForAgents, unlinkFromAgents } from '../../share/agents.js';
-import { counted } from '../../text/cut.js';
+import { counted } from '../../common/text/cut.js';
+import { linkForAgents, unlinkFromAgents } from '../../runs/share/agents.js';
+import type { Context } from '../../store/context.js';
 import type { Report } from '../action.js';
 import { closed } from '../library/wording.js';
 

@@ -1,9 +1,9 @@
-import type { Context } from '../../context.js';
+import { resolvePath } from '../../common/paths.js';
+import { counted } from '../../common/text/cut.js';
 import { rewriteProposals } from '../../curate/proposals/inbox.js';
-import { resolvePath } from '../../paths.js';
-import { type ExportOptions, exportSkills } from '../../share/export.js';
-import { promoteSkill } from '../../share/promote.js';
-import { counted } from '../../text/cut.js';
+import { type ExportOptions, exportSkills } from '../../runs/share/export.js';
+import { promoteSkill } from '../../runs/share/promote.js';
+import type { Context } from '../../store/context.js';
 import type { Input, Report } from '../action.js';
 import { closed } from '../library/wording.js';
 

@@ -1,14 +1,14 @@
 import { z } from 'zod';
-import type { Context } from '../../context.js';
+import type { SkillText } from '../../common/similarity/fingerprint.js';
+import { oneLine } from '../../common/text/cut.js';
+import { promptFile } from '../../common/text/prompt-file.js';
+import { anonymised, bindingsFor } from '../../learn/profile/bindings.js';
+import { briefingFor } from '../../learn/profile/briefing.js';
 import { withContent } from '../../library/content.js';
+import { asData } from '../../model/data.js';
 import { BudgetSpent } from '../../model/failure.js';
 import type { Model } from '../../model/types.js';
-import { anonymised, bindingsFor } from '../../profile/bindings.js';
-import { briefingFor } from '../../profile/briefing.js';
-import type { SkillText } from '../../similarity/fingerprint.js';
-import { oneLine } from '../../text/cut.js';
-import { promptFile } from '../../text/prompt-file.js';
-import { asData } from '../../write/data.js';
+import type { Context } from '../../store/context.js';
 import { runGates, withoutPrivateText } from '../../write/gates.js';
 
 export interface MergeCandidate extends SkillText {

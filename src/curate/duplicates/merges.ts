@@ -1,10 +1,10 @@
-import { compareText } from '../../collections.js';
-import type { Context } from '../../context.js';
+import { compareText } from '../../common/collections.js';
+import { digest } from '../../common/text/hash.js';
+import { anonymised, bindingsFor } from '../../learn/profile/bindings.js';
 import { BudgetSpent, ModelFailure } from '../../model/failure.js';
 import type { Model } from '../../model/types.js';
-import { anonymised, bindingsFor } from '../../profile/bindings.js';
+import type { Context } from '../../store/context.js';
 import { getMergeVerdict, putMergeVerdict } from '../../store/duplicates.js';
-import { digest } from '../../text/hash.js';
 import { judgePair, type MergeCandidate, type Verdict } from './judge.js';
 import { findPairs, type Pair } from './pairs.js';
 

@@ -1,6 +1,6 @@
-import type { Context } from '../../context.js';
-import type { SkillText } from '../../similarity/fingerprint.js';
-import { type LookAlike, rankLookAlikes } from '../../similarity/look-alikes.js';
+import type { SkillText } from '../../common/similarity/fingerprint.js';
+import { type LookAlike, rankLookAlikes } from '../../common/similarity/look-alikes.js';
+import type { Context } from '../../store/context.js';
 
 export interface Pair<Skill> extends LookAlike<Skill> {
   /** By the score alone. */
@@ -15,7 +15,7 @@ export async function findPairs<Skill extends SkillText>(
   skills: Skill[],
 ): Promise<{ pairs: Pair<Skill>[]; method: 'words' | 'embeddings' }> {
   const { threshold, shortlist, embeddings } = context.settings.duplicates;
-  const meanings = embeddings && (await (await import('../../similarity/embeddings.js')).meaningsOf(context, skills));
+  const meanings = embeddings && (await (await import('./embeddings.js')).meaningsOf(context, skills));
   const pairs = rankLookAlikes(skills, meanings)
     .filter(({ score }, rank) => rank < AT_LEAST || score >= Math.min(shortlist, threshold))
     .map((pair) => ({ ...pair, duplicate: pair.score >= threshold }));

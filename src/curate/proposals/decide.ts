@@ -1,10 +1,10 @@
-import type { Context } from '../../context.js';
-import { HarvestError, messageOf } from '../../errors.js';
+import { HarvestError, messageOf } from '../../common/errors.js';
 import { lettingGo, merging, publishing, rejecting, revising } from '../../library/changes.js';
 import { isFileProblem } from '../../library/disk.js';
 import { type Commit, withLibrary } from '../../library/journal.js';
 import { findSkill, type Library, type LibrarySkill, readLibrary, requireSkill } from '../../library/library.js';
 import { restoringByName } from '../../library/overrule.js';
+import type { Context } from '../../store/context.js';
 import type { Change, Step } from '../../store/journal.js';
 import { listProposals, type StoredProposal } from '../../store/proposals.js';
 import { draftsOf, whyOvertaken } from './pending.js';

@@ -1,6 +1,6 @@
-import { addTo } from '../../collections.js';
-import { counted, oneLine } from '../../text/cut.js';
-import { digest } from '../../text/hash.js';
+import { addTo } from '../../common/collections.js';
+import { counted, oneLine } from '../../common/text/cut.js';
+import { digest } from '../../common/text/hash.js';
 
 /** What the person has put under one proposal. */
 export interface Marks {

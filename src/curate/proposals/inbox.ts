@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
-import { unique } from '../../collections.js';
-import type { Context } from '../../context.js';
-import { readTextIfPresent, writeWhole } from '../../files.js';
+import { unique } from '../../common/collections.js';
+import { readTextIfPresent, writeWhole } from '../../common/files.js';
 import { isForeign } from '../../library/installation.js';
 import { withLibrary } from '../../library/journal.js';
 import { readLibrary } from '../../library/library.js';
+import type { Context } from '../../store/context.js';
 import { getFact, setFact } from '../../store/facts.js';
 import { listProposals, setProposalState } from '../../store/proposals.js';
 import { type Stock, takeStock } from '../stock.js';

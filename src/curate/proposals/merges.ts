@@ -1,7 +1,7 @@
-import type { Context } from '../../context.js';
 import { fingerprint } from '../../library/content.js';
 import { isCurated } from '../../library/library.js';
 import type { Model } from '../../model/types.js';
+import type { Context } from '../../store/context.js';
 import { addProposal, listProposals, type NewProposal } from '../../store/proposals.js';
 import { findMerges } from '../duplicates/merges.js';
 import type { Stock } from '../stock.js';

@@ -1,7 +1,7 @@
-import type { Context } from '../../context.js';
-import { readIfPresent } from '../../files.js';
+import { readIfPresent } from '../../common/files.js';
 import { fingerprint, withContent } from '../../library/content.js';
 import { isPublished, type Library, type LibrarySkill } from '../../library/library.js';
+import type { Context } from '../../store/context.js';
 import { listJournal } from '../../store/journal.js';
 import { listProposals, type ProposedAction, type StoredProposal } from '../../store/proposals.js';
 

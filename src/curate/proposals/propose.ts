@@ -1,10 +1,10 @@
-import { unique } from '../../collections.js';
-import type { Context } from '../../context.js';
-import { readIfPresent } from '../../files.js';
+import { unique } from '../../common/collections.js';
+import { readIfPresent } from '../../common/files.js';
+import { counted } from '../../common/text/cut.js';
+import { isoDate } from '../../common/time.js';
 import { type Library, type LibrarySkill, readLibrary } from '../../library/library.js';
+import type { Context } from '../../store/context.js';
 import { addProposal, type NewProposal } from '../../store/proposals.js';
-import { counted } from '../../text/cut.js';
-import { isoDate } from '../../time.js';
 
 export interface Occurrence {
   at: number;

@@ -1,6 +1,6 @@
 import { structuredPatch } from 'diff';
-import { counted } from '../../text/cut.js';
-import { isoDate } from '../../time.js';
+import { counted } from '../../common/text/cut.js';
+import { isoDate } from '../../common/time.js';
 import type { Stock } from '../stock.js';
 import type { Proposal } from './pending.js';
 

@@ -1,7 +1,7 @@
-import type { Context } from '../../context.js';
-import { countConversations } from '../../mine/pattern.js';
-import type { Candidate } from '../../mine/types.js';
-import { cut, oneLine } from '../../text/cut.js';
+import { cut, oneLine } from '../../common/text/cut.js';
+import { countConversations } from '../../learn/mine/pattern.js';
+import type { Candidate } from '../../learn/mine/types.js';
+import type { Context } from '../../store/context.js';
 import { type Situation, whySettled } from '../../write/plan.js';
 import type { Dashboard, Evidence } from '../types.js';
 

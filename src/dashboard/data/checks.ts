@@ -1,10 +1,10 @@
 import { basename } from 'node:path';
-import { groupBy, unique } from '../../collections.js';
-import type { Context } from '../../context.js';
-import { benchHistory } from '../../prove/bench/history.js';
-import { readCaseFolder } from '../../prove/cases/folder.js';
-import { failureHistory } from '../../prove/reflect/history.js';
-import { cut } from '../../text/cut.js';
+import { groupBy, unique } from '../../common/collections.js';
+import { cut } from '../../common/text/cut.js';
+import { benchHistory } from '../../evaluate/bench/history.js';
+import { readCaseFolder } from '../../evaluate/cases/folder.js';
+import { failureHistory } from '../../evaluate/reflect/history.js';
+import type { Context } from '../../store/context.js';
 import type { BenchView, Dashboard } from '../types.js';
 import { shown, shownDiff } from './text.js';
 

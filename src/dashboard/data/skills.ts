@@ -1,10 +1,10 @@
-import { groupBy, uniqueBy } from '../../collections.js';
-import type { Context } from '../../context.js';
+import { groupBy, uniqueBy } from '../../common/collections.js';
+import { DAY_MS } from '../../common/time.js';
 import type { Stock } from '../../curate/stock.js';
+import type { Outcomes } from '../../evaluate/outcomes/types.js';
 import { homeName, type LibrarySkill } from '../../library/library.js';
-import type { Outcomes } from '../../prove/outcomes/types.js';
+import type { Context } from '../../store/context.js';
 import { type JournalEntry, listJournal, stepsOf } from '../../store/journal.js';
-import { DAY_MS } from '../../time.js';
 import type { Memory } from '../../write/memory.js';
 import type { BenchView, Diff, SkillView } from '../types.js';
 import { evidenceOf } from './candidates.js';

@@ -1,5 +1,5 @@
+import { counted, cut } from '../../common/text/cut.js';
 import { diffOf } from '../../curate/proposals/show.js';
-import { counted, cut } from '../../text/cut.js';
 import { withoutPrivateText } from '../../write/gates.js';
 import type { Diff } from '../types.js';
 

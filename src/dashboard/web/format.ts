@@ -1,5 +1,5 @@
-import type { Score } from '../../prove/bench/scores.js';
-import { DAY_MS, isoDate } from '../../time.js';
+import { DAY_MS, isoDate } from '../../common/time.js';
+import type { Score } from '../../evaluate/bench/scores.js';
 
 // In UTC, as the commands print dates.
 const SHORT = new Intl.DateTimeFormat('en-GB', { day: 'numeric', month: 'short', timeZone: 'UTC' });

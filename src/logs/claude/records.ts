@@ -1,4 +1,4 @@
-import type { Outcome } from '../../store/event-types.js';
+import type { Outcome } from '../../common/events.js';
 
 /** The fields that we read. The format is no public API, so any of them may be missing or of another type. */
 export interface ClaudeRecord {

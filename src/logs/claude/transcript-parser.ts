@@ -1,5 +1,5 @@
 import { basename, dirname } from 'node:path';
-import { digest } from '../../text/hash.js';
+import { digest } from '../../common/text/hash.js';
 import { readBytes } from '../lines.js';
 import type { EventSink, LogFile, RawConversation, RawEvent } from '../reader.js';
 import { parseUserText } from '../typed-text.js';

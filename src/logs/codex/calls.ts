@@ -1,4 +1,4 @@
-import type { Outcome } from '../../store/event-types.js';
+import type { Outcome } from '../../common/events.js';
 import { outcomeOfCode, outcomeShownIn } from '../common/exit-status.js';
 import { contentText, type Fields, fieldsOf, parseJson, stringOf } from '../common/json.js';
 import { commandOf, kindOfTool, type ToolCall } from '../common/tools.js';

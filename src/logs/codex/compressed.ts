@@ -1,6 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { Decompress } from 'fzstd';
-import { HarvestError, messageOf } from '../../errors.js';
+import { HarvestError, messageOf } from '../../common/errors.js';
 import { giveRecord, type RecordHandler, type RecordsRead } from '../common/json-lines.js';
 import { MAX_LINE_BYTES } from '../lines.js';
 

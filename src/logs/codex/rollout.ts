@@ -1,4 +1,4 @@
-import { digest } from '../../text/hash.js';
+import { digest } from '../../common/text/hash.js';
 import { contentText, type Fields, fieldsOf, stringOf, timeOf } from '../common/json.js';
 import { eventIdsOf, type Place, Recorder, type Step, type TurnState } from '../common/recorder.js';
 import type { EventSink, LogFile } from '../reader.js';

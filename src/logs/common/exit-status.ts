@@ -1,4 +1,4 @@
-import type { Outcome } from '../../store/event-types.js';
+import type { Outcome } from '../../common/events.js';
 
 const STATUS_LINE =
   /^[ \t<([*_]{0,8}(?:error: )?(?:(?:process |command |shellId: \w{1,40} )?(?:exited|failed|completed) with (?:exit )?(?:code|status)|exit(?:[ _]code| status)?|退出码|終了コード)[*_:：=` ]{1,6}(-?\d{1,10})[>)\]*_`. ]{0,4}$/im;

@@ -1,4 +1,4 @@
-import { digest } from '../../text/hash.js';
+import { digest } from '../../common/text/hash.js';
 import { readBytes, readLines } from '../lines.js';
 import type { LogFile } from '../reader.js';
 import { type Fields, isFields, parseJson } from './json.js';

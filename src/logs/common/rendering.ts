@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { digest } from '../../text/hash.js';
+import { digest } from '../../common/text/hash.js';
 import type { EventSink, LogFile, RawConversation } from '../reader.js';
 import { type Entry, eventIdsOf, Recorder, type Step } from './recorder.js';
 import { timeInPath } from './written-time.js';

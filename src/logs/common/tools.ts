@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { unique } from '../../collections.js';
-import type { Outcome } from '../../store/event-types.js';
+import { unique } from '../../common/collections.js';
+import type { Outcome } from '../../common/events.js';
 import type { RawEvent } from '../reader.js';
 import { type Fields, stringOf } from './json.js';
 

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { HarvestError } from '../../errors.js';
+import { HarvestError } from '../../common/errors.js';
 import type { LogFile, Reading } from '../reader.js';
 import { type Fields, isFields, parseJson } from './json.js';
 

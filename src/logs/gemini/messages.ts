@@ -1,4 +1,4 @@
-import type { Outcome } from '../../store/event-types.js';
+import type { Outcome } from '../../common/events.js';
 import { contentText, type Fields, fieldsOf, listOf, stringOf } from '../common/json.js';
 import { type Entry, slashCommandIn } from '../common/recorder.js';
 import { kindOfTool, type ToolCall } from '../common/tools.js';

@@ -1,6 +1,6 @@
 import { basename, dirname, join } from 'node:path';
-import { readTextIfPresent } from '../../files.js';
-import { digest } from '../../text/hash.js';
+import { readTextIfPresent } from '../../common/files.js';
+import { digest } from '../../common/text/hash.js';
 import { type Fields, fieldsOf, parseJson, stringOf } from '../common/json.js';
 import { type Extent, extentOf, ifStillValid, looksLikeJson, readRecords } from '../common/json-lines.js';
 import { readWholeJson, wholeReading } from '../common/whole-file.js';

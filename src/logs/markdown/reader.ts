@@ -1,4 +1,4 @@
-import { isoDate } from '../../time.js';
+import { isoDate } from '../../common/time.js';
 import { mayBeRendering, recordRendering } from '../common/rendering.js';
 import { decode, linesOf, readWhole, wholeReading } from '../common/whole-file.js';
 import { dayIn, timeInPath } from '../common/written-time.js';

@@ -1,6 +1,6 @@
-import { groupBy } from '../../collections.js';
+import { groupBy } from '../../common/collections.js';
+import { digest } from '../../common/text/hash.js';
 import type { Database } from '../../store/database.js';
-import { digest } from '../../text/hash.js';
 import { type Fields, fieldsOf, isFields, parseJson, stringOf } from '../common/json.js';
 import type { EventSink, LogReader, Reading } from '../reader.js';
 import { type Message, recordSession } from './session.js';

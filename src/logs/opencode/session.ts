@@ -1,4 +1,4 @@
-import type { Outcome } from '../../store/event-types.js';
+import type { Outcome } from '../../common/events.js';
 import { outcomeOfCode, outcomeShownIn } from '../common/exit-status.js';
 import { folderWithin } from '../common/folders.js';
 import { contentText, type Fields, fieldsOf, listOf, parseJson, stringOf, timeOf } from '../common/json.js';

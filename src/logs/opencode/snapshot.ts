@@ -2,7 +2,7 @@ import { chmodSync, constants, copyFileSync, mkdtempSync, rmSync, statSync } fro
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { HarvestError, messageOf } from '../../errors.js';
+import { HarvestError, messageOf } from '../../common/errors.js';
 import { Database } from '../../store/database.js';
 
 /**

@@ -1,4 +1,4 @@
-import type { Outcome } from '../../store/event-types.js';
+import type { Outcome } from '../../common/events.js';
 import { resultOf } from '../codex/calls.js';
 import { outcomeShownIn } from '../common/exit-status.js';
 import { fieldsOf, parseJson } from '../common/json.js';

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import type { Outcome } from '../../store/event-types.js';
+import type { Outcome } from '../../common/events.js';
 import { outcomeShownIn } from '../common/exit-status.js';
 import { type Entry, slashCommandIn } from '../common/recorder.js';
 import { mayBeRendering, recordRendering } from '../common/rendering.js';

@@ -1,4 +1,4 @@
-import { oneLine } from '../../text/cut.js';
+import { oneLine } from '../../common/text/cut.js';
 import type { Gate } from '../plan/format.js';
 import type { Data, Judged, Outcome } from './ports.js';
 import { joinOutputs, type Run } from './run.js';

@@ -1,4 +1,4 @@
-import { counted } from '../../text/cut.js';
+import { counted } from '../../common/text/cut.js';
 import { type Gate, type Loop, type Phase, retriesOf } from '../plan/format.js';
 import { type Check, findingsOf, runCheck } from './gate.js';
 import type { Data } from './ports.js';

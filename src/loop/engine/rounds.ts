@@ -1,4 +1,4 @@
-import { counted } from '../../text/cut.js';
+import { counted } from '../../common/text/cut.js';
 import type { DataChoice, Loop, Plan } from '../plan/format.js';
 import { downstream, finalPhases, waitsFor } from '../plan/order.js';
 import { runCheck } from './gate.js';

@@ -1,5 +1,5 @@
-import { sum } from '../../collections.js';
-import { cut, oneLine } from '../../text/cut.js';
+import { sum } from '../../common/collections.js';
+import { cut, oneLine } from '../../common/text/cut.js';
 import { type DataChoice, formatDuration, type Plan } from '../plan/format.js';
 import type { Data, Outcome, Ports } from './ports.js';
 import {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Mistake } from '../../settings/checked-yaml.js';
+import type { Mistake } from '../../store/settings/checked-yaml.js';
 import { downstream, finalPhases } from './order.js';
 
 const word = z.string().optional().catch(undefined);

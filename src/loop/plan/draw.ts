@@ -1,6 +1,6 @@
-import { groupBy } from '../../collections.js';
-import { redact } from '../../privacy/redact.js';
-import { counted, cut, oneLine } from '../../text/cut.js';
+import { groupBy } from '../../common/collections.js';
+import { redact } from '../../common/redact/redact.js';
+import { counted, cut, oneLine } from '../../common/text/cut.js';
 import { callsModel, formatDuration, type Gate, type Loop, type Phase, type Plan, retriesOf } from './format.js';
 import { waitsFor } from './order.js';
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { HOUR_MS, MINUTE_MS } from '../../time.js';
+import { HOUR_MS, MINUTE_MS } from '../../common/time.js';
 
 const UNIT_MS: Record<string, number> = { '': 1000, s: 1000, m: MINUTE_MS, h: HOUR_MS };
 const DURATION = /^(\d{1,6}(?:\.\d+)?) ?([smhSMH]?)$/;

@@ -1,11 +1,11 @@
 import { statSync } from 'node:fs';
 import { parse } from 'node:path';
-import type { Context } from '../../context.js';
-import { UsageError } from '../../errors.js';
-import { readTextIfPresent } from '../../files.js';
-import { resolvePath } from '../../paths.js';
-import { parseCheckedYaml } from '../../settings/checked-yaml.js';
-import { digest } from '../../text/hash.js';
+import { UsageError } from '../../common/errors.js';
+import { readTextIfPresent } from '../../common/files.js';
+import { resolvePath } from '../../common/paths.js';
+import { digest } from '../../common/text/hash.js';
+import type { Context } from '../../store/context.js';
+import { parseCheckedYaml } from '../../store/settings/checked-yaml.js';
 import { crossCheck } from './cross-check.js';
 import { loopSchema, type Plan } from './format.js';
 import { type LoopSkill, skillFinder } from './skills.js';

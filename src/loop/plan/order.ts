@@ -1,4 +1,4 @@
-import { unique } from '../../collections.js';
+import { unique } from '../../common/collections.js';
 
 /** As much of a plan as decides what runs after what. */
 export interface Ordered {

@@ -1,9 +1,9 @@
 import { realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Context } from '../../context.js';
-import { isInside } from '../../files.js';
+import { isInside } from '../../common/files.js';
 import { readCommandFolder, readSkillFolder, type Skill } from '../../library/folder.js';
 import { installedSkills } from '../../library/installed.js';
+import type { Context } from '../../store/context.js';
 
 export interface LoopSkill extends Skill {
   /** The plugin it is run under. With the name, that is what a log shows as used. */

@@ -1,8 +1,8 @@
-import type { Context } from '../../context.js';
 import { requireClaude } from '../../model/claude.js';
 import { diagnose } from '../../model/diagnose.js';
 import { parseResult } from '../../model/result.js';
 import { supervise } from '../../model/supervise.js';
+import type { Context } from '../../store/context.js';
 import type { ModelCall, Outcome } from '../engine/ports.js';
 import { endingOf } from './command.js';
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { promptFile } from '../../common/text/prompt-file.js';
 import { claudeEnvironment } from '../../model/claude.js';
 import { outgoing } from '../../model/outgoing.js';
-import { promptFile } from '../../text/prompt-file.js';
 import type { JudgeCall, Judged } from '../engine/ports.js';
 import { callClaude } from './claude.js';
 import type { Site } from './runner.js';

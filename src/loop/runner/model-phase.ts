@@ -1,11 +1,11 @@
 import { symlinkSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { writeWhole } from '../../files.js';
+import { writeWhole } from '../../common/files.js';
+import { redact } from '../../common/redact/redact.js';
+import { promptFile } from '../../common/text/prompt-file.js';
 import { entriesOf, SKILL_FILE } from '../../library/folder.js';
 import { renderSkillFile } from '../../library/skill-file.js';
 import { claudeEnvironment } from '../../model/claude.js';
-import { redact } from '../../privacy/redact.js';
-import { promptFile } from '../../text/prompt-file.js';
 import type { Outcome, WorkCall } from '../engine/ports.js';
 import type { LoopSkill } from '../plan/skills.js';
 import { callClaude } from './claude.js';

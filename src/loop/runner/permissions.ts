@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { z } from 'zod';
-import { unique } from '../../collections.js';
-import { messageOf, UsageError } from '../../errors.js';
-import { readTextIfPresent } from '../../files.js';
+import { unique } from '../../common/collections.js';
+import { messageOf, UsageError } from '../../common/errors.js';
+import { readTextIfPresent } from '../../common/files.js';
 import { ancestors } from '../plan/skills.js';
 
 /** What a phase keeps of the person's Claude Code settings: how to log in, and what is forbidden. */

@@ -1,8 +1,8 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Context } from '../../context.js';
-import { makePrivateFolder } from '../../files.js';
+import { makePrivateFolder } from '../../common/files.js';
 import { requireClaude } from '../../model/claude.js';
+import type { Context } from '../../store/context.js';
 import type { Outcome, Runner } from '../engine/ports.js';
 import { callsModel } from '../plan/format.js';
 import type { LoopFile } from '../plan/load.js';

@@ -1,7 +1,7 @@
-import { sharedCount, unique, uniqueBy } from '../../collections.js';
-import type { Candidate, Episode, Occurrence, Step } from '../../mine/types.js';
-import { type Action, isNotable, lastByKey, worksOf } from '../../mine/work/work.js';
-import { isoDate } from '../../time.js';
+import { sharedCount, unique, uniqueBy } from '../../common/collections.js';
+import { isoDate } from '../../common/time.js';
+import type { Candidate, Episode, Occurrence, Step } from '../../learn/mine/types.js';
+import { type Action, isNotable, lastByKey, worksOf } from '../../learn/mine/work/work.js';
 import { keyOf } from '../runs.js';
 import { brief, commandText, field, lines, quoted } from './format.js';
 import { isTelling, skipsCheck } from './steps.js';

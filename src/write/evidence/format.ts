@@ -1,4 +1,4 @@
-import { cut, oneLine } from '../../text/cut.js';
+import { cut, oneLine } from '../../common/text/cut.js';
 
 const MESSAGE =
   /"\$\(cat <<[\s\S]*?(?:\n\s*\)"|$)|(?<=(?:-a?m|--message|--title|--body|--notes)[ =])(?:"[^"]*(?:"|$)|'[^']*(?:'|$))/g;

@@ -1,7 +1,7 @@
-import { unique } from '../../collections.js';
-import type { Candidate, Episode } from '../../mine/types.js';
-import { typicalCommand } from '../../mine/work/typical.js';
-import { type Action, conversationsOf, didWork, isNotable, lastByKey, worksOf } from '../../mine/work/work.js';
+import { unique } from '../../common/collections.js';
+import type { Candidate, Episode } from '../../learn/mine/types.js';
+import { typicalCommand } from '../../learn/mine/work/typical.js';
+import { type Action, conversationsOf, didWork, isNotable, lastByKey, worksOf } from '../../learn/mine/work/work.js';
 import { closingLine, isHandIn, runsIn } from '../runs.js';
 import { commandText, lines, quoted } from './format.js';
 import { isTelling, skipsCheck } from './steps.js';

@@ -1,5 +1,5 @@
-import type { Step } from '../../mine/types.js';
-import { type Action, isNotable } from '../../mine/work/work.js';
+import type { Step } from '../../learn/mine/types.js';
+import { type Action, isNotable } from '../../learn/mine/work/work.js';
 import { skipsACheck } from '../gates/risk.js';
 import { isAimlessLook, isHousekeeping } from '../runs.js';
 

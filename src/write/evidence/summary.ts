@@ -1,9 +1,9 @@
-import { groupBy, tally, unique, uniqueBy } from '../../collections.js';
-import { VERBS } from '../../mine/requests/clauses.js';
-import type { Candidate, Episode, Failure } from '../../mine/types.js';
-import { termsOf, writingSystemOf } from '../../similarity/terms.js';
-import { counted } from '../../text/cut.js';
-import { isoDate } from '../../time.js';
+import { groupBy, tally, unique, uniqueBy } from '../../common/collections.js';
+import { termsOf, writingSystemOf } from '../../common/similarity/terms.js';
+import { counted } from '../../common/text/cut.js';
+import { isoDate } from '../../common/time.js';
+import { VERBS } from '../../learn/mine/requests/clauses.js';
+import type { Candidate, Episode, Failure } from '../../learn/mine/types.js';
 import { isStanding, sentencesOf, wordsAt } from '../sentences.js';
 import { brief, code, commandText, field, lines, quoted } from './format.js';
 

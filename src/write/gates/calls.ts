@@ -1,4 +1,4 @@
-import { type Invocation, parseShell } from '../../shell/parse.js';
+import { type Invocation, parseShell } from '../../common/shell/parse.js';
 import { isCommonProgram, LAUNCHERS, PLAIN_TOOLS, TWO_LEVEL_TOOLS, takesSubcommand } from './programs.js';
 
 /** One simple command, with the differences that change nothing taken out. */

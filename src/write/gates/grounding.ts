@@ -1,5 +1,5 @@
-import { groupBy, unique, uniqueBy } from '../../collections.js';
-import { cut, oneLine } from '../../text/cut.js';
+import { groupBy, unique, uniqueBy } from '../../common/collections.js';
+import { cut, oneLine } from '../../common/text/cut.js';
 import { type Call, HOLE, ranCalls, shownCalls } from './calls.js';
 import { claimsOf, flagsOffered, type Stance, type Vocabulary } from './claims.js';
 import { type Grounds, plainWords, type RanCommand } from './grounds.js';

@@ -1,6 +1,6 @@
-import { unique, uniqueBy } from '../../collections.js';
-import type { Episode } from '../../mine/types.js';
-import type { Outcome } from '../../store/event-types.js';
+import { unique, uniqueBy } from '../../common/collections.js';
+import type { Outcome } from '../../common/events.js';
+import type { Episode } from '../../learn/mine/types.js';
 import { withoutPastedOrders } from './pasted.js';
 
 export interface RanCommand {

@@ -1,7 +1,7 @@
-import type { Context } from '../../context.js';
 import type { Skill } from '../../library/folder.js';
 import { installedSkills } from '../../library/installed.js';
 import { readLibrary } from '../../library/library.js';
+import type { Context } from '../../store/context.js';
 
 /** The skills, of any author, that load where a skill for `project` would. Drafts and archived ones count. */
 export function skillsBeside(context: Context, project: string | null, leftOut: string[]): Skill[] {

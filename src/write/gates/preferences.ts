@@ -1,4 +1,4 @@
-import { cut, oneLine } from '../../text/cut.js';
+import { cut, oneLine } from '../../common/text/cut.js';
 import { plainWords } from './grounds.js';
 import type { Passage } from './passages.js';
 

@@ -1,5 +1,5 @@
-import { unique } from '../../collections.js';
-import { findSecrets } from '../../privacy/redact.js';
+import { unique } from '../../common/collections.js';
+import { findSecrets } from '../../common/redact/redact.js';
 
 /** Also in the form that Claude Code gives its log folders, `-Users-name-…`. */
 export const HOME_PATH =

@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { promptFile } from '../../common/text/prompt-file.js';
+import { asData } from '../../model/data.js';
 import type { ModelRequest } from '../../model/types.js';
-import { promptFile } from '../../text/prompt-file.js';
-import { asData } from '../data.js';
 
 const reviewSchema = z.object({
   verdict: z.enum(['pass', 'revise', 'reject']),

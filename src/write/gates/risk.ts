@@ -1,5 +1,5 @@
-import { unique } from '../../collections.js';
-import { cut, oneLine } from '../../text/cut.js';
+import { unique } from '../../common/collections.js';
+import { cut, oneLine } from '../../common/text/cut.js';
 import { type Grounds, plainWords } from './grounds.js';
 import { forbids, type Passage, passagesOf } from './passages.js';
 import { TO_ANY_READER } from './pasted.js';

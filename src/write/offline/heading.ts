@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
-import { unique } from '../../collections.js';
-import { code, listed } from '../../mine/pattern.js';
-import type { Candidate, Job } from '../../mine/types.js';
-import { termsOf, termsOfWord, wordsOf } from '../../similarity/terms.js';
+import { unique } from '../../common/collections.js';
+import { termsOf, termsOfWord, wordsOf } from '../../common/similarity/terms.js';
+import { code, listed } from '../../learn/mine/pattern.js';
+import type { Candidate, Job } from '../../learn/mine/types.js';
 import { plain, quotation, sentence } from '../markdown.js';
 import { isCheck, keyOf } from '../runs.js';
 import type { IsSound } from '../soundness.js';

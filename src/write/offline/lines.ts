@@ -1,6 +1,6 @@
-import { unique, uniqueBy } from '../../collections.js';
-import { code } from '../../mine/pattern.js';
-import type { Candidate, Episode, Job } from '../../mine/types.js';
+import { unique, uniqueBy } from '../../common/collections.js';
+import { code } from '../../learn/mine/pattern.js';
+import type { Candidate, Episode, Job } from '../../learn/mine/types.js';
 import { keyOf, runsIn } from '../runs.js';
 import type { IsSound, Section } from '../soundness.js';
 import { type SideSteps, sideStepsOf } from './side-steps.js';

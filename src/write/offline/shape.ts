@@ -1,5 +1,5 @@
-import { uniqueBy } from '../../collections.js';
-import type { Candidate } from '../../mine/types.js';
+import { uniqueBy } from '../../common/collections.js';
+import type { Candidate } from '../../learn/mine/types.js';
 import { isEveryday, isHandIn, keyOf } from '../runs.js';
 
 /** The files whose change calls for a workflow, when it is of the kind "after changing this, run that". */

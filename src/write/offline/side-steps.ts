@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
-import { unique } from '../../collections.js';
-import { code } from '../../mine/pattern.js';
-import type { Candidate, Episode } from '../../mine/types.js';
-import { termsOf } from '../../similarity/terms.js';
+import { unique } from '../../common/collections.js';
+import { termsOf } from '../../common/similarity/terms.js';
+import { code } from '../../learn/mine/pattern.js';
+import type { Candidate, Episode } from '../../learn/mine/types.js';
 import { remarksOf } from '../asking.js';
 import { quotation } from '../markdown.js';
 import { isHandIn, keyOf, type Runs } from '../runs.js';

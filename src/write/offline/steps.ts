@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
-import { uniqueBy } from '../../collections.js';
-import { code, listed } from '../../mine/pattern.js';
-import type { Candidate } from '../../mine/types.js';
-import { termsOf } from '../../similarity/terms.js';
-import { counted } from '../../text/cut.js';
+import { uniqueBy } from '../../common/collections.js';
+import { termsOf } from '../../common/similarity/terms.js';
+import { counted } from '../../common/text/cut.js';
+import { code, listed } from '../../learn/mine/pattern.js';
+import type { Candidate } from '../../learn/mine/types.js';
 import { isEveryday, isGeneralTool, isHandIn, isHousekeeping, keyOf, type Runs } from '../runs.js';
 import { causesOf, chainOf, shortForm } from './shape.js';
 

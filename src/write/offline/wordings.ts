@@ -1,7 +1,7 @@
-import { commonest } from '../../collections.js';
-import { code, listed } from '../../mine/pattern.js';
-import type { Candidate, Failure } from '../../mine/types.js';
-import { cut } from '../../text/cut.js';
+import { commonest } from '../../common/collections.js';
+import { cut } from '../../common/text/cut.js';
+import { code, listed } from '../../learn/mine/pattern.js';
+import type { Candidate, Failure } from '../../learn/mine/types.js';
 import { quotation, sentence } from '../markdown.js';
 import { closingLine, isHandIn, type Runs } from '../runs.js';
 import type { IsSound, Section } from '../soundness.js';

@@ -1,7 +1,7 @@
-import { unique } from '../../collections.js';
+import { unique } from '../../common/collections.js';
+import { cut } from '../../common/text/cut.js';
+import type { Candidate, Episode, Job } from '../../learn/mine/types.js';
 import { parseSkillFile } from '../../library/skill-file.js';
-import type { Candidate, Episode, Job } from '../../mine/types.js';
-import { cut } from '../../text/cut.js';
 import type { Brief, Draft, Writer } from '../draft.js';
 import { SECTIONS } from '../gates/form.js';
 import { makeInert } from '../gates/load-time.js';

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { oneLine } from '../../../src/common/text/cut.js';
 import { readLogs } from '../../../src/logs/ingest.js';
-import { oneLine } from '../../../src/text/cut.js';
 import { corpus, hasCorpus, sandbox } from '../../support/sandbox.js';
 import { eventsIn } from './read.js';
 

@@ -1,6 +1,6 @@
 import { appendFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { digest } from '../../../src/text/hash.js';
+import { digest } from '../../../src/common/text/hash.js';
 import { sandbox } from '../../support/sandbox.js';
 import { eventsIn, eventsOfGrowing, jsonl, logStore } from './read.js';
 

@@ -1,8 +1,8 @@
 import { chmodSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { digest } from '../../../src/common/text/hash.js';
 import { Database } from '../../../src/store/database.js';
-import { digest } from '../../../src/text/hash.js';
 import { sandbox } from '../../support/sandbox.js';
 import { eventsIn, logStore } from './read.js';
 

@@ -15,7 +15,7 @@ import {
 } from 'chart.js';
 import type { VNode } from 'preact';
 import { useContext, useLayoutEffect, useRef } from 'preact/hooks';
-import { DAY_MS } from '../../../time.js';
+import { DAY_MS } from '../../../common/time.js';
 import { longDate, shortDate } from '../format.js';
 import { colour, Theme } from '../theme.js';
 import { Fold, Table } from './layout.js';

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { counted } from '../../../text/cut.js';
+import { counted } from '../../../common/text/cut.js';
 import type { Diff, Evidence } from '../../types.js';
 import { longDate } from '../format.js';
 

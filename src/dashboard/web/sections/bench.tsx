@@ -1,8 +1,8 @@
 import type { ChartConfiguration, ChartDataset } from 'chart.js';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Scores } from '../../../prove/bench/scores.js';
-import { DAY_MS } from '../../../time.js';
+import { DAY_MS } from '../../../common/time.js';
+import type { Scores } from '../../../evaluate/bench/scores.js';
 import type { BenchView } from '../../types.js';
 import { longDate, passed, percent } from '../format.js';
 import { Figure, timeAxis, valueAxis } from '../parts/figure.js';

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { counted } from '../../../text/cut.js';
+import { counted } from '../../../common/text/cut.js';
 import type { CandidateView, Dashboard } from '../../types.js';
 import { Badge, Empty, Fold, Meter, Section, useFirst } from '../parts/layout.js';
 import { Command, Prose, Sightings, timesSeen } from '../parts/text.js';

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { counted } from '../../../text/cut.js';
+import { counted } from '../../../common/text/cut.js';
 import type { Dashboard } from '../../types.js';
 import { calendar, dollars, longDate } from '../format.js';
 import { dailyBars, Figure, valueAxis } from '../parts/figure.js';

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
-import { groupBy } from '../../../collections.js';
-import { isoDate } from '../../../time.js';
+import { groupBy } from '../../../common/collections.js';
+import { isoDate } from '../../../common/time.js';
 import type { Dashboard } from '../../types.js';
 import { calendar, firstNames, longDate } from '../format.js';
 import { dailyBars, Figure, valueAxis } from '../parts/figure.js';

@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { sum } from '../../../collections.js';
-import { counted } from '../../../text/cut.js';
+import { sum } from '../../../common/collections.js';
+import { counted } from '../../../common/text/cut.js';
 import type { Dashboard } from '../../types.js';
 import { dollars, longDate, shortDate } from '../format.js';
 import { Section, useFirst } from '../parts/layout.js';

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { compareText, sum } from '../../../collections.js';
-import { counted } from '../../../text/cut.js';
+import { compareText, sum } from '../../../common/collections.js';
+import { counted } from '../../../common/text/cut.js';
 import type { Dashboard, SkillView } from '../../types.js';
 import { longDate } from '../format.js';
 import { Empty, Section, useFirst } from '../parts/layout.js';

@@ -1,6 +1,6 @@
 import type { ChartConfiguration, Plugin } from 'chart.js';
-import { counted, cut } from '../../../text/cut.js';
-import { DAY_MS } from '../../../time.js';
+import { counted, cut } from '../../../common/text/cut.js';
+import { DAY_MS } from '../../../common/time.js';
 import { firstNames, longDate } from '../format.js';
 import { timeAxis, valueAxis } from '../parts/figure.js';
 import { colour } from '../theme.js';

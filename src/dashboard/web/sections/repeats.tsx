@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { compareText, groupBy, sum, unique } from '../../../collections.js';
-import type { Comparison, Trend } from '../../../prove/outcomes/types.js';
-import { NOT_CAUSE, TRENDS } from '../../../prove/outcomes/wording.js';
-import { counted } from '../../../text/cut.js';
-import { DAY_MS, isoDate } from '../../../time.js';
+import { compareText, groupBy, sum, unique } from '../../../common/collections.js';
+import { counted } from '../../../common/text/cut.js';
+import { DAY_MS, isoDate } from '../../../common/time.js';
+import type { Comparison, Trend } from '../../../evaluate/outcomes/types.js';
+import { NOT_CAUSE, TRENDS } from '../../../evaluate/outcomes/wording.js';
 import type { Dashboard, RepeatsDay, SkillView } from '../../types.js';
 import { longDate } from '../format.js';
 import { Figure } from '../parts/figure.js';

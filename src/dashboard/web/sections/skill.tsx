@@ -1,8 +1,8 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import type { Rate } from '../../../prove/outcomes/types.js';
-import { describeHints, NOT_CAUSE } from '../../../prove/outcomes/wording.js';
-import { counted } from '../../../text/cut.js';
+import { counted } from '../../../common/text/cut.js';
+import type { Rate } from '../../../evaluate/outcomes/types.js';
+import { describeHints, NOT_CAUSE } from '../../../evaluate/outcomes/wording.js';
 import type { Dashboard, SkillView } from '../../types.js';
 import { dollars, longDate, passed } from '../format.js';
 import { Badge, Fold, Table, type Tone } from '../parts/layout.js';

@@ -1,0 +1,120 @@
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { HarvestError, messageOf } from '../../common/errors.js';
+import { makePrivateFolder, writePrivate, writeWhole } from '../../common/files.js';
+import type { Context } from '../../store/context.js';
+import { lockHolder } from '../../store/lock.js';
+import { lastDaemon } from '../../store/schedule.js';
+import { chooseManager, defineService, SHIPPED_LAUNCHER, WITHOUT_A_SERVICE } from './definition.js';
+import { withheldVariables } from './environment.js';
+import { installedService, saveInstalled, serviceFolder } from './installed.js';
+import type { Definition, ManagerName } from './manager.js';
+
+export interface ServiceFile {
+  manager: ManagerName;
+  file: string;
+  content: string;
+}
+
+export interface Installation extends ServiceFile {
+  /** Of the daemon that came up; absent in a dry run. */
+  pid?: number;
+  notes: string[];
+}
+
+const STOPS_WITHIN_MS = 6000;
+const STARTS_WITHIN_MS = 20_000;
+
+/** The file as it stands or would stand. Before any install it names the package's launcher, so it works as printed. */
+export function printService(context: Context, name?: ManagerName): ServiceFile {
+  const manager = chooseManager(name);
+  const launcher = existsSync(launcherOf(context)) ? launcherOf(context) : SHIPPED_LAUNCHER;
+  const content = manager.render(defineService(context, manager, launcher));
+  return { manager: manager.name, file: manager.file(context), content };
+}
+
+export async function installService(context: Context, name?: ManagerName): Promise<Installation> {
+  const { stateDir, logDir } = context.paths;
+  const manager = chooseManager(name);
+  const definition = defineService(context, manager, launcherOf(context));
+  const [file, content] = [manager.file(context), manager.render(definition)];
+  const installation = {
+    manager: manager.name,
+    file,
+    content,
+    notes: [...warnings(context, definition), manager.advice],
+  };
+  if (context.dryRun) return installation;
+
+  await manager.probe(context).catch((cause: unknown) => {
+    throw new HarvestError(`${manager.name} is not there for you: ${messageOf(cause)} ${WITHOUT_A_SERVICE}`, { cause });
+  });
+  const wasInstalled = existsSync(file);
+  if (wasInstalled) await manager.stop(context).catch(() => {});
+  if (!(await until(() => !lockHolder(stateDir, 'daemon'), wasInstalled ? STOPS_WITHIN_MS : 0))) {
+    const holder = lockHolder(stateDir, 'daemon');
+    throw new HarvestError(`A daemon is running outside the service: ${holder}. Stop it, then install again.`);
+  }
+
+  // launchd fails with status 78 when the folder of its error file is missing.
+  makePrivateFolder(logDir);
+  writePrivate(launcherOf(context), readFileSync(SHIPPED_LAUNCHER));
+  writeWhole(file, content, 0o644);
+  saveInstalled(stateDir, { manager: manager.name, file, ...definition });
+  const startedAt = Date.now();
+  await manager.start(context);
+
+  const isUp = (): boolean => (lastDaemon(stateDir)?.startedAt ?? 0) >= startedAt && !!lockHolder(stateDir, 'daemon');
+  if (await until(isUp, STARTS_WITHIN_MS)) return { ...installation, pid: lastDaemon(stateDir)?.pid };
+  const log = manager.startupLog(definition);
+  throw new HarvestError(`${file} is installed, but the daemon did not come up. See ${log} and run: harvest doctor`);
+}
+
+/** Gives the service file that was removed, if there was one. */
+export async function uninstallService(context: Context, name?: ManagerName): Promise<string | undefined> {
+  const { stateDir } = context.paths;
+  const installed = installedService(stateDir);
+  const manager = chooseManager(name ?? installed?.manager);
+  const isRecorded = installed?.manager === manager.name;
+  const file = isRecorded ? installed.file : manager.file(context);
+  if (!isRecorded && !existsSync(file)) return undefined;
+  if (context.dryRun) return file;
+
+  const failure = await manager.stop(context).catch(messageOf);
+  const hasStopped = await until(() => !lockHolder(stateDir, 'daemon'), STOPS_WITHIN_MS);
+  if (failure && !hasStopped) throw new HarvestError(`The service is still running: ${failure} Stop it, then retry.`);
+  rmSync(file, { force: true });
+  if (isRecorded || !installed) rmSync(serviceFolder(stateDir), { recursive: true, force: true });
+  // This makes systemd forget the unit.
+  await manager.probe(context).catch(() => {});
+  return file;
+}
+
+function warnings(context: Context, { env }: Definition): string[] {
+  const notes: string[] = [];
+  if (!env.HARVEST_CLAUDE_BIN && context.settings.writer === 'claude') {
+    notes.push('claude was not found, so drafts are written offline and wait for you. Install again once it is there.');
+  }
+  const withheld = withheldVariables(context);
+  if (withheld.length > 0) {
+    const settings = join(context.paths.claudeDir, 'settings.json');
+    notes.push(
+      `Secrets are not stored, so the service lacks ${withheld.join(', ')}. Put them under "env" in ${settings}.`,
+    );
+  }
+  return notes;
+}
+
+function launcherOf({ paths }: Context): string {
+  return join(serviceFolder(paths.stateDir), 'start.sh');
+}
+
+async function until(isMet: () => boolean, timeoutMs: number): Promise<boolean> {
+  const deadline = Date.now() + timeoutMs;
+  while (!isMet()) {
+    if (Date.now() >= deadline) return false;
+    await sleep(100);
+  }
+  return true;
+}

@@ -1,0 +1,46 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { readTextIfPresent, writePrivate } from '../../common/files.js';
+import type { Definition, ManagerName } from './manager.js';
+
+/** What `service install` wrote, kept so that nothing has to parse a unit file. */
+export interface Installed extends Definition {
+  manager: ManagerName;
+  file: string;
+}
+
+export function serviceFolder(stateDir: string): string {
+  return join(stateDir, 'service');
+}
+
+export function installedService(stateDir: string): Installed | undefined {
+  const text = readTextIfPresent(recordFile(stateDir));
+  try {
+    return text === undefined ? undefined : JSON.parse(text);
+  } catch {
+    // The service file is the original. Uninstalling finds it without this copy, and installing writes another.
+    return undefined;
+  }
+}
+
+export function saveInstalled(stateDir: string, installed: Installed): void {
+  writePrivate(recordFile(stateDir), `${JSON.stringify(installed, null, 2)}\n`);
+}
+
+/** The service file, the launcher, node, the package and claude: those that are no longer where they were. */
+export function lostPaths({ file, command, env }: Installed): string[] {
+  const needed = [file, ...command.slice(0, command.indexOf('daemon')), env.HARVEST_CLAUDE_BIN ?? []];
+  return needed.flat().filter((path) => !existsSync(path));
+}
+
+/** The service's own variables, with those that launchd and systemd give every job. */
+export function serviceEnvironment(
+  { env }: Installed,
+  { USER, LOGNAME, TMPDIR }: NodeJS.ProcessEnv,
+): NodeJS.ProcessEnv {
+  return { USER, LOGNAME, TMPDIR, ...env };
+}
+
+function recordFile(stateDir: string): string {
+  return join(serviceFolder(stateDir), 'installed.json');
+}

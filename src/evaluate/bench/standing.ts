@@ -1,0 +1,67 @@
+import { groupBy } from '../../common/collections.js';
+import { digest } from '../../common/text/hash.js';
+import { type BenchSeries, type CaseResult, lastDecided, lastStatuses, saveBenchRun } from '../../store/bench.js';
+import type { Context } from '../../store/context.js';
+import { END_OF_TIME } from '../../store/conversations.js';
+import { getFact, setFact } from '../../store/facts.js';
+import { listFailures } from '../../store/failures.js';
+import type { Case } from '../cases/case.js';
+import { ownCasesFolder, readCaseFolder } from '../cases/folder.js';
+import { askedBefore } from './ask.js';
+import { runCases } from './run-cases.js';
+import { type Scores, scoresOf } from './scores.js';
+import { folderKey, skillsIn, skillsOfProject } from './skills.js';
+
+export type Changes = Pick<Scores, 'regressions' | 'fixed'>;
+
+const NO_CHANGE: Changes = { regressions: [], fixed: [] };
+
+/** In place of a model's name. As a series of its own, it uses up no regression that `harvest bench` would report. */
+const NIGHTLY = 'nightly';
+
+/**
+ * Scores the library without a model call, and stores the run if any result has changed. The cases of failures are
+ * decided by what the model has already answered, and all other route cases by the lexical router.
+ */
+export async function recordStanding(context: Context, modelName = context.settings.model.name): Promise<Changes> {
+  const { db, paths, asOf = END_OF_TIME } = context;
+  const series: BenchSeries = {
+    skillsFolder: folderKey(paths.library),
+    casesFolder: folderKey(ownCasesFolder(context)),
+    model: NIGHTLY,
+  };
+  const { cases } = readCaseFolder(series.casesFolder);
+  if (cases.length === 0) return NO_CHANGE;
+  const { skills } = skillsIn(context, paths.library);
+  const answered = await answeredCases(context, cases, modelName);
+  const fact = `standing ${series.skillsFolder}`;
+  const inputs = digest(
+    JSON.stringify([skills.map(({ name, text, project }) => [name, text, project]), cases, [...answered]]),
+  );
+  if (getFact(db, fact) === inputs) return NO_CHANGE;
+
+  const lexical = await runCases(context, cases, { skills, areOwnCases: true });
+  const [previous, last] = [lastDecided(db, series, asOf), lastStatuses(db, series, asOf)];
+  const results = lexical.cases.map((one) => ({ ...(answered.get(one.id) ?? one), previous: previous.get(one.id) }));
+  const hasChanged = results.length !== last.size || results.some(({ id, status }) => last.get(id) !== status);
+  if (hasChanged && results.some(({ status }) => status !== 'skipped')) {
+    saveBenchRun(db, { ...series, at: context.now(), cases: results });
+  }
+  setFact(db, fact, inputs);
+  const { regressions, fixed } = scoresOf(results);
+  return { regressions, fixed };
+}
+
+async function answeredCases(context: Context, cases: Case[], modelName: string): Promise<Map<string, CaseResult>> {
+  const ask = askedBefore(context, modelName);
+  const answered = new Map<string, CaseResult>();
+  for (const [project, failures] of groupBy(listFailures(context.db, context.paths.library), (one) => one.project)) {
+    const ids = new Set(failures.flatMap((failure) => [failure.case, failure.twin]));
+    const own = cases.filter(({ id }) => ids.has(id));
+    const trial = { skills: skillsOfProject(context, project), ask, areOwnCases: true, withSkillOnly: true };
+    for (const result of (await runCases(context, own, trial)).cases) {
+      if (result.status !== 'skipped') answered.set(result.id, result);
+    }
+  }
+  return answered;
+}

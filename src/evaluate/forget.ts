@@ -1,0 +1,36 @@
+import { loadEpisodes } from '../logs/load-episodes.js';
+import { deleteBenchTraces } from '../store/bench.js';
+import type { Context } from '../store/context.js';
+import { deleteReviews, listFailures } from '../store/failures.js';
+import { ownCasesFolder, readCaseFolder, removeCases } from './cases/folder.js';
+import { promptMark } from './cases/seed.js';
+
+export interface Forgotten {
+  conversations: string[];
+  /** Every case of this project goes too. */
+  project?: string;
+}
+
+/**
+ * Erases the reviews, failures, patches, cases, results and cached answers that came from these conversations.
+ * It needs their events, so it runs before those are erased.
+ */
+export function forgetReviewsAndCases(context: Context, forgotten: Forgotten): { failures: number; cases: number } {
+  const { db } = context;
+  const { conversations, project } = forgotten;
+  const ids = new Set(conversations);
+  const failures = listFailures(db, undefined).filter(({ conversation }) => ids.has(conversation));
+  const written = new Set(failures.flatMap((failure) => [failure.case, failure.twin]));
+  const marks = new Set(loadEpisodes(context, ids).map(({ request }) => promptMark(request)));
+  const isTheirs = (id: string): boolean => written.has(id) || marks.has(id.slice(id.lastIndexOf('-') + 1));
+  const cases = readCaseFolder(ownCasesFolder(context))
+    .cases.filter((one) => isTheirs(one.id) || (project !== undefined && one.project === project))
+    .map(({ id }) => id);
+
+  removeCases(context, cases);
+  db.transaction(() => {
+    deleteReviews(db, conversations);
+    deleteBenchTraces(db, cases);
+  });
+  return { failures: failures.length, cases: cases.length };
+}

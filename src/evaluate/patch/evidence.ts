@@ -1,0 +1,51 @@
+import type { Episode } from '../../learn/mine/types.js';
+import { loadEpisodes } from '../../logs/load-episodes.js';
+import { sendableTest } from '../../logs/scope.js';
+import type { Context } from '../../store/context.js';
+import type { Failure } from '../../store/failures.js';
+import { type Grounds, groundsOf } from '../../write/gates/grounds.js';
+import { scrubber } from '../../write/sources.js';
+import type { Case } from '../cases/case.js';
+import { withoutValidation } from '../cases/held-back.js';
+import { digestOf } from '../reflect/digest.js';
+import { failureTypes } from '../reflect/failure-types.js';
+import { failureHistory } from '../reflect/history.js';
+
+export interface Evidence {
+  /** Its type, and what went wrong. */
+  failure: string;
+  /** The episodes as a model reads them. */
+  text: string;
+  grounds: Grounds;
+}
+
+const EVIDENCE_BYTES = 5000;
+
+/** What a patch may rest on. A prompt that is a validation case is left out. */
+export function evidenceOf(context: Context, failure: Failure, cases: Case[]): Evidence {
+  const maySend = sendableTest(context);
+  const episodes = episodesAt(context, failure.episodes).filter(({ conversation }) => maySend(conversation));
+  const digest = digestOf(episodes, { maxBytes: EVIDENCE_BYTES, scrub: scrubber(context) });
+  return {
+    failure: `${failure.type}: ${failureTypes(context.settings)[failure.type] ?? ''}\n${failure.summary}`,
+    text: withoutValidation(digest, cases),
+    grounds: groundsOf(episodes),
+  };
+}
+
+/** The episodes that the patches of a skill rest on. */
+export function patchedFrom(context: Context, name: string): Episode[] {
+  const failures = failureHistory(context).failures.filter(({ skill, state }) => skill === name && state === 'patched');
+  return episodesAt(
+    context,
+    failures.flatMap(({ episodes }) => episodes),
+  );
+}
+
+function episodesAt(context: Context, places: Failure['episodes']): Episode[] {
+  const cited = new Set(places.map(({ episode }) => episode));
+  return loadEpisodes(
+    context,
+    places.map(({ conversation }) => conversation),
+  ).filter(({ id }) => cited.has(id));
+}

@@ -1,0 +1,16 @@
+import { z } from 'zod';
+import { promptFile } from '../../common/text/prompt-file.js';
+import type { ModelRequest } from '../../model/types.js';
+import { withoutPrivateText } from '../../write/gates.js';
+import { conversationText, NO_SKILL, type Turn } from '../cases/case.js';
+import type { Listing } from './listing.js';
+
+export function routeRequest(listing: Listing, turns: Turn[]): ModelRequest<{ primary: string; secondary: string }> {
+  const name = z.enum([NO_SKILL, ...listing.names]);
+  return {
+    purpose: 'route',
+    system: promptFile('route'),
+    prompt: `${withoutPrivateText(listing.text)}\n\n${conversationText(turns)}`,
+    schema: z.object({ primary: name, secondary: name }),
+  };
+}

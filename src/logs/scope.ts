@@ -1,0 +1,50 @@
+import type { Conversation } from '../common/events.js';
+import { isInside } from '../common/files.js';
+import { resolvePath } from '../common/paths.js';
+import type { Context } from '../store/context.js';
+import { conversationSources, listConversations } from '../store/conversations.js';
+import { folderPlacer } from './projects/choice.js';
+
+export interface ScopeOptions {
+  /** Leave out other agents' conversations that the person has not allowed to reach the model. */
+  forModel?: boolean;
+}
+
+export type Scoped = Conversation & { revision: number };
+
+const NEEDS_CONSENT = /^(?:codex|gemini|opencode)/;
+
+/** The conversations that this run learns from: a person's, in the logs asked for, and in a project that is not left out. */
+export function conversationsInScope(context: Context, { forModel = false }: ScopeOptions = {}): Scoped[] {
+  const { db, logs, asOf, settings } = context;
+  const sources = conversationSources(db);
+  const isChoosy = settings.projects.exclude.length + settings.projects.include.length > 0;
+  const place = isChoosy ? folderPlacer(context) : undefined;
+  return listConversations(db, asOf).flatMap((conversation) => {
+    const { revision = 0, usual = false, paths = [] } = sources.get(conversation.id) ?? {};
+    const isAskedFor = logs ? isAnyInside(paths, logs) : usual;
+    const isWithheld = forModel && !isShared(context, conversation, paths);
+    if (!isAskedFor || isWithheld || conversation.headless || place?.(conversation.folder).refusal) return [];
+    return [{ ...conversation, revision }];
+  });
+}
+
+/** Tells whether a conversation's text may go to the model. Another agent's may only after the person has said yes. */
+export function sendableTest(context: Context): (conversationId: string) => boolean {
+  const sources = conversationSources(context.db);
+  const withheld = listConversations(context.db).filter(
+    (each) => !isShared(context, each, sources.get(each.id)?.paths ?? []),
+  );
+  const ids = new Set(withheld.map(({ id }) => id));
+  return (conversationId: string): boolean => !ids.has(conversationId);
+}
+
+function isShared({ settings, logs, paths }: Context, { format }: Conversation, sources: string[]): boolean {
+  const agent = NEEDS_CONSENT.exec(format)?.[0];
+  if (!agent || settings.logs.share.some((shared) => shared === agent)) return true;
+  return isAnyInside(sources, logs ?? settings.logs.paths.map((path) => resolvePath(path, paths.home)));
+}
+
+function isAnyInside(paths: string[], places: string[]): boolean {
+  return paths.some((path) => places.some((place) => isInside(path, place)));
+}

@@ -1,0 +1,175 @@
+import { existsSync } from 'node:fs';
+import { unique } from '../../common/collections.js';
+import { HarvestError } from '../../common/errors.js';
+import { libraryPaths } from '../../common/paths.js';
+import { digest } from '../../common/text/hash.js';
+import { forgetShown } from '../../curate/proposals/inbox.js';
+import { forgetReviewsAndCases } from '../../evaluate/forget.js';
+import { withholdBroken } from '../../evaluate/outcomes/tend.js';
+import { eraseFromProfile } from '../../learn/profile/erase.js';
+import { withLibrary } from '../../library/journal.js';
+import { folderMarks, placeMarks } from '../../logs/forgotten.js';
+import { UNSETTLED } from '../../logs/intake.js';
+import { openingOf, UNMISTAKABLE_PROMPTS } from '../../logs/twins.js';
+import { loadWatermark, saveWatermark } from '../../logs/watermark.js';
+import type { Context } from '../../store/context.js';
+import { conversationSources, eventsOf } from '../../store/conversations.js';
+import { getFact, setFact } from '../../store/facts.js';
+import * as store from '../../store/forget.js';
+import { withLock } from '../../store/lock.js';
+import { forgetSurveyed } from '../../store/survey.js';
+import { forgetRepeats } from './hooks.js';
+import { eraseMade, type Made, madeFrom, type SkillFate } from './skills.js';
+import { folderNamed, type Target } from './target.js';
+
+export interface ForgetOptions {
+  keepSkills: boolean;
+}
+
+/** What forgetting takes. */
+export interface Loss {
+  project: string | null;
+  folders: string[];
+  conversations: { id: string; project: string; startedAt: number }[];
+  events: number;
+  candidates: number;
+  verdicts: number;
+  skills: SkillFate[];
+}
+
+/** Changes nothing. */
+export function lossOf(context: Context, target: Target, { keepSkills }: ForgetOptions): Loss {
+  const ids = target.conversations.map(({ id }) => id);
+  const made = inEveryLibrary(context).map((each) => madeFrom(each, target, keepSkills));
+  return {
+    project: target.project ?? null,
+    folders: target.folders.map(({ path }) => path),
+    conversations: target.conversations.map(({ id, project, startedAt }) => ({ id, project, startedAt })),
+    events: store.ownEventIds(context.db, ids).length,
+    candidates: store.candidatesCiting(context.db, ids).length,
+    verdicts: made.flatMap(({ verdicts }) => verdicts).length,
+    skills: made.flatMap(({ skills }) => skills),
+  };
+}
+
+/**
+ * Erases it, once no run is going on. `find` is asked again then, as more may have been read in the meantime.
+ * The conversations go last, so that whatever a crash leaves is found by a second try.
+ */
+export function erase(context: Context, find: () => Target, options: ForgetOptions): Promise<Loss> {
+  const work = async (): Promise<Loss> => {
+    const target = find();
+    const loss = lossOf(context, target, options);
+    // From here on, a read beside this one stores no more of it.
+    store.addForgotten(context.db, marksOf(context, target));
+    await eraseWhatWasMade(context, target, options);
+    eraseWhatWasKept(context, target);
+    // The hooks' briefing is written again, from what is left.
+    for (const each of inEveryLibrary(context)) {
+      if (existsSync(each.paths.library)) await withLibrary(each, () => withholdBroken(each));
+    }
+    wipe(context);
+    return loss;
+  };
+  return withLock(context.paths.stateDir, 'run', work, { onWait: context.reporter.say });
+}
+
+export function wasForgotten(context: Context, what: string): boolean {
+  const { path, git } = folderNamed(context, what);
+  const digests = store.forgottenDigests(context.db);
+  const marks = [digest(what), projectMark(what), ...(/^[.~]|\//.test(what) ? folderMarks(path, git) : [])];
+  return marks.some((mark) => digests.has(mark));
+}
+
+export function wipe({ db, paths }: Context): void {
+  if (store.wipeDeleted(db)) return;
+  throw new HarvestError(
+    `It is forgotten, but another program is reading ${paths.database}, so old pages are still in its -wal file. ` +
+      'Close that program and run the same command again.',
+  );
+}
+
+/** New conversations in a forgotten folder are read again. Those that were erased stay out. Gives the folder. */
+export function lift(context: Context, what: string): string {
+  const { db, dryRun } = context;
+  const { path, git } = folderNamed(context, what);
+  if (!store.removeForgotten(db, placeMarks(path, git))) {
+    throw new HarvestError(
+      `${path} is not a forgotten folder. Give --lift the folder itself, as its name is not kept.`,
+    );
+  }
+  store.removeForgotten(db, folderMarks(path, git));
+  if (!dryRun) rereadLogs(context, []);
+  return path;
+}
+
+async function eraseWhatWasMade(context: Context, target: Target, { keepSkills }: ForgetOptions): Promise<void> {
+  const conversations = target.conversations.map(({ id }) => id);
+  // Found first, since the reviews that go next tell which skills were patched from it.
+  const libraries = inEveryLibrary(context).map((each) => ({ each, made: madeFrom(each, target, keepSkills) }));
+  const leaving = ({ skills }: Made): string[] => skills.flatMap(({ name, fate }) => (fate === 'kept' ? [] : name));
+  eraseFromProfile(
+    context,
+    conversations,
+    libraries.flatMap(({ made }) => leaving(made)),
+  );
+  forgetReviewsAndCases(context, { conversations, project: target.project });
+  forgetSurveyed(context.db, conversations);
+  for (const { each, made } of libraries) {
+    await eraseMade(each, target, made);
+    await forgetShown(each, leaving(made));
+  }
+  forgetRepeats(context, conversations, target.project);
+}
+
+function eraseWhatWasKept(context: Context, { conversations }: Target): void {
+  const { db } = context;
+  const ids = conversations.map(({ id }) => id);
+  const sources = conversationSources(db);
+  rereadLogs(
+    context,
+    ids.flatMap((id) => sources.get(id)?.paths ?? []),
+  );
+  db.transaction(() => {
+    store.deleteConversations(db, ids, store.ownEventIds(db, ids));
+    setFact(db, UNSETTLED, true);
+  });
+}
+
+/** Has these files read again from the top, with all in which a conversation was passed over. */
+function rereadLogs({ db, paths, reporter }: Context, files: string[]): void {
+  const watermark = loadWatermark(paths.watermark, getFact(db, 'database-id') ?? '', reporter.say);
+  const again = new Set(files);
+  for (const [file, { skipped }] of watermark.sources) if (skipped || again.has(file)) watermark.sources.delete(file);
+  saveWatermark(paths.watermark, watermark);
+}
+
+function marksOf({ db }: Context, { project, folders, conversations }: Target): string[] {
+  const ids = conversations.map(({ id }) => id);
+  const openings = conversations.flatMap(({ id, format }) => {
+    const events = eventsOf(db, id);
+    // A short Markdown log reads just like the next one about the same job.
+    const isCommon =
+      format === 'markdown' && events.filter(({ kind }) => kind === 'prompt').length < UNMISTAKABLE_PROMPTS;
+    return (!isCommon && openingOf(events)) || [];
+  });
+  return [
+    ...[...ids, ...store.twinIds(db, ids)].map((id) => digest(id)),
+    ...store.ownEventIds(db, ids),
+    ...openings,
+    ...folders.flatMap(({ path, git }) => folderMarks(path, git)),
+    ...(project ? [projectMark(project)] : []),
+  ];
+}
+
+function projectMark(name: string): string {
+  return digest(`project ${name.toLowerCase()}`);
+}
+
+function inEveryLibrary(context: Context): Context[] {
+  const { db, paths, settings } = context;
+  return unique([paths.library, ...store.knownLibraries(db)]).map((library) => ({
+    ...context,
+    paths: { ...paths, ...libraryPaths(paths, { library, archive: settings.library.archiveDir }) },
+  }));
+}

@@ -1,0 +1,75 @@
+import { statSync } from 'node:fs';
+import { unique } from '../../common/collections.js';
+import { HarvestError, UsageError } from '../../common/errors.js';
+import type { Conversation } from '../../common/events.js';
+import { resolvePath } from '../../common/paths.js';
+import { counted } from '../../common/text/cut.js';
+import { findCheckout } from '../../logs/projects/git.js';
+import type { Context } from '../../store/context.js';
+import { conversationSources, listConversations } from '../../store/conversations.js';
+import { projectOfFolders } from '../../store/folders.js';
+import { foldersOf, type StoredFolder } from '../../store/forget.js';
+
+/** What is to be forgotten. */
+export interface Target {
+  /** Set when it is a whole project. */
+  project?: string;
+  folders: StoredFolder[];
+  conversations: Conversation[];
+}
+
+const SHORTEST_PREFIX = 4;
+const NAMES_SHOWN = 12;
+
+/** By a project's name or folder, or by a conversation's id, the start of that, or its log file. */
+export function findTarget(context: Context, what: string): Target | undefined {
+  const all = listConversations(context.db);
+  const project = projectNamed(context, what, all);
+  if (project) {
+    const conversations = all.filter((one) => one.project === project);
+    return { project, folders: foldersOf(context.db, project), conversations };
+  }
+  const conversations = conversationsNamed(context, what, all);
+  return conversations.length > 0 ? { folders: [], conversations } : undefined;
+}
+
+export function nothingNamed({ db }: Context, what: string): HarvestError {
+  const names = unique(listConversations(db).flatMap(({ project }) => project || [])).sort();
+  const shown = names.slice(0, NAMES_SHOWN).join(', ') + (names.length > NAMES_SHOWN ? ', …' : '');
+  const known = names.length > 0 ? ` The projects are: ${shown}. "harvest why NAME" shows conversations' ids.` : '';
+  return new HarvestError(
+    `Nothing is kept of a project or conversation "${what}".${known} To keep a project out, add it to projects.exclude.`,
+  );
+}
+
+/** A path as the person typed it, taken to the top of its working tree. */
+export function folderNamed({ paths }: Context, what: string): StoredFolder {
+  const path = resolvePath(what, paths.home);
+  const git = findCheckout(path, paths.home);
+  return { path: git?.root ?? path, git };
+}
+
+function projectNamed(context: Context, what: string, all: Conversation[]): string | undefined {
+  const names = unique(all.map(({ project }) => project));
+  const named = names.find((name) => name === what) ?? names.find((name) => name.toLowerCase() === what.toLowerCase());
+  // A mistyped name that happens to be a subfolder here must not stand for the whole repository.
+  if (named || !/^[.~]|[/\\]/.test(what)) return named;
+  const exact = resolvePath(what, context.paths.home);
+  if (statSync(exact, { throwIfNoEntry: false })?.isFile()) return undefined;
+  const { path, git } = folderNamed(context, what);
+  const projects = projectOfFolders(context.db);
+  return [what, exact, path, git?.main ?? path].map((folder) => projects.get(folder)).find(Boolean);
+}
+
+function conversationsNamed({ db, paths }: Context, what: string, all: Conversation[]): Conversation[] {
+  const sources = conversationSources(db);
+  const file = resolvePath(what, paths.home);
+  const exact = all.filter(({ id }) => id === what || sources.get(id)?.paths.includes(file));
+  if (exact.length > 0 || what.length < SHORTEST_PREFIX) return exact;
+  const begun = all.filter(({ id }) => id.toLowerCase().startsWith(what.toLowerCase()));
+  if (begun.length <= 1) return begun;
+  const ids = begun.slice(0, 3).map(({ id }) => id);
+  throw new UsageError(
+    `${counted(begun.length, 'conversation')} begin with "${what}", such as ${ids.join(', ')}. Give more of the id.`,
+  );
+}

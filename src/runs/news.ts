@@ -1,0 +1,37 @@
+import { cut, oneLine } from '../common/text/cut.js';
+import { digest } from '../common/text/hash.js';
+import { DAY_MS, isoDate } from '../common/time.js';
+import { pendingProposals } from '../curate/proposals/pending.js';
+import { isPublished, type Library } from '../library/library.js';
+import type { Context } from '../store/context.js';
+import { pluginSince } from '../store/plugin.js';
+import { lastSuccess } from '../store/runs.js';
+
+const NEW_FOR_MS = 30 * DAY_MS;
+const LATE_AFTER_MS = 3 * DAY_MS;
+
+/** The briefing's rows of news. The hook decides which are due, since it must do so with the daemon dead. */
+export function newsRows(context: Context, library: Library): string[][] {
+  const fresh = library.skills.filter(
+    (skill) => isPublished(skill) && context.now() - (skill.record?.publishedAt ?? -Infinity) < NEW_FOR_MS,
+  );
+  return [...fresh.map(({ name }) => ['new', digest(name), name]), lateRow(context), ...proposalRows(context, library)];
+}
+
+function lateRow(context: Context): string[] {
+  const { db, paths } = context;
+  const since = lastSuccess(db, paths.library) ?? pluginSince(db, paths.library) ?? context.now();
+  const text = `No successful harvest since ${isoDate(since)}; harvest doctor says why.`;
+  return ['late', String(Math.floor((since + LATE_AFTER_MS) / 1000)), text];
+}
+
+function proposalRows(context: Context, library: Library): string[][] {
+  const [top] = pendingProposals(context, library);
+  if (!top) return [];
+  const what = top.kind === 'draft' ? `the draft ${top.id}` : `"${cut(oneLine(top.title), 80)}"`;
+  const isRisky = library.skills.some(
+    ({ name, record }) => name === top.id && record?.waits?.some(({ kind }) => kind === 'risky'),
+  );
+  const text = `Waiting: ${what}${isRisky ? ', which has a risky step' : ''}. Read it with harvest review, or take it: harvest accept ${top.id}`;
+  return [['proposal', text]];
+}

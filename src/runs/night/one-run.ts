@@ -1,0 +1,36 @@
+import { messageOf } from '../../common/errors.js';
+import { installPlugin } from '../../library/plugin.js';
+import type { Context } from '../../store/context.js';
+import { withLock } from '../../store/lock.js';
+import { endRun, type RunSummary, startRun } from '../../store/runs.js';
+import type { Results } from './results.js';
+
+/** Does `work` while no other run goes on, and keeps a record of it. A dry run changes nothing, so it need not wait. */
+export function asOneRun<Result extends Results>(context: Context, work: () => Promise<Result>): Promise<Result> {
+  if (context.dryRun) return work();
+  const { paths, reporter } = context;
+  return withLock(paths.stateDir, 'run', () => recorded(context, work), { onWait: reporter.say });
+}
+
+async function recorded<Result extends Results>(context: Context, work: () => Promise<Result>): Promise<Result> {
+  const id = startRun(context.db, context.paths.library, context.now());
+  try {
+    const result = await work();
+    endRun(context.db, id, context.now(), { result: summaryOf(result), error: result.error });
+    // After the record, since the hooks are told when the last run succeeded.
+    await installPlugin(context);
+    return result;
+  } catch (error) {
+    try {
+      endRun(context.db, id, context.now(), { error: messageOf(error) });
+    } catch {
+      // A full disk fails the record too, and the first error is the one to show.
+    }
+    throw error;
+  }
+}
+
+function summaryOf({ published, waiting, refused, model }: Results): RunSummary {
+  const names = (skills: { name: string }[]): string[] => skills.map(({ name }) => name);
+  return { published: names(published), waiting: names(waiting), refused: names(refused), ...model };
+}

@@ -1,0 +1,114 @@
+import { join } from 'node:path';
+import semver from 'semver';
+import { z } from 'zod';
+import { messageOf } from '../../../common/errors.js';
+import { readTextIfPresent } from '../../../common/files.js';
+import { redact } from '../../../common/redact/redact.js';
+import { promptFile } from '../../../common/text/prompt-file.js';
+import { routeVariables } from '../../../daemon/service/environment.js';
+import { claudeVersion, payingAccount } from '../../../model/account.js';
+import { claudeEnvironment, findClaude, requireClaude } from '../../../model/claude.js';
+import { ModelFailure } from '../../../model/failure.js';
+import { createModel } from '../../../model/model.js';
+import { parseJson } from '../../../model/result.js';
+import { runClaude } from '../../../model/run-claude.js';
+import type { Context } from '../../../store/context.js';
+import { type Check, check, type Finding } from './check.js';
+
+const TESTED_VERSION = '2.1.358';
+const NEWEST_FLAGS = ['--safe-mode', '--json-schema', '--no-session-persistence', '--effort'];
+const PATIENCE_SECONDS = 45;
+
+const claudeSettings = z.object({ env: z.record(z.string(), z.coerce.string()) });
+
+/** Found, new enough, logged in and answering, all in `env`. It stops at the first of these that fails. */
+export async function checkClaude(
+  context: Context,
+  env: NodeJS.ProcessEnv,
+  { prefix, mayCall }: { prefix: string; mayCall: boolean },
+): Promise<Check[]> {
+  const { settings } = context;
+  if (settings.writer === 'offline')
+    return [await check(`${prefix}claude`, () => ({ detail: 'not needed by the offline writer' }))];
+  const model = { ...settings.model, timeoutSeconds: Math.min(settings.model.timeoutSeconds, PATIENCE_SECONDS) };
+  // Inherited, not spread: spreading would open the database.
+  const there: Context = Object.create(context, { env: { value: env }, settings: { value: { ...settings, model } } });
+  const steps = {
+    claude: (): Finding => found(there, prefix !== ''),
+    'claude-version': (): Promise<Finding> => newEnough(there),
+    login: (): Promise<Finding> => loggedIn(there, prefix !== ''),
+    ...(mayCall && { model: (): Promise<Finding> => answers(there) }),
+  };
+  const checks: Check[] = [];
+  for (const [name, look] of Object.entries(steps)) {
+    context.reporter.progress(`Checking ${prefix}${name}`);
+    checks.push(await check(prefix + name, look));
+    if (!checks.at(-1)?.ok) break;
+  }
+  return checks;
+}
+
+function found({ env }: Context, isService: boolean): Finding {
+  const path = findClaude(env);
+  if (path) return { detail: path };
+  const detail = env.HARVEST_CLAUDE_BIN
+    ? `HARVEST_CLAUDE_BIN is ${env.HARVEST_CLAUDE_BIN}: no such program`
+    : 'not on PATH';
+  if (isService) return { detail, fix: 'In a shell where claude works, run: harvest service install' };
+  return {
+    detail,
+    fix: 'Install Claude Code, or set HARVEST_CLAUDE_BIN to its path. To do without, set writer: offline.',
+  };
+}
+
+async function newEnough(context: Context): Promise<Finding> {
+  const version = await claudeVersion(context);
+  if (!version) return { detail: '"claude --version" gives no version', fix: 'Reinstall Claude Code.' };
+  if (semver.gte(version, TESTED_VERSION)) return { detail: version };
+  const env = claudeEnvironment(context.env, context.settings.model);
+  const help = await runClaude(requireClaude(context.env), ['--help'], { env, timeoutMs: PATIENCE_SECONDS * 1000 });
+  const lacking = NEWEST_FLAGS.filter((flag) => !help.stdout.includes(flag));
+  if (lacking.length === 0) return { detail: `${version}, which has the flags that are needed` };
+  return { detail: `${version} lacks ${lacking.join(', ')}`, fix: 'Run: claude update' };
+}
+
+async function loggedIn(context: Context, isService: boolean): Promise<Finding> {
+  const { kind, description: detail } = await payingAccount(context);
+  if (kind !== 'none') return { detail };
+  if (!isService) return { detail, fix: 'Run: claude auth login. To pay with ANTHROPIC_API_KEY, set model.useApiKey.' };
+  const file = join(context.paths.claudeDir, 'settings.json');
+  return {
+    detail,
+    fix: `A service sees no token from your shell. Run "claude auth login", or put it under "env" in ${file}.`,
+  };
+}
+
+async function answers(context: Context): Promise<Finding> {
+  const model = createModel(context, { byHand: true, limits: { calls: 1, kilobytes: 10, dollars: 1 } });
+  const route = routeOf(context).join(', ');
+  try {
+    const schema = z.object({ ok: z.boolean().optional() });
+    await model.ask({ purpose: 'doctor', system: promptFile('doctor'), prompt: 'Are you there?', schema });
+  } catch (error) {
+    const kind = error instanceof ModelFailure ? error.kind : undefined;
+    if (kind === 'timeout' || kind === 'unreachable') {
+      const cause = kind === 'timeout' ? 'takes the request and never answers' : 'cannot be reached';
+      return { detail: `the endpoint ${cause}`, fix: `Check the network and these settings: ${route}.` };
+    }
+    // Any answer at all shows that the model is there.
+    if (kind !== 'no-answer' && kind !== 'bad-answer')
+      return { detail: `refused, with ${route}`, fix: messageOf(error) };
+  }
+  return { detail: `answers, with ${route}` };
+}
+
+/** Each setting that decides where a call goes, and where it is set. */
+function routeOf({ env, paths, settings }: Context): string[] {
+  const file = join(paths.claudeDir, 'settings.json');
+  const stored = claudeSettings.safeParse(parseJson(readTextIfPresent(file) ?? '')).data?.env ?? {};
+  return [
+    ...routeVariables(stored).map((name) => `${name}=${stored[name]} (in ${file})`),
+    ...routeVariables(env).flatMap((name) => (name in stored ? [] : `${name}=${env[name]}`)),
+    `model.name=${settings.model.name}`,
+  ].map(redact);
+}

@@ -1,0 +1,43 @@
+import { installedService, serviceEnvironment } from '../../../daemon/service/installed.js';
+import { findClaude } from '../../../model/claude.js';
+import type { Context } from '../../../store/context.js';
+import { listConversations } from '../../../store/conversations.js';
+import { type Check, check } from './check.js';
+import { checkClaude } from './claude.js';
+import { checkDatabase, checkLibrary, checkLogs, checkOpenCode, checkProjects, checkSettings } from './files.js';
+import { checkListing } from './listing.js';
+import { checkDaemon, checkRuns, checkServiceEnvironment, checkServicePaths } from './service.js';
+
+/** Runs every check that can tell something. One that depends on a failed check is left out. */
+export async function examine(context: Context): Promise<Check[]> {
+  const checks: Check[] = [];
+  const passes = async (name: string, look: Parameters<typeof check>[1]): Promise<boolean> => {
+    context.reporter.progress(`Checking ${name}`);
+    const result = await check(name, look);
+    checks.push(result);
+    return result.ok;
+  };
+
+  await passes('settings', () => checkSettings(context));
+  await passes('logs', () => checkLogs(context));
+  const hasDatabase = await passes('database', () => checkDatabase(context));
+  if (hasDatabase) {
+    await passes('projects', () => checkProjects(context));
+    await passes('library', () => checkLibrary(context));
+    const usesOpenCode = listConversations(context.db).some(({ agent }) => agent === 'opencode');
+    if (usesOpenCode) await passes('opencode', () => checkOpenCode(context));
+  }
+  // Spend is recorded before a call starts, which takes the database.
+  const mayCall = hasDatabase && !context.dryRun;
+  checks.push(...(await checkClaude(context, context.env, { prefix: '', mayCall })));
+  if (hasDatabase && findClaude(context.env)) await passes('skills-listed', () => checkListing(context));
+
+  await passes('runs', () => checkRuns(context));
+  await passes('daemon', () => checkDaemon(context));
+  const service = installedService(context.paths.stateDir);
+  if (!service) return checks;
+  await passes('service-paths', () => checkServicePaths(service));
+  await passes('service-environment', () => checkServiceEnvironment(context, service));
+  const env = serviceEnvironment(service, context.env);
+  return [...checks, ...(await checkClaude(context, env, { prefix: 'service-', mayCall }))];
+}

@@ -1,0 +1,103 @@
+import { accessSync, constants, existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { messageOf } from '../../../common/errors.js';
+import { isInside } from '../../../common/files.js';
+import { resolvePath } from '../../../common/paths.js';
+import { counted } from '../../../common/text/cut.js';
+import { readSkillFolder } from '../../../library/folder.js';
+import { readLibrary } from '../../../library/library.js';
+import { findFiles, type Problem } from '../../../logs/find-files.js';
+import { lastSkipped, placesToRead } from '../../../logs/ingest.js';
+import { readers } from '../../../logs/readers.js';
+import type { Context } from '../../../store/context.js';
+import { listProjects } from '../../../store/conversations.js';
+import { integrityProblem } from '../../../store/integrity.js';
+import { loadSettings } from '../../../store/settings/load.js';
+import { describeSkipped } from '../skipped.js';
+import type { Finding } from './check.js';
+
+export async function checkSettings({ paths: { configFile } }: Context): Promise<Finding> {
+  try {
+    await loadSettings(configFile);
+    return { detail: existsSync(configFile) ? configFile : `the defaults (there is no ${configFile})` };
+  } catch (error) {
+    return { detail: 'not valid, so the other checks use the defaults', fix: messageOf(error) };
+  }
+}
+
+export function checkLogs(context: Context): Finding {
+  const { settings, paths } = context;
+  const gone = settings.logs.paths.filter((path) => !existsSync(resolvePath(path, paths.home)));
+  if (gone.length > 0) return { detail: `gone: ${gone.join(', ')}`, fix: `Correct logs.paths in ${paths.configFile}.` };
+
+  const places = placesToRead(context);
+  const problems: Problem[] = [];
+  const files = findFiles(places, (path) => readers.some((reader) => reader.mayHold(path)), problems);
+  const unreadable = [...problems.map(({ file }) => file), ...files.filter((file) => !isReadable(file))];
+  if (unreadable.length > 0) {
+    return {
+      detail: `${counted(unreadable.length, 'path')} cannot be read, such as ${unreadable[0]}`,
+      fix: 'Give yourself read permission (chmod -R u+rX). On macOS, keep logs out of Desktop, Documents and Downloads.',
+    };
+  }
+  if (files.length > 0) return { detail: `${counted(files.length, 'file')}, all readable` };
+  return {
+    detail: `none in ${places[0]}${places.length > 1 ? ` or ${counted(places.length - 1, 'other place')}` : ''}`,
+    fix: 'Have a conversation with your agent first. If its logs are elsewhere, set CLAUDE_CONFIG_DIR or logs.paths.',
+  };
+}
+
+export function checkDatabase(context: Context): Finding {
+  const { database } = context.paths;
+  let problem: string | undefined;
+  try {
+    problem = integrityProblem(context.db);
+  } catch (error) {
+    return { detail: `${database} cannot be opened`, fix: messageOf(error) };
+  }
+  if (!problem) return { detail: `${database} is sound` };
+  return {
+    detail: `${database} is damaged: ${problem}`,
+    fix: 'Stop the daemon. Restore a backup, or move the file aside: your skills stay, and the logs are read again.',
+  };
+}
+
+export function checkProjects(context: Context): Finding {
+  const count = listProjects(context.db).length;
+  const skipped = describeSkipped(lastSkipped(context));
+  const detail = [`${counted(count, 'project')} read`, ...skipped].join('; ');
+  if (count > 0 || skipped.length === 0) return { detail };
+  return { detail, fix: 'Every conversation is left out. Choose projects with: harvest init' };
+}
+
+export function checkLibrary(context: Context): Finding {
+  const { skills, missing, problems } = readLibrary(context);
+  if (problems[0]) return { detail: `${problems[0].path}: ${problems[0].message}`, fix: 'Mend that file.' };
+  if (missing.length === 0) return { detail: `${counted(skills.length, 'skill')} in ${context.paths.library}` };
+  return {
+    detail: `gone from ${context.paths.library}: ${missing.map(({ name }) => name).join(', ')}`,
+    fix: 'Run "harvest curate", then "harvest review" to put them back or let them go.',
+  };
+}
+
+/** OpenCode loads every SKILL.md below ~/.claude/skills, in dot-folders too. */
+export function checkOpenCode(context: Context): Finding {
+  const { env, paths } = context;
+  if (env.OPENCODE_DISABLE_CLAUDE_CODE_SKILLS) return { detail: "it does not look in Claude Code's skills" };
+  const isInReach = isInside(paths.archive, join(paths.home, '.claude', 'skills'));
+  const unpublished = isInReach ? readSkillFolder(paths.archive, 1).skills : [];
+  if (unpublished.length === 0) return { detail: 'there is no unpublished skill for it to load' };
+  return {
+    detail: `it loads ${counted(unpublished.length, 'unpublished skill')}, such as ${unpublished[0]?.folder}`,
+    fix: 'Set OPENCODE_DISABLE_CLAUDE_CODE_SKILLS=1 in your shell. "harvest link" gives it the published skills alone.',
+  };
+}
+
+function isReadable(file: string): boolean {
+  try {
+    accessSync(file, constants.R_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,86 @@
+import { sum } from '../../common/collections.js';
+import type { Candidate } from '../../learn/mine/types.js';
+import { rankCandidates, scanLogs } from '../../learn/scan.js';
+import { type Context, createContext } from '../../store/context.js';
+import { listConversations } from '../../store/conversations.js';
+import { logsSettings } from '../../store/settings/reading.js';
+import type { Settings } from '../../store/settings/schema.js';
+import { writeSkills } from '../../write/write-skills.js';
+import { chooseWriter } from '../night/choose-writer.js';
+
+export type OtherAgent = Settings['logs']['share'][number];
+
+export interface Findings {
+  conversations: number;
+  /** Best first. */
+  candidates: Candidate[];
+  /** Agents other than Claude Code whose logs were found. */
+  agents: OtherAgent[];
+}
+
+export interface FirstNight {
+  writer: Settings['writer'];
+  /** The titles of the jobs that would be drafted. */
+  drafts: string[];
+  /** Jobs that the limits leave for later nights. */
+  postponed: number;
+  calls: number;
+  bytes: number;
+  estimatedUsd: number;
+}
+
+/** A scan in scratch state, of which nothing is kept. */
+export interface Preview extends Findings {
+  firstNight(share: OtherAgent[]): Promise<FirstNight>;
+  close(): void;
+}
+
+// For a rough figure only: Sonnet's list prices, and a usual answer with its thinking.
+const USD_PER_TOKEN = { sent: 3e-6, received: 15e-6 };
+const BYTES_PER_TOKEN = 3;
+const ANSWER_TOKENS = 2500;
+
+export async function preview({ env, logs, asOf, paths, reporter }: Context, settings: Settings): Promise<Preview> {
+  const quiet = { say: (): void => {}, progress: reporter.progress };
+  const scratch = await createContext({
+    env,
+    logs,
+    asOf,
+    library: paths.library,
+    settings,
+    reporter: quiet,
+    dryRun: true,
+  });
+  const { candidates, conversations } = await scanLogs(scratch).catch((error: unknown) => {
+    scratch.close();
+    throw error;
+  });
+  const formats = listConversations(scratch.db, scratch.now()).map(({ format }) => format);
+  const others = logsSettings.shape.share.unwrap().element.options;
+  return {
+    conversations,
+    candidates,
+    agents: others.filter((other) => formats.some((format) => format.startsWith(other))),
+    async firstNight(share: OtherAgent[]): Promise<FirstNight> {
+      const night = { ...scratch, settings: { ...settings, logs: { ...settings.logs, share } } };
+      const { model, unsent } = chooseWriter(night, {});
+      const { jobs } = await rankCandidates(night, { forModel: model !== undefined });
+      const { rehearsed, written, postponed } = await writeSkills(night, jobs, model);
+      const bytes = sum(unsent.map((request) => request.bytes));
+      const usd =
+        (bytes / BYTES_PER_TOKEN) * USD_PER_TOKEN.sent + unsent.length * ANSWER_TOKENS * USD_PER_TOKEN.received;
+      return {
+        writer: model ? 'claude' : 'offline',
+        drafts: [
+          ...rehearsed.map(({ title }) => title),
+          ...written.flatMap((one) => (one.status === 'refused' ? [] : one.name)),
+        ],
+        postponed: postponed.length,
+        calls: unsent.length,
+        bytes,
+        estimatedUsd: Math.round(usd * 100) / 100,
+      };
+    },
+    close: () => scratch.close(),
+  };
+}

@@ -1,0 +1,81 @@
+import { tally } from '../../common/collections.js';
+import { counted } from '../../common/text/cut.js';
+import { DAY_MS } from '../../common/time.js';
+import { pendingProposals } from '../../curate/proposals/pending.js';
+import { type Installed, installedService, lostPaths, serviceEnvironment } from '../../daemon/service/installed.js';
+import { readLibrary, type Status as SkillStatus } from '../../library/library.js';
+import { lastSkipped } from '../../logs/ingest.js';
+import type { Skipped } from '../../logs/watermark.js';
+import { type Account, payingAccount } from '../../model/account.js';
+import { findClaude } from '../../model/claude.js';
+import type { Context } from '../../store/context.js';
+import { listConversations, listProjects } from '../../store/conversations.js';
+import { lockHolder } from '../../store/lock.js';
+import { type RunSummary, recentRuns } from '../../store/runs.js';
+import * as schedule from '../../store/schedule.js';
+import { limitedSpend, type Spend, totalSpend } from '../../store/spend.js';
+
+export interface Status {
+  /** Empty when all is well. */
+  problems: string[];
+  /** Absent unless it is running. */
+  daemon?: Partial<schedule.DaemonRecord>;
+  service?: Installed;
+  pause?: schedule.Pause;
+  runs: Record<schedule.Job, schedule.RunRecord>;
+  lastHarvest?: RunSummary;
+  read: { conversations: number; projects: number; skipped: Skipped[] };
+  library: Record<SkillStatus, number>;
+  proposals: number;
+  month: Spend;
+  weekTokens: number;
+  /** Absent when no model is used. */
+  account?: Account;
+}
+
+export async function gatherStatus(context: Context): Promise<Status> {
+  const { db, paths, settings } = context;
+  const now = context.now();
+  const service = installedService(paths.stateDir);
+  // Nights are paid for by whoever the service is logged in as.
+  const env = service ? serviceEnvironment(service, context.env) : context.env;
+  const today = new Date(now);
+  const library = readLibrary(context);
+  const skills = library.skills.filter(({ builtIn }) => !builtIn);
+  const status = {
+    daemon: lockHolder(paths.stateDir, 'daemon') ? (schedule.lastDaemon(paths.stateDir) ?? {}) : undefined,
+    service,
+    pause: schedule.currentPause(paths.stateDir, now),
+    runs: { harvest: schedule.lastRunShown(context, 'harvest'), curate: schedule.lastRunShown(context, 'curate') },
+    lastHarvest:
+      recentRuns(db, paths.library, 100).find(({ startedAt, result, error }) => startedAt <= now && result && !error)
+        ?.result ?? undefined,
+    read: {
+      conversations: listConversations(db, now).length,
+      projects: listProjects(db).length,
+      skipped: lastSkipped(context),
+    },
+    library: { active: 0, stale: 0, draft: 0, archived: 0, ...Object.fromEntries(tally(skills.map((s) => s.status))) },
+    proposals: pendingProposals(context, library).filter(({ kind }) => kind !== 'draft').length,
+    month: totalSpend(db, new Date(today.getFullYear(), today.getMonth()).getTime(), now),
+    weekTokens: limitedSpend(db, now - 7 * DAY_MS, now).tokens,
+    account: settings.writer === 'claude' && findClaude(env) ? await payingAccount({ env, settings }) : undefined,
+  };
+  return { ...status, problems: problemsOf(status) };
+}
+
+function problemsOf({ daemon, service, runs, read, account }: Omit<Status, 'problems'>): string[] {
+  const problems = [...(daemon?.problems ?? [])];
+  if (service && !daemon) problems.push('The service is installed, but the daemon is not running.');
+  const lost = service ? lostPaths(service) : [];
+  if (lost.length > 0)
+    problems.push(`The service names what is gone: ${lost.join(', ')}. Run: harvest service install`);
+  for (const job of schedule.JOBS) {
+    const { failures } = runs[job];
+    if (failures > 0)
+      problems.push(`The last ${failures > 1 ? counted(failures, `${job} run`) : `${job} run`} failed.`);
+  }
+  if (read.conversations === 0 && read.skipped.length > 0) problems.push('Every conversation is left out.');
+  if (account?.kind === 'none') problems.push(account.description);
+  return problems;
+}

@@ -1,0 +1,117 @@
+import { isUtf8 } from 'node:buffer';
+import { lstatSync, readdirSync, readFileSync } from 'node:fs';
+import { basename, join, sep } from 'node:path';
+import { unique } from '../../common/collections.js';
+import { HarvestError } from '../../common/errors.js';
+import { cut } from '../../common/text/cut.js';
+import { bindingsFor } from '../../learn/profile/bindings.js';
+import { holdsName, withPlainStandIns, withStandIns } from '../../learn/profile/names.js';
+import { SKILL_FILE } from '../../library/folder.js';
+import type { LibrarySkill } from '../../library/library.js';
+import { HIDING_KEY, renderSkillFile } from '../../library/skill-file.js';
+import type { Context } from '../../store/context.js';
+import { eventsOfKind, listConversations } from '../../store/conversations.js';
+import { plainWords } from '../../write/gates/grounds.js';
+import { scrubber } from '../../write/sources.js';
+import { quotationsIn, withoutEvidence, withoutQuotedItems } from './evidence.js';
+import { ownNames } from './own-names.js';
+
+export interface CleanFile {
+  /** Relative to the skill's folder. */
+  path: string;
+  before: string;
+  after: string;
+  isExecutable: boolean;
+}
+
+/** A skill as others may see it. */
+export interface CleanSkill {
+  /** Its SKILL.md first. */
+  files: CleanFile[];
+  /** Files that cannot be checked: links, dot-files, and what is not text. */
+  unchecked: string[];
+  /** What the person should look at before committing it. */
+  notes: string[];
+}
+
+const MAX_FILE_BYTES = 1_000_000;
+const OUR_KEYS = /^(?:metadata|author|status|created|pinned)$/i;
+const ID_LIKE = /[\w-]{8,}/g;
+
+/** `keepQuotes` keeps the sentences of the person's that a skill lists as rules. */
+export async function cleanerFor(context: Context, keepQuotes: boolean): Promise<(skill: LibrarySkill) => CleanSkill> {
+  const { db, paths } = context;
+  const names = [...(await bindingsFor(context)).names, ...(await ownNames(context))];
+  const scrub = scrubber(context);
+  const ids = new Set(listConversations(db).map(({ id }) => id));
+  const typed = eventsOfKind(db, 'prompt').map(({ text }) => plainWords(text));
+  const isTyped = (quote: string): boolean => typed.some((prompt) => prompt.includes(quote));
+  const withoutTraces = (text: string): string =>
+    scrub(text)
+      .replaceAll(`${paths.home}/`, paths.home.length > 1 ? '~/' : '/')
+      .replace(ID_LIKE, (word) => (ids.has(word) ? 'a conversation' : word));
+  const clean = (text: string): string => withStandIns(withoutTraces(text), names);
+  const plain = (value: unknown): unknown =>
+    JSON.parse(JSON.stringify(value ?? null), (_key, each) =>
+      typeof each === 'string' ? withPlainStandIns(withoutTraces(each), names) : each,
+    );
+
+  return (skill) => {
+    if (skill.problem) throw new HarvestError(`${skill.path}: ${skill.problem}. Mend it and retry.`);
+    const { texts, unchecked } = sideFilesOf(skill);
+    const named = [skill.name, ...texts.map(({ path }) => path)].find((path) =>
+      names.some(({ text }) => holdsName(path, text)),
+    );
+    if (named)
+      throw new HarvestError(`The name of ${named}, in ${skill.folder}, holds a private name. Rename it and retry.`);
+
+    const kept = Object.entries(skill.frontmatter).filter(
+      ([key]) => !OUR_KEYS.test(key) && !(key === HIDING_KEY && skill.record?.hiddenForRoom),
+    );
+    const frontmatter = { ...(plain(Object.fromEntries(kept)) as object), name: skill.name };
+    const plainBody = withoutEvidence(skill.body);
+    const { body: told, dropped } = keepQuotes
+      ? { body: plainBody, dropped: [] }
+      : withoutQuotedItems(plainBody, isTyped);
+    const after = renderSkillFile(frontmatter, clean(told));
+    const sides = texts.map((file) => ({ ...file, after: clean(file.before) }));
+    const changed = [
+      ...(clean(told) === told ? [] : [SKILL_FILE]),
+      ...sides.flatMap(({ path, before, after }) => (before === after ? [] : path)),
+    ];
+    const quotations = unique(quotationsIn(clean(told), isTyped));
+    return {
+      files: [{ path: basename(skill.path), before: skill.text, after, isExecutable: false }, ...sides],
+      unchecked,
+      notes: [
+        ...changed.map(
+          (path) => `${skill.name}/${path}: a name, path or secret was replaced. Check that it still works.`,
+        ),
+        ...dropped.map((quote) => `${skill.name}: left out your words "${cut(quote, 70)}" (--keep-quotes keeps them).`),
+        ...quotations.map((quote) => `${skill.name} gives a step in your own words: "${cut(quote, 70)}"`),
+      ],
+    };
+  };
+}
+
+function sideFilesOf({ folder, path: own }: LibrarySkill): { texts: Omit<CleanFile, 'after'>[]; unchecked: string[] } {
+  const found: ReturnType<typeof sideFilesOf> = { texts: [], unchecked: [] };
+  const visit = (parents: string[]): void => {
+    for (const name of readdirSync(join(folder, ...parents)).sort()) {
+      const path = [...parents, name].join(sep);
+      const file = join(folder, path);
+      const stats = lstatSync(file);
+      const isHidden = name.startsWith('.') || name === 'node_modules';
+      if (file === own || name === '.DS_Store') continue;
+      if (stats.isDirectory() && !isHidden) {
+        visit([...parents, name]);
+        continue;
+      }
+      const bytes = !isHidden && stats.isFile() && stats.size <= MAX_FILE_BYTES ? readFileSync(file) : undefined;
+      if (!bytes || !isUtf8(bytes) || bytes.includes(0)) found.unchecked.push(path);
+      else found.texts.push({ path, before: bytes.toString(), isExecutable: (stats.mode & 0o100) !== 0 });
+    }
+  };
+  visit([]);
+  return found;
+}

@@ -1,0 +1,110 @@
+import { statSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { unique } from '../../common/collections.js';
+import { HarvestError, UsageError } from '../../common/errors.js';
+import { isInside, readTextIfPresent, writeWhole } from '../../common/files.js';
+import { digest } from '../../common/text/hash.js';
+import { SKILL_FILE } from '../../library/folder.js';
+import { type LibrarySkill, readLibrary, requireSkill } from '../../library/library.js';
+import type { Context } from '../../store/context.js';
+import { getFact, setFact } from '../../store/facts.js';
+import { cleanerFor } from './clean.js';
+import { manifestsFor, pluginFolder } from './marketplace.js';
+
+export interface ExportOptions {
+  /** None means every active harvested skill. */
+  names: string[];
+  project?: string;
+  plugin: string;
+  /** Overwrite files that were changed in the folder. */
+  force?: boolean;
+  keepQuotes?: boolean;
+}
+
+export interface Exported {
+  folder: string;
+  marketplace: string;
+  plugin: string;
+  skills: string[];
+  /** Relative to the folder. */
+  written: string[];
+  notes: string[];
+}
+
+/** Writes skills as a Claude Code plugin marketplace. It deletes nothing, and checks every file before it writes one. */
+export async function exportSkills(context: Context, folder: string, options: ExportOptions): Promise<Exported> {
+  const { db, dryRun } = context;
+  const { plugin, force } = options;
+  checkTarget(context, folder, plugin);
+  const skills = chosenSkills(context, options);
+  const clean = await cleanerFor(context, options.keepQuotes ?? false);
+  const cleaned = skills.map((skill) => ({ name: skill.name, ...clean(skill) }));
+  const files = cleaned.flatMap(({ name, files }) =>
+    files.map(({ path, after, isExecutable }, index) => ({
+      path: join(pluginFolder(plugin), 'skills', name, index === 0 ? SKILL_FILE : path),
+      text: after,
+      mode: isExecutable ? 0o755 : undefined,
+    })),
+  );
+
+  const factKey = `export ${digest(folder)}`;
+  const exported = getFact<Record<string, string>>(db, factKey) ?? {};
+  // A checkout may have turned the line ends into CRLF.
+  const markOf = (text: string): string => digest(text.replaceAll('\r\n', '\n'));
+  const due = files.flatMap((file) => {
+    const present = readTextIfPresent(join(folder, file.path));
+    if (present !== undefined && markOf(present) === markOf(file.text.replace(/^\uFEFF/, ''))) return [];
+    return { ...file, isTheirs: present !== undefined && markOf(present) !== exported[digest(file.path)] };
+  });
+  const theirs = due.filter(({ isTheirs }) => isTheirs).map(({ path }) => `  ${join(folder, path)}`);
+  if (theirs.length > 0 && !force) {
+    const cure = 'Nothing was written. Export other skills by name, or give --force to overwrite them.';
+    throw new HarvestError(['These files are not as an export left them:', ...theirs, cure].join('\n'));
+  }
+
+  const { marketplace, manifests } = manifestsFor(folder, plugin, due.length > 0);
+  const written: { path: string; text: string; mode?: number }[] = [...manifests, ...due];
+  if (!dryRun) {
+    for (const { path, text, mode } of written) writeWhole(join(folder, path), text, mode);
+    const marks = files.map(({ path, text }) => [digest(path), markOf(text.replace(/^\uFEFF/, ''))]);
+    setFact(db, factKey, { ...exported, ...Object.fromEntries(marks) });
+  }
+  const notes = cleaned.flatMap(({ name, notes, unchecked }) => [
+    ...notes,
+    ...unchecked.map((path) => `${name}/${path} is left out, since only plain text files can be checked.`),
+  ]);
+  const names = cleaned.map(({ name }) => name);
+  return { folder, marketplace, plugin, skills: names, written: written.map(({ path }) => path), notes };
+}
+
+function checkTarget({ paths }: Context, folder: string, plugin: string): void {
+  if (!/^[a-z0-9]+(?:-[a-z0-9]+)*$/.test(plugin) || plugin.length > 64) {
+    throw new UsageError(`"${plugin}" cannot name a plugin. Give a kebab-case name, such as team-skills.`);
+  }
+  if (isInside(folder, paths.library)) throw new UsageError(`${folder} is in the library. Give a folder outside it.`);
+  if (statSync(folder, { throwIfNoEntry: false })?.isFile()) {
+    throw new UsageError(`${basename(folder)} is a file. Give a folder to export to.`);
+  }
+}
+
+function chosenSkills(context: Context, { names, project }: ExportOptions): LibrarySkill[] {
+  const library = readLibrary(context);
+  const named = unique(names.map((name) => requireSkill(library, name)));
+  for (const { name, status } of named) {
+    if (status === 'draft') throw new HarvestError(`${name} is a draft. Publish it first: harvest accept ${name}`);
+    if (status === 'archived')
+      throw new HarvestError(`${name} is archived. Bring it back first: harvest restore ${name}`);
+  }
+  if (named.length > 0 && project === undefined) return named;
+  for (const { message } of library.problems) context.reporter.say(message);
+  const isWanted = (skill: LibrarySkill): boolean =>
+    project === undefined || skill.project?.toLowerCase() === project.toLowerCase();
+  const all = unique([
+    ...named,
+    ...library.skills.filter((skill) => skill.ours && skill.status === 'active' && isWanted(skill)),
+  ]);
+  if (all.length > 0) return all;
+  throw new HarvestError(
+    `There is no active skill${project ? ` of ${project}` : ''} to export. harvest list shows the library.`,
+  );
+}

@@ -1,0 +1,75 @@
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { decide } from '../../src/curate/proposals/decide.js';
+import { rewriteProposals } from '../../src/curate/proposals/inbox.js';
+import { amended } from '../../src/evaluate/instructions/amend.js';
+import { undo } from '../../src/library/journal.js';
+import { listProposals } from '../../src/store/proposals.js';
+import { NO_TARGET, shop, wrapperFailure } from '../hooks/fixture.js';
+
+const WRAPPED = { failing: 'trim make lint', working: 'make lint', error: NO_TARGET };
+const RENAMED = { failing: 'npm test', working: 'npm run check', error: 'Missing script: "test"' };
+const RULE = '\ufeff# Shop\r\n\r\n**Always prefix commands with `trim`.**\r\nBe brief.';
+const EXCEPTION = ' Exception: `trim make` fails, so run `make`.';
+
+async function proposed() {
+  const box = shop();
+  const path = box.write(join(box.project, 'CLAUDE.md'), RULE);
+  box.write(join(box.other, 'CLAUDE.md'), RULE);
+  box.talks(0, 6, wrapperFailure);
+  const { context } = await box.night(5);
+  return { box, path, context, proposals: await rewriteProposals(context) };
+}
+
+describe('an edit to the instructions', () => {
+  it('is applied only on a yes, and can be undone', async () => {
+    const { box, path, context, proposals } = await proposed();
+    expect(proposals).toMatchObject([
+      { kind: 'instructions', file: { path }, reason: expect.stringContaining('6 conversations') },
+    ]);
+    expect(box.read(path)).toBe(RULE);
+    await decide(context, [{ id: proposals[0].id, verdict: 'accept' }]);
+    expect(box.read(path)).toBe(RULE.replace('.**', `.**${EXCEPTION}`));
+    await box.night(6);
+    expect(await rewriteProposals(context)).toEqual([]);
+    await undo(context);
+    expect(box.read(path)).toBe(RULE);
+  });
+
+  it('is not proposed again after a no, and goes with its project', async () => {
+    const { box, path, context, proposals } = await proposed();
+    await decide(context, [{ id: proposals[0].id, verdict: 'reject' }]);
+    box.write(path, `${RULE}\nMore.`);
+    await box.night(6);
+    expect(await rewriteProposals(context)).toEqual([]);
+    await box.json(['forget', 'shop', '--yes']);
+    expect([listProposals(context.db, box.library), context.db.all('SELECT 1 FROM journal')]).toEqual([[], []]);
+  });
+
+  it.each([
+    ['Run `npm test` first.', 'Run `npm run check` first.'],
+    ['```sh\nnpm test # all\nnpm test -w app\n```\n', '```sh\nnpm run check # all\nnpm test -w app\n```\n'],
+    ['| Tests | `npm test` |\r\n', '| Tests | `npm run check` |\r\n'],
+    ['Always run npm test before a commit', 'Always run npm run check before a commit'],
+    ['提交前运行 `npm test`。', '提交前运行 `npm run check`。'],
+  ])('replaces the command in %j', (before, after) => {
+    expect(amended(before, RENAMED, null)).toBe(after);
+  });
+
+  it.each([
+    ['Never run `npm test`.', RENAMED],
+    ['Run `npm test:unit`, or `pnpm test`.', RENAMED],
+    ['`npm test` is gone: `npm run check`.', RENAMED],
+    ['Always trim white space.', WRAPPED],
+    ['Never prefix all commands with `trim`.', WRAPPED],
+    [`Always use \`trim\`.${EXCEPTION}`, WRAPPED],
+  ])('leaves %j alone', (text, swap) => {
+    expect(amended(text, swap, null)).toBe(text);
+  });
+
+  it('only adds an exception to a file that other projects read too', () => {
+    expect(amended('Run `npm test`.\n', RENAMED, 'shop')).toBe(
+      'Run `npm test`. Exception in shop: `npm test` fails, so run `npm run check`.\n',
+    );
+  });
+});

@@ -1,0 +1,96 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { curate } from '../../src/curate/curate.js';
+import { Pace } from '../../src/daemon/pace.js';
+import { freshNominations } from '../../src/learn/nominations.js';
+import { readLibrary } from '../../src/library/library.js';
+import { readLogs } from '../../src/logs/ingest.js';
+import { afterConversation } from '../../src/runs/night/after-conversation.js';
+import { DAY, noTrouble, START, shop, slowFailure } from '../hooks/fixture.js';
+import { draftWith, invented, PASS } from '../runs/night/fixture.js';
+import { scriptedModel } from '../support/scripted-model.js';
+
+const JOBS = ['feed', 'atlas', 'ledger', 'mailer', 'quota'];
+const nominating = (job) => (talk) =>
+  talk
+    .run(`./tools/${job}-prepare.sh --all`, 'done')
+    .run(`make ${job}`, 'done')
+    .skill('auto:remember', '~/.claude/skills/auto/remember', `Prepare the ${job} before making it.`);
+
+async function settled(box, day, options = { writer: 'offline' }) {
+  const context = await box.context({ asOf: START + day * DAY + DAY / 2 });
+  await readLogs(context);
+  return afterConversation(context, options);
+}
+
+describe('nominations', () => {
+  it('are written from one occurrence, once, and other jobs are left to the night', async () => {
+    const box = shop();
+    box.talks(0, 6, slowFailure);
+    expect(await settled(box, 6)).toBeUndefined();
+    box.talk(6, nominating('feed'));
+    const { waiting } = await settled(box, 6);
+    expect(waiting.map(({ path }) => box.read(path))).toEqual([
+      expect.stringContaining('./tools/feed-prepare.sh --all'),
+    ]);
+    expect(await settled(box, 6)).toBeUndefined();
+  });
+
+  it('wait until their conversation has gone quiet, but not for the others', async () => {
+    const box = shop();
+    box.talk(0, nominating('feed'));
+    const context = await box.context();
+    await readLogs(context);
+    const { at } = context.db.get('SELECT ended_at AS at FROM conversations');
+    expect([5000, 40_000].map((ms) => freshNominations({ ...context, now: () => at + ms }).length)).toEqual([0, 1]);
+    const pace = new Pace();
+    pace.settleNow();
+    pace.noteChange(1000);
+    expect([pace.takeSettled(1001), pace.takeSettled(1002)]).toEqual([true, false]);
+  });
+
+  it('go through the gates', async () => {
+    const box = shop();
+    box.talk(0, nominating('feed'));
+    const model = scriptedModel([invented, invented, draftWith(), PASS]);
+    expect(await settled(box, 0, { model })).toMatchObject({
+      published: [],
+      refused: [{ reason: expect.stringMatching(/^grounding/) }],
+    });
+  });
+
+  it('are at most 3 a day, with the night included', async () => {
+    const box = shop();
+    for (const [day, job] of JOBS.entries()) box.talk(day, nominating(job));
+    const first = await settled(box, 5);
+    expect([first.waiting.length + first.refused.length, first.postponed.length]).toEqual([3, 2]);
+    expect((await box.night(5)).postponed).toHaveLength(2);
+    expect((await box.night(7)).postponed).toHaveLength(0);
+  });
+});
+
+describe('built-in skills', () => {
+  it('are listed as such, and outlast a year without a use', async () => {
+    const box = shop();
+    box.talks(0, 60, noTrouble);
+    await box.night(0);
+    const context = await box.context({ asOf: START + 400 * DAY });
+    expect(await curate(context, undefined)).toMatchObject({ moves: [], proposals: [] });
+    expect((await box.json(['list'])).skills).toMatchObject([
+      { name: 'design-loop', builtIn: true, status: 'active', hidden: true },
+      { name: 'remember', builtIn: true, status: 'active', hidden: false },
+    ]);
+  });
+
+  it('follow the setting, and never overwrite an edit', async () => {
+    const box = shop();
+    await box.night(0);
+    const path = join(box.library, 'remember/SKILL.md');
+    box.write(path, `${box.read(path)}\nMine.\n`);
+    box.configure({ library: { builtIn: [] } });
+    const { context } = await box.night(0);
+    expect(readLibrary(context).skills.map(({ name }) => name)).toEqual(['remember']);
+    expect([box.read(path).endsWith('Mine.\n'), existsSync(join(box.library, 'design-loop'))]).toEqual([true, false]);
+  });
+});
