@@ -9,6 +9,8 @@ interface BaseEvent {
   bySubagent?: boolean;
   /** Reads and searches made since the event before. */
   searches?: number;
+  /** On a call that failed: what the agent said next, which usually gives the cause. */
+  diagnosis?: string;
 }
 
 export interface PromptEvent extends BaseEvent {
@@ -19,6 +21,8 @@ export interface PromptEvent extends BaseEvent {
   topic?: string;
   /** Typed during a turn and known only from the queue's records: mined, but not counted among the log's prompts. */
   queued?: boolean;
+  /** The end of what the agent had just said or offered. */
+  answers?: string;
 }
 
 /** The agent's last words before the next prompt. */
@@ -39,6 +43,8 @@ export interface CommandEvent extends BaseEvent {
   output?: string;
   /** Marks of the error lines that it printed although it passed. */
   chatter?: string[];
+  /** Lines that look like errors, printed by a call that passed. */
+  warnings?: string;
   /** The repository that it pushed to, as `host/owner/name`. */
   remote?: string;
 }
@@ -88,4 +94,21 @@ export interface Project {
   name: string;
   /** Every folder that belongs to it, the one most worked in first. Some may no longer exist. */
   folders: string[];
+}
+
+export type Step = CommandEvent | EditEvent | SkillEvent;
+
+/** One request and the work that followed. */
+export interface Episode {
+  /** The id of its first event. */
+  id: string;
+  conversation: string;
+  project: string;
+  at: number;
+  /** What the person typed; empty when the work began some other way. */
+  request: string;
+  /** The heading of the plan that the work follows. */
+  topic?: string;
+  steps: Step[];
+  reply?: string;
 }

@@ -131,7 +131,7 @@ export function lettingGo(context: Context, before: SkillRecord, reason?: string
   return { kind: 'reject', summary: `Let ${name} go`, skills: [name], steps: [{ do: 'record', name, before, after }] };
 }
 
-function changing(kind: string, summary: string, skill: LibrarySkill, { edit, moveTo, record }: Update): Change {
+export function changing(kind: string, summary: string, skill: LibrarySkill, { edit, moveTo, record }: Update): Change {
   if (edit && skill.problem) throw new HarvestError(`${skill.path}: ${skill.problem}. Mend it and retry.`);
   const name = homeName(skill);
   const before = skill.record;

@@ -105,6 +105,7 @@ function describe(skill: Skill, status: Status, record: SkillRecord | undefined)
     ...skill,
     status,
     ours: skill.author === 'auto' && !skill.problem && !isLink(skill.folder) && !isLink(skill.path),
+    kind: skill.kind ?? record?.kind,
     builtIn: skill.author === BUILT_IN_AUTHOR,
     edited: !written || (written !== skill.text && fingerprint(written) !== fingerprint(skill.text)),
     pinned: skill.pinned || Boolean(record?.pinned),

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { isoDate } from '../common/time.js';
 import type { Context } from '../store/context.js';
-import type { Step } from '../store/journal.js';
+import type { Change, Step } from '../store/journal.js';
 import type { SkillContent } from '../store/proposals.js';
 import { getRecord, type Wait } from '../store/skills.js';
 import { descriptionFor } from './content.js';
@@ -26,25 +26,30 @@ export interface AddedSkill {
 
 /** Publishes a new skill or, given any reason to wait, keeps it as a draft that Claude Code does not load. */
 export function addSkill(context: Context, skill: NewSkill, waits: Wait[] = []): Promise<AddedSkill> {
+  const { name } = skill;
+  const isDraft = waits.length > 0;
+  return withLibrary(context, (commit) => {
+    commit(adding(context, skill, waits));
+    const path = join(isDraft ? draftsFolder(context) : context.paths.library, name, SKILL_FILE);
+    return { name, path, status: isDraft ? 'draft' : 'active' };
+  });
+}
+
+export function adding(context: Context, skill: NewSkill, waits: Wait[]): Change {
   const { name, project, job, kind } = skill;
   const isDraft = waits.length > 0;
   const status = isDraft ? 'draft' : 'active';
-  const metadata = { author: 'auto', status, created: isoDate(context.now()) };
+  const metadata = { author: 'auto', status, created: isoDate(context.now()), ...(kind === 'lessons' && { kind }) };
   const written = renderSkillFile(
     { name, description: descriptionFor(skill.description, project), metadata },
     skill.body,
   );
   const draft = join(draftsFolder(context), name);
-  const home = join(context.paths.library, name);
-
-  return withLibrary(context, (commit) => {
-    const after = { name, project, job, kind, written, ...(isDraft ? { waits } : { publishedAt: context.now() }) };
-    // Written among the drafts even when it does not wait, so that it enters the library in one move.
-    const steps: Step[] = [{ do: 'write', path: join(draft, SKILL_FILE), after: written }];
-    if (!isDraft) steps.push({ do: 'move', from: draft, to: home });
-    steps.push({ do: 'record', name, before: getRecord(context.db, context.paths.library, name), after });
-    const summary = `${isDraft ? 'Drafted' : 'Published'} ${name}`;
-    commit({ kind: isDraft ? 'draft' : 'publish', summary, skills: [name], steps });
-    return { name, path: join(isDraft ? draft : home, SKILL_FILE), status };
-  });
+  const after = { name, project, job, kind, written, ...(isDraft ? { waits } : { publishedAt: context.now() }) };
+  // Written among the drafts even when it does not wait, so that it enters the library in one move.
+  const steps: Step[] = [{ do: 'write', path: join(draft, SKILL_FILE), after: written }];
+  if (!isDraft) steps.push({ do: 'move', from: draft, to: join(context.paths.library, name) });
+  steps.push({ do: 'record', name, before: getRecord(context.db, context.paths.library, name), after });
+  const summary = `${isDraft ? 'Drafted' : 'Published'} ${name}`;
+  return { kind: isDraft ? 'draft' : 'publish', summary, skills: [name], steps };
 }

@@ -13,6 +13,8 @@ export interface SkillFile {
   /** In lower case, as is `status`. */
   author?: string;
   status?: string;
+  /** `lessons`: every list item in it is a lesson. */
+  kind?: string;
   created?: number;
   pinned: boolean;
   /** `disable-model-invocation`: the model is not shown it, and only typing its name loads it. */
@@ -61,6 +63,7 @@ export function parseSkillFile(source: string): SkillFile {
     description: oneLine(String(frontmatter.description ?? '')),
     author: own('author'),
     status: own('status'),
+    kind: own('kind'),
     created: parseDay(own('created')),
     pinned: isYes(own('pinned')) || own('status') === 'pinned',
     hidden: isYes(wordAt(frontmatter, HIDING_KEY)),

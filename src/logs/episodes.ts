@@ -1,5 +1,4 @@
-import type { Conversation, LogEvent } from '../common/events.js';
-import type { Episode } from '../learn/mine/types.js';
+import type { Conversation, Episode, LogEvent } from '../common/events.js';
 
 const GO_AHEAD =
   /^(?:(?:y|yes|yep|yeah|ok|okay|sure|go|go on|go ahead|continue|proceed|retry|try again|do it|please|ja|oui|s[ií]|好的?|是的?|可以|继续|繼續|はい|続けて|お願いします|\d)[\s,.!，。！]*){1,3}$/i;

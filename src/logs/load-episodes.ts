@@ -1,5 +1,4 @@
-import type { Conversation } from '../common/events.js';
-import type { Episode } from '../learn/mine/types.js';
+import type { Conversation, Episode } from '../common/events.js';
 import type { Context } from '../store/context.js';
 import { eventsOf, findConversations } from '../store/conversations.js';
 import { episodesOf } from './episodes.js';

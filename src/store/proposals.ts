@@ -1,3 +1,4 @@
+import type { LessonLine } from '../common/lesson.js';
 import { digest } from '../common/text/hash.js';
 import type { Database } from './database.js';
 
@@ -11,6 +12,7 @@ export interface SkillContent {
 export type ProposedAction =
   | { do: 'revise'; skill: string; content: SkillContent }
   | { do: 'merge'; keep: string; drop: string; content?: SkillContent }
+  | { do: 'add-lessons'; project: string | null; lines: LessonLine[] }
   | { do: 'restore'; skill: string }
   | { do: 'put-back'; skill: string }
   | { do: 'edit'; path: string; before: string; after: string };

@@ -1,9 +1,10 @@
 import { groupBy, tally, unique, uniqueBy } from '../common/collections.js';
+import type { Episode } from '../common/events.js';
 import { termsOf, wordsOf, writingSystemOf } from '../common/similarity/terms.js';
 import { oneLine } from '../common/text/cut.js';
 import { VERBS } from '../learn/mine/requests/clauses.js';
 import { termsIn } from '../learn/mine/requests/terms.js';
-import type { Candidate, Episode } from '../learn/mine/types.js';
+import type { Candidate } from '../learn/mine/types.js';
 import { plain } from './markdown.js';
 import { sentencesOf, standingPartOf, wordsAt } from './sentences.js';
 

@@ -1,9 +1,9 @@
 import { unique } from '../common/collections.js';
+import type { Episode } from '../common/events.js';
 import { makeRoom } from '../curate/room.js';
 import { requestsForOtherWork } from '../evaluate/cases/other-work.js';
 import { seedRouteCases } from '../evaluate/cases/seed.js';
 import { takeoverWarnings } from '../evaluate/route/takeover.js';
-import type { Episode } from '../learn/mine/types.js';
 import { addSkill } from '../library/publish.js';
 import { reviseSkill } from '../library/revise.js';
 import type { Context } from '../store/context.js';

@@ -1,4 +1,5 @@
-import type { Candidate, Episode, Job } from '../learn/mine/types.js';
+import type { Episode } from '../common/events.js';
+import type { Candidate, Job } from '../learn/mine/types.js';
 import { examplesOf } from './evidence/examples.js';
 import { habitsOf } from './evidence/habits.js';
 import { summaryOf, typedLines } from './evidence/summary.js';

@@ -1,5 +1,5 @@
 import { groupBy } from '../common/collections.js';
-import type { Episode } from '../learn/mine/types.js';
+import type { Episode } from '../common/events.js';
 import { callsOf } from '../learn/mine/work/calls.js';
 import { kindOfFile } from '../learn/mine/work/files.js';
 import { typicalCommand } from '../learn/mine/work/typical.js';

@@ -1,7 +1,7 @@
+import { makeInert } from '../library/load-time.js';
 import { hasInvisibleText, type SECTIONS } from './gates/form.js';
 import { groundingCheck } from './gates/grounding.js';
 import type { Grounds } from './gates/grounds.js';
-import { makeInert } from './gates/load-time.js';
 import { privacyProblems } from './gates/privacy.js';
 import { neverTaught } from './gates/risk.js';
 

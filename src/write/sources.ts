@@ -1,8 +1,9 @@
 import { unique } from '../common/collections.js';
+import type { Episode } from '../common/events.js';
 import { isInside } from '../common/files.js';
 import { ownCasesFolder, readCaseFolder } from '../evaluate/cases/folder.js';
 import { withoutValidation } from '../evaluate/cases/held-back.js';
-import type { Candidate, Episode } from '../learn/mine/types.js';
+import type { Candidate } from '../learn/mine/types.js';
 import { loadEpisodes } from '../logs/load-episodes.js';
 import { sendableTest } from '../logs/scope.js';
 import type { Context } from '../store/context.js';

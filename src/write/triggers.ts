@@ -1,10 +1,11 @@
 import { uniqueBy } from '../common/collections.js';
+import type { Episode } from '../common/events.js';
 import { wordsOf, writingSystemOf } from '../common/similarity/terms.js';
 import { listed } from '../learn/mine/pattern.js';
-import type { Episode, Job } from '../learn/mine/types.js';
+import type { Job } from '../learn/mine/types.js';
+import { makeInert } from '../library/load-time.js';
 import { asksOf } from './asking.js';
 import { MAX_DESCRIPTION } from './gates/form.js';
-import { makeInert } from './gates/load-time.js';
 import { quotation } from './markdown.js';
 import type { IsSound } from './soundness.js';
 

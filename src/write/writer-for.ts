@@ -1,4 +1,4 @@
-import type { Episode } from '../learn/mine/types.js';
+import type { Episode } from '../common/events.js';
 import type { Model } from '../model/types.js';
 import type { Context } from '../store/context.js';
 import { claudeWriter } from './claude-writer.js';

@@ -19,7 +19,7 @@ export const checkout = resolve(import.meta.dirname, '../..');
 export const cli = join(checkout, 'dist/cli.js');
 
 /** Public conversations and labels, read in place. Tests that need them use `it.skipIf(!hasCorpus)`. */
-export const corpus = resolve(checkout, '../shared/corpus');
+export const corpus = process.env.HARVEST_CORPUS ?? resolve(checkout, '../shared/corpus');
 export const hasCorpus = existsSync(corpus);
 
 const TOOLS = 'sh bash env git cat grep sed awk tr head tail ls rm mkdir sleep kill ps nice date dirname uname'.split(

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { loadTimeProblems, makeInert } from '../../src/library/load-time.js';
 import { renderSkillFile } from '../../src/library/skill-file.js';
 import { ModelFailure } from '../../src/model/failure.js';
-import { loadTimeProblems, makeInert } from '../../src/write/gates/load-time.js';
 import { runGates } from '../../src/write/gates.js';
 import { sandbox } from '../support/sandbox.js';
 import { scriptedModel } from '../support/scripted-model.js';

@@ -2,6 +2,7 @@ import { HarvestError, messageOf } from '../../common/errors.js';
 import { lettingGo, merging, publishing, rejecting, revising } from '../../library/changes.js';
 import { isFileProblem } from '../../library/disk.js';
 import { type Commit, withLibrary } from '../../library/journal.js';
+import { addingLessons } from '../../library/lesson-changes.js';
 import { findSkill, type Library, type LibrarySkill, readLibrary, requireSkill } from '../../library/library.js';
 import { restoringByName } from '../../library/overrule.js';
 import type { Context } from '../../store/context.js';
@@ -108,6 +109,8 @@ function accepting(context: Context, library: Library, { action, kind, skills }:
   switch (action.do) {
     case 'revise':
       return revising(requireSkill(library, action.skill), action.content);
+    case 'add-lessons':
+      return addingLessons(context, library, action.project, action.lines);
     case 'merge':
       return merging(context, requireSkill(library, action.keep), requireSkill(library, action.drop), action.content);
     case 'restore':

@@ -1,5 +1,7 @@
 import { readIfPresent } from '../../common/files.js';
 import { fingerprint, withContent } from '../../library/content.js';
+import { lessonsSkill } from '../../library/lesson-changes.js';
+import { withLines } from '../../library/lesson-lines.js';
 import { isPublished, type Library, type LibrarySkill } from '../../library/library.js';
 import type { Context } from '../../store/context.js';
 import { listJournal } from '../../store/journal.js';
@@ -14,7 +16,15 @@ export interface Proposal extends Pick<StoredProposal, 'id' | 'kind' | 'skills' 
 }
 
 /** Questions first, since they are quickest, and then by how much a yes is worth. */
-const ORDER: (ProposedAction['do'] | 'draft')[] = ['put-back', 'edit', 'revise', 'restore', 'draft', 'merge'];
+const ORDER: (ProposedAction['do'] | 'draft')[] = [
+  'put-back',
+  'edit',
+  'add-lessons',
+  'revise',
+  'restore',
+  'draft',
+  'merge',
+];
 
 /** Drafts and open proposals, best first. One that has been overtaken is left out. */
 export function pendingProposals(context: Context, library: Library): Proposal[] {
@@ -84,6 +94,11 @@ function fromStored({ id, kind, skills, title, reason, action }: StoredProposal,
 function textsOf(action: ProposedAction, library: Library): Pick<Proposal, 'file' | 'comparison'> {
   const textOf = (name: string): string =>
     named(library, name)?.text ?? library.missing.find((record) => record.name === name)?.written ?? '';
+  if (action.do === 'add-lessons') {
+    const skill = lessonsSkill(library, action.project);
+    const texts = { before: skill?.text ?? '', after: withLines(skill?.text ?? '', action.lines) };
+    return skill ? { file: { path: skill.path, ...texts } } : { comparison: texts };
+  }
   if (action.do === 'edit') return { file: { path: action.path, before: action.before, after: action.after } };
   if (action.do === 'restore' || action.do === 'put-back')
     return { comparison: { before: '', after: textOf(action.skill) } };

@@ -1,5 +1,5 @@
 import { tally, unique } from '../../common/collections.js';
-import type { Episode } from '../../learn/mine/types.js';
+import type { Episode } from '../../common/events.js';
 import { episodesIn } from '../../logs/load-episodes.js';
 import { conversationsInScope } from '../../logs/scope.js';
 import type { Context } from '../../store/context.js';

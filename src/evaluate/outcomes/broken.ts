@@ -1,8 +1,8 @@
 import { commonest, groupBy, uniqueBy } from '../../common/collections.js';
+import type { Episode } from '../../common/events.js';
 import { counted } from '../../common/text/cut.js';
 import { code } from '../../learn/mine/pattern.js';
 import { type Failed, failuresIn } from '../../learn/mine/pitfalls/failures.js';
-import type { Episode } from '../../learn/mine/types.js';
 import { worksOf } from '../../learn/mine/work/work.js';
 import { type Prescribed, prescribedIn, runFinder } from './commands.js';
 import { type CommandRun, commandRuns, type History } from './history.js';

@@ -1,6 +1,7 @@
 import { groupBy, sum, unique } from '../../common/collections.js';
+import type { Episode } from '../../common/events.js';
 import { lineFor, linesIn } from '../../hooks/lines.js';
-import type { Candidate, Episode } from '../../learn/mine/types.js';
+import type { Candidate } from '../../learn/mine/types.js';
 import { prescribedIn, runFinder } from './commands.js';
 import { surprise } from './comparison.js';
 import { commandRuns, type History } from './history.js';

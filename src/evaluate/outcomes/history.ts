@@ -1,8 +1,8 @@
 import { groupBy, uniqueBy } from '../../common/collections.js';
-import type { Conversation } from '../../common/events.js';
+import type { Conversation, Episode } from '../../common/events.js';
 import { takeStock } from '../../curate/stock.js';
 import { readDeliveries } from '../../hooks/ledger.js';
-import type { Candidate, Episode } from '../../learn/mine/types.js';
+import type { Candidate } from '../../learn/mine/types.js';
 import { episodesIn } from '../../logs/load-episodes.js';
 import { conversationsInScope } from '../../logs/scope.js';
 import type { Context } from '../../store/context.js';

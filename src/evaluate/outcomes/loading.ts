@@ -1,7 +1,8 @@
 import { uniqueBy } from '../../common/collections.js';
+import type { Episode } from '../../common/events.js';
 import { counted } from '../../common/text/cut.js';
 import { runsPlugin } from '../../hooks/ledger.js';
-import type { Episode, Occurrence } from '../../learn/mine/types.js';
+import type { Occurrence } from '../../learn/mine/types.js';
 import { prescribedIn, runFinder } from './commands.js';
 import { commandRuns, type History } from './history.js';
 import type { Flag, Sighting } from './types.js';

@@ -1,4 +1,4 @@
-import type { Episode } from '../../learn/mine/types.js';
+import type { Episode } from '../../common/events.js';
 import { loadEpisodes } from '../../logs/load-episodes.js';
 import { sendableTest } from '../../logs/scope.js';
 import type { Context } from '../../store/context.js';

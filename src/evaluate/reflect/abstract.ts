@@ -1,5 +1,5 @@
+import type { Episode } from '../../common/events.js';
 import { cut, oneLine } from '../../common/text/cut.js';
-import type { Episode } from '../../learn/mine/types.js';
 import { plainWords } from '../../write/gates/grounds.js';
 import { type CaseFile, NO_SKILL } from '../cases/case.js';
 import type { Finding } from './request.js';

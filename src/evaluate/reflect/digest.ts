@@ -1,5 +1,5 @@
+import type { Episode, Step } from '../../common/events.js';
 import { counted, cut, oneLine } from '../../common/text/cut.js';
-import type { Episode, Step } from '../../learn/mine/types.js';
 
 export interface DigestOptions {
   /** Ids of the episodes that must be shown. */

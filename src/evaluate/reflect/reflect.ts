@@ -1,8 +1,7 @@
 import { uniqueBy } from '../../common/collections.js';
-import type { Conversation } from '../../common/events.js';
+import type { Conversation, Episode } from '../../common/events.js';
 import { cut } from '../../common/text/cut.js';
 import { digest } from '../../common/text/hash.js';
-import type { Episode } from '../../learn/mine/types.js';
 import { bindingsFor } from '../../learn/profile/bindings.js';
 import { withStandIns } from '../../learn/profile/names.js';
 import { episodesIn } from '../../logs/load-episodes.js';

@@ -1,6 +1,6 @@
 import { unique } from '../../common/collections.js';
+import type { Episode } from '../../common/events.js';
 import { skillResolver } from '../../curate/which-skill.js';
-import type { Episode } from '../../learn/mine/types.js';
 import { installedSkills } from '../../library/installed.js';
 import { readLibrary } from '../../library/library.js';
 import type { Context } from '../../store/context.js';

@@ -1,4 +1,5 @@
 import { compareText, groupBy } from '../../common/collections.js';
+import type { Episode } from '../../common/events.js';
 import { nominationsIn } from './nominations.js';
 import { episodeShare, type Found, inOrder, worthOf } from './pattern.js';
 import { toolPitfalls } from './pitfalls/agent-tools.js';
@@ -8,7 +9,7 @@ import { failuresIn } from './pitfalls/failures.js';
 import { withOtherScripts } from './requests/clauses.js';
 import { type LooseClause, repeatedPhrases } from './requests/phrases.js';
 import { requestsIn } from './requests/requests.js';
-import type { Episode, Pattern } from './types.js';
+import type { Pattern } from './types.js';
 import { worksOf } from './work/work.js';
 import { commandWorkflows, EASY_PROBE } from './workflows/commands.js';
 import { fileSets } from './workflows/file-sets.js';

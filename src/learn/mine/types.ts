@@ -1,22 +1,3 @@
-import type { CommandEvent, EditEvent, SkillEvent } from '../../common/events.js';
-
-export type Step = CommandEvent | EditEvent | SkillEvent;
-
-/** One request and the work that followed. */
-export interface Episode {
-  /** The id of its first event. */
-  id: string;
-  conversation: string;
-  project: string;
-  at: number;
-  /** What the person typed; empty when the work began some other way. */
-  request: string;
-  /** The heading of the plan that the work follows. */
-  topic?: string;
-  steps: Step[];
-  reply?: string;
-}
-
 export type CandidateKind = 'workflow' | 'pitfall' | 'correction' | 'request';
 
 /** A candidate's showing in one episode. */

@@ -1,12 +1,12 @@
 import { groupBy, sum, tally } from '../../common/collections.js';
-import type { Conversation } from '../../common/events.js';
+import type { Conversation, Episode } from '../../common/events.js';
 import { DAY_MS } from '../../common/time.js';
 import { episodesIn } from '../../logs/load-episodes.js';
 import type { Context } from '../../store/context.js';
 import { listVisits, type Visit } from '../../store/survey.js';
 import { scrubber } from '../../write/sources.js';
 import { clausesIn } from '../mine/requests/clauses.js';
-import type { Candidate, Episode } from '../mine/types.js';
+import type { Candidate } from '../mine/types.js';
 import { type Work, worksOf } from '../mine/work/work.js';
 import { type Digest, digestOf } from './digest.js';
 import { tellingTerms } from './marks.js';

@@ -1,11 +1,10 @@
 import { existsSync } from 'node:fs';
 import { groupBy, uniqueBy } from '../../common/collections.js';
-import type { Conversation, LogEvent } from '../../common/events.js';
+import type { Conversation, Episode, LogEvent } from '../../common/events.js';
 import { DAY_MS, isoDate } from '../../common/time.js';
 import { scriptUses } from '../../curate/script-uses.js';
 import { ownCasesFolder, readCaseFolder } from '../../evaluate/cases/folder.js';
 import { promptMark } from '../../evaluate/cases/seed.js';
-import type { Episode } from '../../learn/mine/types.js';
 import { episodesIn } from '../../logs/load-episodes.js';
 import { conversationsInScope } from '../../logs/scope.js';
 import type { Context } from '../../store/context.js';

@@ -1,7 +1,8 @@
+import type { Episode } from '../../common/events.js';
 import { inheritIds } from '../../learn/mine/identity.js';
 import { combineProjects, mineProject, type ProjectFindings } from '../../learn/mine/mine.js';
 import { judge } from '../../learn/mine/readiness.js';
-import type { Candidate, Episode } from '../../learn/mine/types.js';
+import type { Candidate } from '../../learn/mine/types.js';
 import { ownSkillNames } from '../../learn/scan.js';
 import type { Context } from '../../store/context.js';
 

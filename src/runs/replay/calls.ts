@@ -1,7 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { unique } from '../../common/collections.js';
-import type { Conversation } from '../../common/events.js';
-import type { Episode, Step } from '../../learn/mine/types.js';
+import type { Conversation, Episode, Step } from '../../common/events.js';
 import { claudeReader } from '../../logs/claude/reader.js';
 import { episodesIn } from '../../logs/load-episodes.js';
 import type { RawEvent } from '../../logs/reader.js';

@@ -1,8 +1,9 @@
 import { groupBy, uniqueBy } from '../../common/collections.js';
+import type { Episode, Step } from '../../common/events.js';
 import { errorShape } from '../../common/shell/error-lines.js';
 import { firstHits, isSetback } from '../../evaluate/outcomes/repeats.js';
 import { failuresIn, saysNothing } from '../../learn/mine/pitfalls/failures.js';
-import type { Candidate, Episode, Step } from '../../learn/mine/types.js';
+import type { Candidate } from '../../learn/mine/types.js';
 import { worksOf } from '../../learn/mine/work/work.js';
 
 /** A failure or correction, and its first hit in each conversation, oldest first. */

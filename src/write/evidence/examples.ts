@@ -1,6 +1,7 @@
 import { sharedCount, unique, uniqueBy } from '../../common/collections.js';
+import type { Episode, Step } from '../../common/events.js';
 import { isoDate } from '../../common/time.js';
-import type { Candidate, Episode, Occurrence, Step } from '../../learn/mine/types.js';
+import type { Candidate, Occurrence } from '../../learn/mine/types.js';
 import { type Action, isNotable, lastByKey, worksOf } from '../../learn/mine/work/work.js';
 import { keyOf } from '../runs.js';
 import { brief, commandText, field, lines, quoted } from './format.js';

@@ -1,5 +1,6 @@
 import { unique } from '../../common/collections.js';
-import type { Candidate, Episode } from '../../learn/mine/types.js';
+import type { Episode } from '../../common/events.js';
+import type { Candidate } from '../../learn/mine/types.js';
 import { typicalCommand } from '../../learn/mine/work/typical.js';
 import { type Action, conversationsOf, didWork, isNotable, lastByKey, worksOf } from '../../learn/mine/work/work.js';
 import { closingLine, isHandIn, runsIn } from '../runs.js';

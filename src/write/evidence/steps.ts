@@ -1,4 +1,4 @@
-import type { Step } from '../../learn/mine/types.js';
+import type { Step } from '../../common/events.js';
 import { type Action, isNotable } from '../../learn/mine/work/work.js';
 import { skipsACheck } from '../gates/risk.js';
 import { isAimlessLook, isHousekeeping } from '../runs.js';

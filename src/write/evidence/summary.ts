@@ -1,9 +1,10 @@
 import { groupBy, tally, unique, uniqueBy } from '../../common/collections.js';
+import type { Episode } from '../../common/events.js';
 import { termsOf, writingSystemOf } from '../../common/similarity/terms.js';
 import { counted } from '../../common/text/cut.js';
 import { isoDate } from '../../common/time.js';
 import { VERBS } from '../../learn/mine/requests/clauses.js';
-import type { Candidate, Episode, Failure } from '../../learn/mine/types.js';
+import type { Candidate, Failure } from '../../learn/mine/types.js';
 import { isStanding, sentencesOf, wordsAt } from '../sentences.js';
 import { brief, code, commandText, field, lines, quoted } from './format.js';
 

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
+import { loadTimeProblems } from '../../library/load-time.js';
 import type { SkillFile } from '../../library/skill-file.js';
-import { loadTimeProblems } from './load-time.js';
 
 export const MAX_DESCRIPTION = 500;
 export const SECTIONS = ['Procedure', 'Pitfalls', 'Verification'] as const;

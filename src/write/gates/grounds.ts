@@ -1,6 +1,5 @@
 import { unique, uniqueBy } from '../../common/collections.js';
-import type { Outcome } from '../../common/events.js';
-import type { Episode } from '../../learn/mine/types.js';
+import type { Episode, Outcome } from '../../common/events.js';
 import { withoutPastedOrders } from './pasted.js';
 
 export interface RanCommand {

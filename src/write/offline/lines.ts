@@ -1,6 +1,7 @@
 import { unique, uniqueBy } from '../../common/collections.js';
+import type { Episode } from '../../common/events.js';
 import { code } from '../../learn/mine/pattern.js';
-import type { Candidate, Episode, Job } from '../../learn/mine/types.js';
+import type { Candidate, Job } from '../../learn/mine/types.js';
 import { keyOf, runsIn } from '../runs.js';
 import type { IsSound, Section } from '../soundness.js';
 import { type SideSteps, sideStepsOf } from './side-steps.js';

@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
 import { unique } from '../../common/collections.js';
+import type { Episode } from '../../common/events.js';
 import { termsOf } from '../../common/similarity/terms.js';
 import { code } from '../../learn/mine/pattern.js';
-import type { Candidate, Episode } from '../../learn/mine/types.js';
+import type { Candidate } from '../../learn/mine/types.js';
 import { remarksOf } from '../asking.js';
 import { quotation } from '../markdown.js';
 import { isHandIn, keyOf, type Runs } from '../runs.js';

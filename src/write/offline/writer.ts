@@ -1,10 +1,11 @@
 import { unique } from '../../common/collections.js';
+import type { Episode } from '../../common/events.js';
 import { cut } from '../../common/text/cut.js';
-import type { Candidate, Episode, Job } from '../../learn/mine/types.js';
+import type { Candidate, Job } from '../../learn/mine/types.js';
+import { makeInert } from '../../library/load-time.js';
 import { parseSkillFile } from '../../library/skill-file.js';
 import type { Brief, Draft, Writer } from '../draft.js';
 import { SECTIONS } from '../gates/form.js';
-import { makeInert } from '../gates/load-time.js';
 import { appendTo } from '../markdown.js';
 import type { IsSound } from '../soundness.js';
 import { DESCRIPTION_LENGTH, triggersOf, withEachLanguage } from '../triggers.js';

@@ -1,6 +1,6 @@
 import { addTo, groupBy } from '../../../common/collections.js';
+import type { Step } from '../../../common/events.js';
 import { errorShape, isSummary, markOf, namesCause } from '../../../common/shell/error-lines.js';
-import type { Step } from '../types.js';
 import { type Action, conversationsOf, type Work } from '../work/work.js';
 import { type Recovery, recoveryFrom } from './cures.js';
 

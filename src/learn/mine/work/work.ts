@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { addTo, groupBy, memoised } from '../../../common/collections.js';
-import type { Outcome } from '../../../common/events.js';
-import type { Episode, Occurrence, Step } from '../types.js';
+import type { Episode, Outcome, Step } from '../../../common/events.js';
+import type { Occurrence } from '../types.js';
 import { type Call, callsOf, type Role } from './calls.js';
 import { isAgentsFile, isSourceFile, isTestFile, kindOfFile } from './files.js';
 

@@ -1,0 +1,99 @@
+export type LessonKind = 'pitfall' | 'correction' | 'workflow' | 'request';
+
+export type Author = 'harvested' | 'person';
+
+/** The moment at which the agent is told a lesson. `hooks/match.ts` says what each form matches. */
+export type Trigger =
+  | { kind: 'command'; patterns: string[]; unless?: string[] }
+  /** After a call prints one of the lesson's `errors`. */
+  | { kind: 'output' }
+  | { kind: 'edit'; globs: string[]; needs?: FollowUp }
+  | { kind: 'prompt'; phrases: string[] }
+  | { kind: 'start' };
+
+/** What must follow an edit: a command that matches this pattern, or a change to a file that matches this glob. */
+export interface FollowUp {
+  command?: string;
+  file?: string;
+}
+
+/** The one record that runs from the evidence to the agent. */
+export interface Lesson {
+  /** Minted once. Decisions, outcomes and deliveries hang on it. */
+  id: string;
+  /** Null when it holds everywhere. */
+  project: string | null;
+  kind: LessonKind;
+  author: Author;
+  /** `survey`: the model named it. */
+  foundBy: 'counting' | 'survey' | 'nomination';
+  /** A few words that say what to do. */
+  title: string;
+  /** One to three sentences that make sense alone: what to do, when, and why. */
+  advice: string;
+  trigger: Trigger;
+  /** Literal texts by which its failure is known. Whatever the trigger, a lesson not yet told is told on one. */
+  errors: string[];
+  /** A command that fails so. */
+  failing?: string;
+  /** `instead`: the cure replaces the failing command. `first`: it runs, and then the failing command passes. */
+  cure?: { how: 'instead' | 'first'; commands: string[] };
+  /** The commands that it tells the agent to run. */
+  commands: string[];
+  /** The id of the request whose skill it belongs in, when it holds only within that job. */
+  job?: string;
+  /** Oldest first. */
+  evidence: Sighting[];
+  backtest?: Backtest;
+  hold?: Hold;
+}
+
+/** One showing of a lesson. */
+export interface Sighting {
+  conversation: string;
+  episode: string;
+  at: number;
+  /** For a pitfall: the failure, then what cured it, if anything did. */
+  events: string[];
+  /** The person's own words. */
+  quote?: string;
+}
+
+/** What a trigger would have done in the project's stored history. */
+export interface Backtest {
+  /** How many conversations it was run over, and in how many of them it fired. */
+  conversations: number;
+  firedIn: number;
+  /** Of the conversations that the lesson cites, those in which it fired in time. */
+  cited: number;
+  citedFired: number;
+  /** For a `command` trigger: the calls that matched, and those of them that failed. */
+  calls: number;
+  failed: number;
+  stops: boolean;
+}
+
+/** Why a lesson is not to be published or told, however often it was seen. */
+export interface Hold {
+  /**
+   * `unconfirmed`: counting found it, and counts alone do not show that it is right. `passed-over`: the model read its
+   * evidence and did not name it. `contradicted`: later evidence goes against it. `expired`: its failure is gone.
+   */
+  kind: 'unconfirmed' | 'passed-over' | 'contradicted' | 'expired';
+  reason: string;
+}
+
+/** A lesson as a skill states it: all that the hooks need, and nothing of this machine. */
+export interface LessonLine extends Pick<Lesson, 'id' | 'author' | 'trigger' | 'errors'> {
+  text: string;
+  /** A `command` lesson stops the matching call once. An `edit` lesson stops a commit that lacks what it `needs`. */
+  stops: boolean;
+}
+
+export function lineOf({ id, author, trigger, errors, advice, backtest }: Lesson): LessonLine {
+  return { id, author, trigger, errors, text: advice, stops: backtest?.stops ?? false };
+}
+
+export function countConversations(sightings: Pick<Sighting, 'conversation'>[]): number {
+  return new Set(sightings.map(({ conversation }) => conversation)).size;
+}

@@ -1,0 +1,46 @@
+import MarkdownIt from 'markdown-it';
+
+/** An item of a top-level list. */
+export interface ListItem {
+  /** On one line, as it was written, without its bullet or number. */
+  text: string;
+  /** The heading above it, in lower case. */
+  section: string;
+  /** Its lines in the source, counted from 0; `to` is the first after it. */
+  from: number;
+  to: number;
+}
+
+const markdown = new MarkdownIt();
+
+export function listItems(source: string): ListItem[] {
+  const items: ListItem[] = [];
+  const tokens = markdown.parse(source, {});
+  let section = '';
+  let item: ListItem | undefined;
+  const add = (text: string, [, to = 0]: number[]): void => {
+    if (item) Object.assign(item, { text: `${item.text} ${text.replace(/\s*\n\s*/g, ' ')}`.trim(), to });
+  };
+  for (const [index, { type, level, content, map }] of tokens.entries()) {
+    if (type === 'list_item_open' && level === 1) {
+      item = { text: '', section, from: map?.[0] ?? 0, to: 0 };
+      items.push(item);
+    } else if (type === 'list_item_close' && level === 1) item = undefined;
+    else if (type === 'fence') add(`\`${content.trim().replaceAll('\n', '`, `')}\``, map ?? []);
+    else if (type === 'inline' && tokens[index - 1]?.type === 'heading_open') section = content.toLowerCase();
+    else if (type === 'inline') add(content, map ?? []);
+  }
+  return items.filter(({ text }) => text !== '');
+}
+
+/** The text of every code span, in order. */
+export function codeSpans(source: string): string[] {
+  const tokens = markdown.parseInline(source, {})[0]?.children ?? [];
+  return tokens.flatMap(({ type, content }) => (type === 'code_inline' ? content : []));
+}
+
+/** A code span that holds any text. */
+export function code(text: string): string {
+  const ticks = '`'.repeat(Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length)) + 1);
+  return ticks.length > 1 ? `${ticks} ${text} ${ticks}` : `\`${text}\``;
+}

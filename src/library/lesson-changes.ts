@@ -1,0 +1,131 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { LessonLine } from '../common/lesson.js';
+import { counted, cut, oneLine } from '../common/text/cut.js';
+import { digest } from '../common/text/hash.js';
+import type { Context } from '../store/context.js';
+import type { Change } from '../store/journal.js';
+import { addProposal } from '../store/proposals.js';
+import type { Wait } from '../store/skills.js';
+import { changing } from './changes.js';
+import { withLibrary } from './journal.js';
+import { NONE_YET, taggedLines, withLine, withLines } from './lesson-lines.js';
+import { isPublished, type Library, type LibrarySkill, readLibrary } from './library.js';
+import { freeName } from './names.js';
+import { adding } from './publish.js';
+
+/** Where lessons went. */
+export interface Added {
+  skill: string;
+  /** None while they are only proposed. */
+  path?: string;
+  isNewSkill: boolean;
+  status: 'published' | 'waiting';
+  /** The proposal that holds them. */
+  proposal?: string;
+}
+
+const EMPTY_BODY = `# Lessons
+
+## Procedure
+
+${NONE_YET}
+
+## Pitfalls
+
+${NONE_YET}
+
+## Verification
+
+A lesson has worked when its error or its correction does not come again.`;
+
+/**
+ * Adds lessons to their project's skill of lessons, which is made if need be. With any `waits` they go into a draft or a
+ * proposal instead. A risky lesson always waits alone, so that a yes to the others is no yes to it.
+ */
+export function addLessons(
+  context: Context,
+  project: string | null,
+  lines: LessonLine[],
+  waits: Wait[],
+): Promise<Added> {
+  return withLibrary(context, (commit) => {
+    const library = readLibrary(context);
+    const skill = lessonsSkill(library, project);
+    const isRisky = waits.some(({ kind }) => kind === 'risky');
+    const isDraft = skill?.status === 'draft';
+    const reasons = [...waits.map(({ detail }) => detail), ...(skill ? objectionsTo(skill) : [])];
+    if (isRisky || (skill && !isDraft && reasons.length > 0)) {
+      const name = skill?.name ?? nameFor(context, project);
+      const what = lines.length === 1 ? `"${cut(lines[0]?.text ?? '', 70)}"` : counted(lines.length, 'lesson');
+      const proposal = {
+        kind: isRisky ? 'lesson' : 'revision',
+        subject: `add ${digest(lines.map(({ id }) => id).join())}`,
+        skills: [name],
+        title: `Add ${what} to ${name}`,
+        reason: reasons.join(' '),
+        action: { do: 'add-lessons', project, lines } as const,
+      };
+      const id = addProposal(context.db, context.paths.library, proposal, context.now());
+      return { skill: name, isNewSkill: !skill, status: 'waiting', proposal: id };
+    }
+    const change = addingLessons(context, library, project, lines, waits);
+    commit(change);
+    const made = lessonsSkill(context.dryRun ? library : readLibrary(context), project);
+    const status = isDraft || waits.length > 0 ? 'waiting' : 'published';
+    return { skill: change.skills[0] ?? '', path: made?.path, isNewSkill: !skill, status };
+  });
+}
+
+export function addingLessons(
+  context: Context,
+  library: Library,
+  project: string | null,
+  lines: LessonLine[],
+  waits: Wait[] = [],
+): Change {
+  const skill = lessonsSkill(library, project);
+  if (skill) {
+    const fresh = (text: string): LessonLine[] => lines.filter(({ id }) => !taggedLines(text).has(id));
+    const summary = `Added ${counted(lines.length, 'lesson')} to ${skill.name}`;
+    return changing('revise', summary, skill, { edit: (text) => withLines(text, fresh(text)) });
+  }
+  const where = project ? `in ${oneLine(project).replace(/[<>@$`]/g, '')}` : 'in every project';
+  const description = `Known mistakes and standing rules ${where}. Use when a command fails unexpectedly, or when asked how work is done here.`;
+  const body = withLines(EMPTY_BODY, lines);
+  const job = `lessons:${project ?? ''}`;
+  return adding(context, { name: nameFor(context, project), description, body, project, kind: 'lessons', job }, waits);
+}
+
+/** Brings published lines up to date. One that the person has changed, or whose skill is pinned, stays as it is. */
+export function updateLessons(context: Context, lines: LessonLine[]): Promise<LessonLine[]> {
+  return withLibrary(context, (commit) =>
+    readLibrary(context).skills.flatMap((skill) => {
+      if (!skill.ours || skill.pinned || skill.status === 'archived') return [];
+      const [now, written] = [taggedLines(skill.text), taggedLines(skill.record?.written ?? '')];
+      const due = lines.filter((line) => {
+        const current = now.get(line.id);
+        const isOurs = current?.author === 'harvested' && isDeepStrictEqual(current, written.get(line.id));
+        return isOurs && withLine(skill.text, line.id, line) !== skill.text;
+      });
+      if (due.length === 0) return [];
+      const edit = (text: string): string => due.reduce((edited, line) => withLine(edited, line.id, line), text);
+      commit(changing('revise', `Updated ${counted(due.length, 'lesson')} of ${skill.name}`, skill, { edit }));
+      return due;
+    }),
+  );
+}
+
+export function lessonsSkill({ skills }: Library, project: string | null): LibrarySkill | undefined {
+  const own = skills.filter((skill) => skill.kind === 'lessons' && skill.project === project && skill.ours);
+  return own.find(isPublished) ?? own.find(({ status }) => status === 'draft');
+}
+
+function nameFor(context: Context, project: string | null): string {
+  return freeName(context, `${project ?? 'general'}-lessons`);
+}
+
+/** Adding a line takes nothing from an edit. But in a skill with no tags, which lines are the person's is not known. */
+function objectionsTo({ pinned, edited, text }: LibrarySkill): string[] {
+  if (pinned) return ['It is pinned, so it changes only on a yes.'];
+  return edited && taggedLines(text).size === 0 ? ['You have edited it, so it changes only on a yes.'] : [];
+}

@@ -1,0 +1,38 @@
+import type { Context } from '../store/context.js';
+import { listProposals } from '../store/proposals.js';
+import { listRecords } from '../store/skills.js';
+import { taggedLines } from './lesson-lines.js';
+import { homeName, isPublished, type Library, readLibrary } from './library.js';
+
+/** What has become of a lesson that was written. */
+export interface Place {
+  /** `removed`: the person deleted its line or its skill by hand. */
+  state: 'published' | 'waiting' | 'archived' | 'promoted' | 'rejected' | 'removed';
+  skill: string;
+}
+
+/** By lesson id. A lesson that has a place is never written again. */
+export function lessonPlaces(context: Context, library: Library = readLibrary(context)): Map<string, Place> {
+  const { db, paths } = context;
+  const places = new Map<string, Place>();
+  const put = (ids: Iterable<string>, place: Place): void => {
+    for (const id of ids) places.set(id, place);
+  };
+  // Each source overrules those before it, and the files have the last word.
+  for (const { name, written = '', rejected, promotedTo } of listRecords(db, paths.library)) {
+    put(taggedLines(written).keys(), {
+      skill: name,
+      state: rejected ? 'rejected' : promotedTo ? 'promoted' : 'removed',
+    });
+  }
+  for (const { action, state, skills } of listProposals(db, paths.library)) {
+    if (action.do !== 'add-lessons' || (state !== 'open' && state !== 'rejected')) continue;
+    const ids = action.lines.map(({ id }) => id);
+    put(ids, { skill: skills[0] ?? '', state: state === 'open' ? 'waiting' : 'rejected' });
+  }
+  for (const skill of library.skills.toReversed()) {
+    const state = isPublished(skill) ? 'published' : skill.status === 'draft' ? 'waiting' : 'archived';
+    put(taggedLines(skill.text).keys(), { skill: homeName(skill), state });
+  }
+  return places;
+}
