@@ -1,10 +1,10 @@
 import { addTo, groupBy, uniqueBy } from '../common/collections.js';
+import { type Call, ranCalls, shownCalls } from '../common/shell/calls.js';
+import { matchCall } from '../common/shell/match.js';
 import { onlyShows } from '../common/shell/programs.js';
 import type { LibrarySkill } from '../library/library.js';
 import type { Context } from '../store/context.js';
 import { eventsOfKind } from '../store/conversations.js';
-import { type Call, ranCalls, shownCalls } from '../write/gates/calls.js';
-import { matchCall } from '../write/gates/match.js';
 import { passagesOf } from '../write/gates/passages.js';
 import { type Occurrence, proposeRestoring } from './proposals/propose.js';
 import type { Stock } from './stock.js';

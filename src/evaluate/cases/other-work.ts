@@ -1,9 +1,9 @@
 import { tally, unique } from '../../common/collections.js';
 import type { Episode } from '../../common/events.js';
+import { namingWords, shownCalls } from '../../common/shell/calls.js';
 import { episodesIn } from '../../logs/load-episodes.js';
 import { conversationsInScope } from '../../logs/scope.js';
 import type { Context } from '../../store/context.js';
-import { namingWords, shownCalls } from '../../write/gates/calls.js';
 
 const RECENT_CONVERSATIONS = 100;
 /** A step that is this much likelier in a job's episodes than in others is part of the job. */

@@ -1,6 +1,6 @@
 import { groupBy, uniqueBy } from '../../common/collections.js';
-import { type Call, ranCalls, shownCalls } from '../../write/gates/calls.js';
-import { matchCall } from '../../write/gates/match.js';
+import { type Call, ranCalls, shownCalls } from '../../common/shell/calls.js';
+import { matchCall } from '../../common/shell/match.js';
 import { forbids, type Passage, passagesOf } from '../../write/gates/passages.js';
 
 /** A command that a skill tells the agent to run. */

@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import { diffWordsWithSpace } from 'diff';
 import { sum } from '../../common/collections.js';
+import { type Call, HOLE, ranCalls, shownCalls } from '../../common/shell/calls.js';
+import { matchCall } from '../../common/shell/match.js';
 import { counted, cut, oneLine } from '../../common/text/cut.js';
 import type { SkillContent } from '../../store/proposals.js';
-import { type Call, HOLE, ranCalls, shownCalls } from '../../write/gates/calls.js';
 import { claimsOf } from '../../write/gates/claims.js';
 import type { Grounds } from '../../write/gates/grounds.js';
-import { matchCall } from '../../write/gates/match.js';
 import { passagesOf } from '../../write/gates/passages.js';
 import type { PatchAnswer } from './request.js';
 

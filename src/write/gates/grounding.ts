@@ -1,9 +1,9 @@
 import { groupBy, unique, uniqueBy } from '../../common/collections.js';
+import { type Call, HOLE, ranCalls, shownCalls } from '../../common/shell/calls.js';
+import { matchCall } from '../../common/shell/match.js';
 import { cut, oneLine } from '../../common/text/cut.js';
-import { type Call, HOLE, ranCalls, shownCalls } from './calls.js';
 import { claimsOf, flagsOffered, type Stance, type Vocabulary } from './claims.js';
 import { type Grounds, plainWords, type RanCommand } from './grounds.js';
-import { matchCall } from './match.js';
 import { passagesOf } from './passages.js';
 import { isAmong, preferenceProblems } from './preferences.js';
 

@@ -1,5 +1,11 @@
-import { type Invocation, parseShell } from '../../common/shell/parse.js';
-import { isCommonProgram, LAUNCHERS, PLAIN_TOOLS, TWO_LEVEL_TOOLS, takesSubcommand } from './programs.js';
+import {
+  isCommonProgram,
+  LAUNCHERS,
+  PLAIN_TOOLS,
+  TWO_LEVEL_TOOLS,
+  takesSubcommand,
+} from '../../write/gates/programs.js';
+import { type Invocation, parseShell } from './parse.js';
 
 /** One simple command, with the differences that change nothing taken out. */
 export interface Call {
