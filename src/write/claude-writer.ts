@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { withoutPrivateText } from '../common/redact/private-text.js';
 import { counted, cut, oneLine } from '../common/text/cut.js';
 import { promptFile } from '../common/text/prompt-file.js';
 import { parseSkillFile } from '../library/skill-file.js';
@@ -11,7 +12,6 @@ import type { Brief, Draft, Writer } from './draft.js';
 import type { Evidence } from './evidence.js';
 import { PACKAGE_NAME } from './gates/form.js';
 import { reviewRequest } from './gates/review.js';
-import { withoutPrivateText } from './gates.js';
 import { withEachLanguage } from './triggers.js';
 
 const answerSchema = z.object({

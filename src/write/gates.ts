@@ -1,4 +1,4 @@
-import { redact } from '../common/redact/redact.js';
+import { withoutPrivateText } from '../common/redact/private-text.js';
 import { findSameJob } from '../common/similarity/same-job.js';
 import { bindingsFor, editProblems, nameProblems } from '../learn/profile/bindings.js';
 import { wholeText } from '../learn/profile/sentences.js';
@@ -10,7 +10,7 @@ import { formProblems, stringsIn } from './gates/form.js';
 import { groundingCheck } from './gates/grounding.js';
 import { type Grounds, groundsOf } from './gates/grounds.js';
 import { skillsBeside } from './gates/novelty.js';
-import { HOME_PATH, privacyProblems } from './gates/privacy.js';
+import { privacyProblems } from './gates/privacy.js';
 import { reviewRequest } from './gates/review.js';
 import { risksOf } from './gates/risk.js';
 
@@ -87,9 +87,4 @@ export async function runGates(context: Context, submission: Submission, model?:
   report.hopeless = verdict === 'reject';
   fails('review', verdict === 'pass' ? [] : problems.length > 0 ? problems : ['The reviewer gave no reason.']);
   return report;
-}
-
-/** For text that is stored or sent although it may not have passed the privacy gate. */
-export function withoutPrivateText(text: string): string {
-  return redact(text).replace(HOME_PATH, '~');
 }

@@ -1,6 +1,7 @@
 import { unique } from '../common/collections.js';
 import type { Episode } from '../common/events.js';
 import { isInside } from '../common/files.js';
+import { withoutPrivateText } from '../common/redact/private-text.js';
 import { ownCasesFolder, readCaseFolder } from '../evaluate/cases/folder.js';
 import { withoutValidation } from '../evaluate/cases/held-back.js';
 import type { Candidate } from '../learn/mine/types.js';
@@ -8,7 +9,6 @@ import { loadEpisodes } from '../logs/load-episodes.js';
 import { sendableTest } from '../logs/scope.js';
 import type { Context } from '../store/context.js';
 import { listProjects } from '../store/conversations.js';
-import { withoutPrivateText } from './gates.js';
 
 /** The episodes that candidates cite, by id. */
 export function citedEpisodes(context: Context, candidates: Candidate[]): Map<string, Episode> {

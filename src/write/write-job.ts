@@ -1,5 +1,6 @@
 import { unique } from '../common/collections.js';
 import { messageOf } from '../common/errors.js';
+import { withoutPrivateText } from '../common/redact/private-text.js';
 import { cut } from '../common/text/cut.js';
 import type { Job } from '../learn/mine/types.js';
 import { anonymised, type Bindings, bindingsFor, permitted } from '../learn/profile/bindings.js';
@@ -17,7 +18,7 @@ import { addVerdict, type Outcome } from '../store/verdicts.js';
 import { type Delivered, deliver } from './deliver.js';
 import type { Brief, Draft } from './draft.js';
 import { groundsOf } from './gates/grounds.js';
-import { runGates, withoutPrivateText } from './gates.js';
+import { runGates } from './gates.js';
 import type { Task } from './plan.js';
 import { citedEpisodes } from './sources.js';
 import { writerFor } from './writer-for.js';

@@ -1,11 +1,5 @@
-import {
-  isCommonProgram,
-  LAUNCHERS,
-  PLAIN_TOOLS,
-  TWO_LEVEL_TOOLS,
-  takesSubcommand,
-} from '../../write/gates/programs.js';
 import { type Invocation, parseShell } from './parse.js';
+import * as programs from './programs.js';
 
 /** One simple command, with the differences that change nothing taken out. */
 export interface Call {
@@ -22,8 +16,6 @@ const PLACEHOLDER =
 const VARIABLE = /\$\{?[A-Za-z_]\w*\}?/g;
 const FREE_TEXT_FLAG = /^(?:-a?m|--message|--title|--body|--notes|--subject|--description)$/;
 const BARE_WORD = /^[a-z][\w:-]*$/;
-/** What follows one of these is another program. */
-const RUNNER = /^(?:(?:uv|poetry|pipenv|pdm|hatch|pipx) run|(?:bundle|pnpm|npm|yarn) (?:exec|dlx)|python3? -m)$/;
 const FILTERS = new Set(['tail', 'head', 'cat', 'wc', 'less', 'sort', 'uniq', 'grep']);
 const PACKAGE_MANAGER_VERBS = /^(?:test|build|install|add|remove|update|link|publish|init|create|exec|audit|run|-.*)$/;
 
@@ -33,7 +25,7 @@ export function shownCalls(text: string): Call[] | undefined {
   if (broken) return undefined;
   const open = (word: string): string => word.replace(VARIABLE, HOLE);
   return invocations
-    .filter((invocation) => !isHarmless(invocation))
+    .filter((invocation) => !isFiller(invocation))
     .map(toCall)
     .map(({ env, words, writesTo }) => ({ env: env.map(open), words: words.map(open), writesTo }));
 }
@@ -44,44 +36,58 @@ export function ranCalls(command: string): Call[] {
   return parseShell(command).invocations.flatMap((invocation) => {
     if (invocation.words[0] === 'export') exported.push(...invocation.words.slice(1));
     const env = [...exported, ...invocation.env];
-    const wrapper = /^(?:timeout \d+[smh]?|time|nice|nohup|command|rtk(?: proxy)?)(?= )/.exec(
-      invocation.words.slice(0, 3).join(' '),
-    );
-    const forms = [invocation.words, ...(wrapper ? [invocation.words.slice(wrapper[0].split(' ').length)] : [])];
+    const start = wrappedAt(invocation.words);
+    const forms = start > 0 ? [invocation.words, invocation.words.slice(start)] : [invocation.words];
     return forms.map((words) => toCall({ ...invocation, env, words }));
   });
+}
+
+/** Where the program behind a wrapper starts, or 0. An unknown program that is handed `git status` is a wrapper too. */
+export function wrappedAt(words: string[]): number {
+  const [program = ''] = words;
+  if (programs.WRAPPERS.has(program) && program !== 'env' && words[1] !== '-v') {
+    const start = words.findIndex((word, index) => index > 0 && !/^(?:-|\d)/.test(word));
+    return Math.max(0, start);
+  }
+  if (programs.isCommonProgram(program) || !BARE_WORD.test(program)) return 0;
+  const isCommand = (at: number): boolean => programs.takesSubcommand(words[at] ?? '') && at + 1 < words.length;
+  return isCommand(1) ? 1 : BARE_WORD.test(words[1] ?? '') && isCommand(2) ? 2 : 0;
 }
 
 /** How many of the first words say what is run, as in `git push` or `npm run lint`. */
 export function namingWords(words: string[]): number {
   const [program = '', first = '', second = ''] = words;
-  if (LAUNCHERS.has(program)) {
+  if (programs.isLauncher(program)) {
     const start = words.findIndex((word, index) => index > 0 && !/^(?:-|\d)/.test(word));
     return start < 0 ? 1 : start + namingWords(words.slice(start));
   }
-  if (PLAIN_TOOLS.has(program) || !BARE_WORD.test(first)) return 1;
-  const hasSecond = TWO_LEVEL_TOOLS.has(program) || /^(?:run|exec|dlx|x|compose|mod|stash|worktree)$/.test(first);
+  if ((programs.isCommonProgram(program) && !programs.takesSubcommand(program)) || !BARE_WORD.test(first)) return 1;
+  const hasSecond =
+    programs.TWO_LEVEL_TOOLS.has(program) || /^(?:run|exec|dlx|x|compose|mod|stash|worktree)$/.test(first);
   return hasSecond && BARE_WORD.test(second) ? 3 : 2;
 }
 
 /** Whether the word at `index` says what is run, past the naming words: a program, its subcommand or its source code. */
 export function saysWhatRuns(words: string[], index: number): boolean {
-  const before = words[index - 1] ?? '';
-  if (/^-(?:l?c|e|m)$/.test(before)) return /^(?:(?:ba|z)?sh|node|bun|python3?|ruby|perl)$/.test(words[0] ?? '');
-  if (RUNNER.test(words.slice(0, 2).join(' ')) && index >= 2) {
+  const [program = '', before = ''] = [words[0], words[index - 1]];
+  const runner = words.slice(0, 2).join(':');
+  if (/^-(?:l?c|e|m)$/.test(before)) {
+    return program === 'bun' || programs.SHELLS.has(program) || programs.INTERPRETERS.has(program);
+  }
+  if ((programs.RUNNERS.has(runner) || programs.FETCHERS.has(runner)) && index >= 2) {
     return index < 2 + namingWords(words.slice(2)) || saysWhatRuns(words.slice(2), index - 2);
   }
   // As in `kubectl -n staging rollout`.
-  if (takesSubcommand(words[0] ?? '') && words[1]?.startsWith('-')) {
+  if (programs.takesSubcommand(program) && words[1]?.startsWith('-')) {
     const isOperand = (word: string, at: number): boolean =>
       at > 1 && ![word, words[at - 1]].some((one) => one?.startsWith('-'));
     if (index === words.findIndex(isOperand)) return BARE_WORD.test(words[index] ?? '');
   }
   const start = words.lastIndexOf('--', index) + 1;
-  return start > 0 && isCommonProgram(words[start] ?? '') && index < start + namingWords(words.slice(start));
+  return start > 0 && programs.isCommonProgram(words[start] ?? '') && index < start + namingWords(words.slice(start));
 }
 
-function isHarmless({ words, writesTo, piped }: Invocation): boolean {
+function isFiller({ words, writesTo, piped }: Invocation): boolean {
   const [program, ...args] = words;
   if (writesTo.some((file) => file !== '/dev/null')) return false;
   if (program === undefined || ['cd', 'true', 'set', 'pwd'].includes(program)) return true;

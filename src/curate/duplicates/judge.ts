@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { withoutPrivateText } from '../../common/redact/private-text.js';
 import type { SkillText } from '../../common/similarity/fingerprint.js';
 import { oneLine } from '../../common/text/cut.js';
 import { promptFile } from '../../common/text/prompt-file.js';
@@ -9,7 +10,7 @@ import { asData } from '../../model/data.js';
 import { BudgetSpent } from '../../model/failure.js';
 import type { Model } from '../../model/types.js';
 import type { Context } from '../../store/context.js';
-import { runGates, withoutPrivateText } from '../../write/gates.js';
+import { runGates } from '../../write/gates.js';
 
 export interface MergeCandidate extends SkillText {
   /** The whole SKILL.md. */

@@ -1,6 +1,6 @@
+import { withoutPrivateText } from '../../common/redact/private-text.js';
 import { counted, cut } from '../../common/text/cut.js';
 import { diffOf } from '../../curate/proposals/show.js';
-import { withoutPrivateText } from '../../write/gates.js';
 import type { Diff } from '../types.js';
 
 const MAX_CHARACTERS = 20_000;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { withoutPrivateText } from '../../common/redact/private-text.js';
 import { promptFile } from '../../common/text/prompt-file.js';
 import type { Skill } from '../../library/folder.js';
-import { withoutPrivateText } from '../../write/gates.js';
 import { type Case, conversationText } from '../cases/case.js';
 import type { Ask } from './ask.js';
 import { responseFaults } from './checks.js';

@@ -1,4 +1,4 @@
-import { plainWords } from '../../write/gates/grounds.js';
+import { plainWords } from '../../common/text/plain-words.js';
 import type { Case } from './case.js';
 
 const QUOTED = /"(?:[^"\\\n]|\\.)*"/g;

@@ -1,3 +1,4 @@
+import { withoutPrivateText } from '../../common/redact/private-text.js';
 import { cut, oneLine } from '../../common/text/cut.js';
 import { bindingsFor } from '../../learn/profile/bindings.js';
 import { briefingFor } from '../../learn/profile/briefing.js';
@@ -7,7 +8,6 @@ import type { Context } from '../../store/context.js';
 import { type Failure, listFailures, type Patch, type PendingPatch, updateFailure } from '../../store/failures.js';
 import type { SkillContent } from '../../store/proposals.js';
 import type { Wait } from '../../store/skills.js';
-import { withoutPrivateText } from '../../write/gates.js';
 import { scrubber } from '../../write/sources.js';
 import { cachedAsk } from '../bench/ask.js';
 import { type BenchSkill, skillsOfProject } from '../bench/skills.js';

@@ -1,6 +1,6 @@
 import type { Episode } from '../../common/events.js';
 import { cut, oneLine } from '../../common/text/cut.js';
-import { plainWords } from '../../write/gates/grounds.js';
+import { plainWords } from '../../common/text/plain-words.js';
 import { type CaseFile, NO_SKILL } from '../cases/case.js';
 import type { Finding } from './request.js';
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { withoutPrivateText } from '../../common/redact/private-text.js';
 import { promptFile } from '../../common/text/prompt-file.js';
 import type { ModelRequest } from '../../model/types.js';
-import { withoutPrivateText } from '../../write/gates.js';
 import { conversationText, NO_SKILL, type Turn } from '../cases/case.js';
 import type { Listing } from './listing.js';
 

@@ -1,10 +1,10 @@
 import { uniqueBy } from '../../common/collections.js';
+import { withoutPrivateText } from '../../common/redact/private-text.js';
 import { cut } from '../../common/text/cut.js';
 import { promptFile } from '../../common/text/prompt-file.js';
 import { asData } from '../../model/data.js';
 import type { Context } from '../../store/context.js';
 import { type Entry, ofSkills, type Section, setOfSkill } from '../../store/profile.js';
-import { withoutPrivateText } from '../../write/gates.js';
 import type { Candidate } from '../mine/types.js';
 import type { Bindings } from './bindings.js';
 import { entriesInForce, holdsIn, idOf } from './entry.js';

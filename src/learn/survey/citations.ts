@@ -1,8 +1,8 @@
 import { unique, uniqueBy } from '../../common/collections.js';
+import { withoutPrivateText } from '../../common/redact/private-text.js';
 import { cut, oneLine } from '../../common/text/cut.js';
 import { digest } from '../../common/text/hash.js';
-import { plainWords } from '../../write/gates/grounds.js';
-import { withoutPrivateText } from '../../write/gates.js';
+import { plainWords } from '../../common/text/plain-words.js';
 import { recoveryFrom } from '../mine/pitfalls/cures.js';
 import type { CandidateKind } from '../mine/types.js';
 import { typicalCommand } from '../mine/work/typical.js';

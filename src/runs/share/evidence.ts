@@ -1,4 +1,4 @@
-import { plainWords } from '../../write/gates/grounds.js';
+import { plainWords } from '../../common/text/plain-words.js';
 
 const SPEAKER = '(?:the )?(?:person|user|owner|maintainer)';
 const SAYS = `${SPEAKER} (?:keeps having to say|(?:has |always |explicitly |repeatedly )*(?:said|says|asked|wrote))`;

@@ -1,5 +1,5 @@
+import { isCommonProgram, takesSubcommand } from '../../common/shell/programs.js';
 import { forbids, type Passage } from './passages.js';
-import { isCommonProgram, takesSubcommand } from './programs.js';
 
 /** What a skill says of a command: that it works, that it fails, or only that it exists. */
 export type Stance = 'works' | 'fails' | 'mentions';

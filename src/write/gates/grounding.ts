@@ -2,8 +2,9 @@ import { groupBy, unique, uniqueBy } from '../../common/collections.js';
 import { type Call, HOLE, ranCalls, shownCalls } from '../../common/shell/calls.js';
 import { matchCall } from '../../common/shell/match.js';
 import { cut, oneLine } from '../../common/text/cut.js';
+import { plainWords } from '../../common/text/plain-words.js';
 import { claimsOf, flagsOffered, type Stance, type Vocabulary } from './claims.js';
-import { type Grounds, plainWords, type RanCommand } from './grounds.js';
+import type { Grounds, RanCommand } from './grounds.js';
 import { passagesOf } from './passages.js';
 import { isAmong, preferenceProblems } from './preferences.js';
 

@@ -33,12 +33,3 @@ export function groundsOf(episodes: Episode[]): Grounds {
     outputs: unique([...steps.flatMap((step) => step.output ?? []), ...requests.flatMap(({ pasted }) => pasted ?? [])]),
   };
 }
-
-/** Text as it is compared: letter case, punctuation and spacing do not count. */
-export function plainWords(text: string): string {
-  return text
-    .normalize('NFKC')
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}]+/gu, ' ')
-    .trim();
-}

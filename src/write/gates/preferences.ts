@@ -1,5 +1,5 @@
 import { cut, oneLine } from '../../common/text/cut.js';
-import { plainWords } from './grounds.js';
+import { plainWords } from '../../common/text/plain-words.js';
 import type { Passage } from './passages.js';
 
 const ATTRIBUTION =

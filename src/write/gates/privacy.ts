@@ -1,9 +1,6 @@
 import { unique } from '../../common/collections.js';
+import { HOME_PATH } from '../../common/redact/private-text.js';
 import { findSecrets } from '../../common/redact/redact.js';
-
-/** Also in the form that Claude Code gives its log folders, `-Users-name-…`. */
-export const HOME_PATH =
-  /(?<![\w.~>-])(?:\/(?:Users|home)\/[\w.-]+|\/root(?=\/)|-(?:Users|home)-[\w.-]+)|\b[A-Z]:[\\/]+Users[\\/]+[\w.-]+/g;
 
 /** The problems name kinds and never values, because they are stored and sent back to the model. */
 export function privacyProblems(text: string, home: string): string[] {

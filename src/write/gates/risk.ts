@@ -1,6 +1,7 @@
 import { unique } from '../../common/collections.js';
 import { cut, oneLine } from '../../common/text/cut.js';
-import { type Grounds, plainWords } from './grounds.js';
+import { plainWords } from '../../common/text/plain-words.js';
+import type { Grounds } from './grounds.js';
 import { forbids, type Passage, passagesOf } from './passages.js';
 import { TO_ANY_READER } from './pasted.js';
 

@@ -1,4 +1,5 @@
 import { groupBy, unique } from '../../../common/collections.js';
+import { withoutPrivateText } from '../../../common/redact/private-text.js';
 import { wordsOf } from '../../../common/similarity/terms.js';
 import { cut, oneLine } from '../../../common/text/cut.js';
 import { digest } from '../../../common/text/hash.js';
@@ -9,7 +10,6 @@ import type { Entry, Observation } from '../../../store/profile.js';
 import { listProposals } from '../../../store/proposals.js';
 import type { SkillRecord } from '../../../store/skills.js';
 import { listVerdicts } from '../../../store/verdicts.js';
-import { withoutPrivateText } from '../../../write/gates.js';
 import { termSet } from '../terms.js';
 import { statementsIn } from './statements.js';
 
