@@ -26,7 +26,7 @@ const MOSTLY_AT_ONCE = 0.75;
 
 export function hintsFrom(lessons: Lesson[], deliveries: Delivery[]): Hint[] {
   const hinted = new Set(
-    deliveries.flatMap(({ via, lesson, conversation }) => (via === 'hint' ? `${lesson} ${conversation}` : [])),
+    deliveries.flatMap(({ via, lesson, conversation }) => (via === 'output' ? `${lesson} ${conversation}` : [])),
   );
   return lessons.flatMap((lesson) => {
     const { skill, source } = lesson;

@@ -38,7 +38,7 @@ export function readDeliveries(context: Context): Delivery[] {
 export function notesOn(context: Context, conversation: string): Delivery[] {
   const text = readTextIfPresent(join(notesFolder(context), conversation)) ?? '';
   return [...text.matchAll(/^(start|hint)\t(.+?)\t(\S+)/gm)].map(
-    ([, via, skill, lesson]) => ({ conversation, via, skill, lesson }) as Delivery,
+    ([, via, skill, lesson]) => ({ conversation, via: via === 'hint' ? 'output' : via, skill, lesson }) as Delivery,
   );
 }
 

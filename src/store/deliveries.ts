@@ -1,3 +1,4 @@
+import type { Trigger } from '../common/lesson.js';
 import type { Database } from './database.js';
 import { getFact, setFact } from './facts.js';
 
@@ -6,18 +7,21 @@ const BROKEN = 'broken-commands ';
 /** Something that a hook gave the agent. */
 export interface Delivery {
   conversation: string;
-  /** `start`: a line at the start. `hint`: a hint after an error. */
-  via: 'start' | 'hint';
+  /** The moment at which it was told: `output` for any lesson told on its error, `stop` when a call was denied. */
+  via: Trigger['kind'] | 'stop';
   skill: string;
-  /** The id that its candidate had when the skill was written, or `-` for a line that has none. */
+  /** Its id, or `-` for a line that has none. */
   lesson: string;
+  /** When it was first given so, to the second. Version 0.1 did not note it. */
+  at?: number;
 }
 
 /** One whose conversation has not been read, or never will be, is left out. */
 export function addDeliveries(db: Database, library: string, deliveries: Delivery[]): void {
   if (deliveries.length === 0) return;
   db.run(
-    `INSERT OR IGNORE INTO deliveries SELECT ?, c.key, value ->> 'via', value ->> 'skill', value ->> 'lesson'
+    `INSERT OR IGNORE INTO deliveries
+     SELECT ?, c.key, value ->> 'via', value ->> 'skill', value ->> 'lesson', value ->> 'at'
      FROM json_each(?) CROSS JOIN conversations c ON c.id = value ->> 'conversation'`,
     library,
     JSON.stringify(deliveries),
@@ -25,11 +29,12 @@ export function addDeliveries(db: Database, library: string, deliveries: Deliver
 }
 
 export function listDeliveries(db: Database, library: string): Delivery[] {
-  return db.all(
-    `SELECT c.id AS conversation, via, skill, lesson FROM deliveries d JOIN conversations c ON c.key = d.conversation
-     WHERE library = ?`,
+  const rows = db.all<Delivery>(
+    `SELECT c.id AS conversation, via, skill, lesson, d.at FROM deliveries d
+     JOIN conversations c ON c.key = d.conversation WHERE library = ?`,
     library,
   );
+  return rows.map((row) => ({ ...row, at: row.at ?? undefined }));
 }
 
 /** Skill → those of its commands that have stopped working. */

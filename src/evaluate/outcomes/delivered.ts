@@ -45,7 +45,7 @@ export function handedOver(history: History): { conversations: string[]; followe
 
 /** `helped` names the conversations for which hints get credit: none, once they have proven no better than nothing. */
 export function hintsOf({ lessons, deliveries }: History): HintOutcome & { helped: string[] } {
-  const hints = deliveries.filter(({ via }) => via === 'hint');
+  const hints = deliveries.filter(({ via }) => via === 'output');
   const rows = lessons.flatMap(({ then, now }) => {
     const given = new Set(hints.filter(({ lesson }) => lesson === then.id).map(({ conversation }) => conversation));
     const hits = groupBy(firstHits(now), ({ conversation }) => given.has(conversation));

@@ -1,0 +1,86 @@
+/** [pattern or trigger, commands that match, commands that do not] */
+export const COMMANDS = [
+  [
+    'make test',
+    [
+      'make test',
+      'cd api && make test 2>&1 | tail -5',
+      'echo hi; CI=1 /usr/bin/make test V=1',
+      'for i in 1 2; do make test; done',
+      'if ! make test; then echo no; fi',
+      'x="$(make test)"',
+      'echo `make test`',
+      'diff <(make test) old',
+      'time timeout -s KILL 30s sudo -u ci env A=1 make test',
+      'make -C api test',
+      'make -j4 "test"',
+      'make \\\n  test',
+      '(cd api; { make test; })',
+      'case $x in a|b) make test;; esac',
+      "cat <<-EOF\n\tit's\n\tEOF\nmake test",
+      "git commit -m \"$(cat <<'EOF'\nit's (not\nEOF\n)\" && make test",
+      'C:\\tools\\make.exe test',
+      '>log make test',
+    ],
+    [
+      'make test-all',
+      'make lint test',
+      'cmake test',
+      'echo make test',
+      'echo "a; make test"',
+      "echo '$(make test)'",
+      'ls # ; make test',
+      'cat <<EOF\nmake test\nEOF',
+      "cat <<'EOF'\n$(make test)\nEOF",
+      'command -v make test',
+      'for x in make test; do :; done',
+      'a=(make test)',
+      'make > test',
+    ],
+  ],
+  ['git push --force', ['git -C dir push origin --force'], ['git push --force-with-lease', 'git stash push --force']],
+  [
+    'grep --include=\\**',
+    ['grep -r x --include=*.ts .'],
+    ['grep --include="*.ts" x', "grep '--include=*.ts' x", 'grep --include=\\*.ts x', 'grep --include=a.ts x'],
+  ],
+  ['echo ==*', ['ls; echo ===', 'echo a ==b'], ['echo "==="', 'echo \\===', 'echo =']],
+  ['* --no-verify', ['git commit --no-verify'], ['git commit -m "no --no-verify"']],
+  ['pytest $', ['pytest', 'pytest 2>&1 >log | tail'], ['pytest tests', 'python -m pytest']],
+  ['git commit -m * $', ['git commit -m "a b"'], ['git commit -m a -s']],
+  ['CI=1 npm test', ['CI=1 npm test', 'env A=b CI="1" npm test'], ['npm test', 'CI=2 npm test', 'npm test CI=1']],
+  ['timeout', ['timeout 5 ls'], ['ls --timeout 5']],
+  [
+    './scripts/run.sh',
+    ['scripts/run.sh', '/a/scripts/run.sh x', '.\\scripts\\run.sh'],
+    ['run.sh', 'cat scripts/run.sh'],
+  ],
+  ['python* -m pip', ['/usr/bin/python3.12 -m pip'], ['pip -m python']],
+  ['echo héllo 日本*', ['echo héllo 日本語'], ['echo hello 日本語']],
+  [
+    { patterns: ['npm test', 'jest'], unless: ['--run*', 'CI=*', 'docker compose up'] },
+    ['jest', 'npm test; ls --run', 'npm test --run; npm test'],
+    ['npm test "--runInBand"', 'CI=1 jest', 'docker compose up -d && npm test'],
+  ],
+].map(([trigger, yes, no]) => [typeof trigger === 'string' ? { patterns: [trigger] } : trigger, yes, no]);
+
+export const PATHS = [
+  ['*.sql', ['a.sql', 'db/.x/a.sql'], ['a.sqlx', 'a.sql/b']],
+  ['src/*.ts', ['src/a.ts'], ['src/a/b.ts', 'x/src/a.ts']],
+  ['./src/**/*.{ts,tsx}', ['src/a.ts', 'src/a/b/c.tsx'], ['src/a.js']],
+  ['db/', ['db/a/b'], ['db', 'dbx/a']],
+  ['db/**', ['db/a'], ['db']],
+  ['app/[id]/(x)/?.c++', ['app/[id]/(x)/é.c++'], ['app/i/x/a.c', 'app/[id]/(x)/ab.c++']],
+];
+
+export const PROMPTS = [
+  [
+    'cut a release',
+    ['Please CUT a\n release.', 'shortcut a release, cut a release'],
+    ['shortcut a release', 'cut a releases'],
+  ],
+  ['выпуск', ['Сделай ВЫПУСК!', '«выпуск»'], ['выпускной']],
+  ['リリース', ['今日リリースして'], ['リリ']],
+  ['deploy', ['请deploy一下'], ['redeploy', 'deployé']],
+  ['c++ (a.b)', ['in C++ (a.b)x'], ['c (aab)']],
+];
