@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { readIfPresent, readTextIfPresent, writeWhole } from '../common/files.js';
-import { findCheckout } from '../logs/projects/git.js';
+import { findCheckout } from '../common/git.js';
 import { entriesOf } from './folder.js';
 
 export interface Repository {

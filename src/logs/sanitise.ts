@@ -1,10 +1,10 @@
 import type { LogEvent } from '../common/events.js';
+import { remoteIn } from '../common/git.js';
 import { redact } from '../common/redact/redact.js';
 import { errorShape, markOf } from '../common/shell/error-lines.js';
 import { judgeOutput } from '../common/shell/output.js';
 import { cut, oneLine } from '../common/text/cut.js';
 import { digest } from '../common/text/hash.js';
-import { remoteIn } from './projects/git.js';
 import type { RawEvent } from './reader.js';
 import { shortenPaths } from './short-paths.js';
 import { parseUserText } from './typed-text.js';

@@ -1,6 +1,6 @@
 import { workerData } from 'node:worker_threads';
 import { memoised } from '../../common/collections.js';
-import { findCheckout } from '../projects/git.js';
+import { findCheckout } from '../../common/git.js';
 import { readFile } from '../read-file.js';
 import { sanitise } from '../sanitise.js';
 import type { Assignment, Recording } from './messages.js';

@@ -1,6 +1,6 @@
+import { type Checkout, findCheckout } from '../../common/git.js';
 import type { Context } from '../../store/context.js';
 import { projectOfFolders } from '../../store/folders.js';
-import { type Checkout, findCheckout } from './git.js';
 import { nameFromPath } from './naming.js';
 import { namesFolder } from './patterns.js';
 

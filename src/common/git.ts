@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
-import { readTextIfPresent } from '../../common/files.js';
+import { readTextIfPresent } from './files.js';
 
 export interface Checkout {
   /** The top of this working tree. */
