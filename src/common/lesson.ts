@@ -40,6 +40,12 @@ export interface Lesson {
   cure?: { how: 'instead' | 'first'; commands: string[] };
   /** The commands that it tells the agent to run. */
   commands: string[];
+  /** Those that it shows only as failing or forbidden. */
+  shownAsWrong?: string[];
+  /** The keys of the signals that show it, by which counting adds to its evidence. */
+  signals?: string[];
+  /** When its advice last changed. An earlier refusal was about other words. */
+  revisedAt?: number;
   /** The id of the request whose skill it belongs in, when it holds only within that job. */
   job?: string;
   /** Oldest first. */
@@ -71,6 +77,8 @@ export interface Backtest {
   calls: number;
   failed: number;
   stops: boolean;
+  /** The trigger to publish: the lesson's own, the part of it that the history bears out, or a safer one. */
+  trigger: Trigger;
 }
 
 /** Why a lesson is not to be published or told, however often it was seen. */
@@ -91,7 +99,7 @@ export interface LessonLine extends Pick<Lesson, 'id' | 'author' | 'trigger' | '
 }
 
 export function lineOf({ id, author, trigger, errors, advice, backtest }: Lesson): LessonLine {
-  return { id, author, trigger, errors, text: advice, stops: backtest?.stops ?? false };
+  return { id, author, trigger: backtest?.trigger ?? trigger, errors, text: advice, stops: backtest?.stops ?? false };
 }
 
 export function countConversations(sightings: Pick<Sighting, 'conversation'>[]): number {
