@@ -1,11 +1,11 @@
 import { unique } from '../common/collections.js';
 import { messageOf } from '../common/errors.js';
+import { withPlainStandIns } from '../common/private-names.js';
 import { withoutPrivateText } from '../common/redact/private-text.js';
 import { cut } from '../common/text/cut.js';
 import type { Job } from '../learn/mine/types.js';
 import { anonymised, type Bindings, bindingsFor, permitted } from '../learn/profile/bindings.js';
 import { briefingFor, noteShaping } from '../learn/profile/briefing.js';
-import { withPlainStandIns } from '../learn/profile/names.js';
 import { descriptionFor } from '../library/content.js';
 import { findSkill, type LibrarySkill, readLibrary } from '../library/library.js';
 import { freeName } from '../library/names.js';

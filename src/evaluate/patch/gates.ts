@@ -1,6 +1,6 @@
+import { withStandIns } from '../../common/private-names.js';
 import { findSameJob } from '../../common/similarity/same-job.js';
 import { bindingsFor, editProblems } from '../../learn/profile/bindings.js';
-import { withStandIns } from '../../learn/profile/names.js';
 import { renderSkillFile } from '../../library/skill-file.js';
 import type { Model } from '../../model/types.js';
 import type { Context } from '../../store/context.js';

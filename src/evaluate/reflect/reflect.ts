@@ -1,9 +1,9 @@
 import { uniqueBy } from '../../common/collections.js';
 import type { Conversation, Episode } from '../../common/events.js';
+import { withStandIns } from '../../common/private-names.js';
 import { cut } from '../../common/text/cut.js';
 import { digest } from '../../common/text/hash.js';
 import { bindingsFor } from '../../learn/profile/bindings.js';
-import { withStandIns } from '../../learn/profile/names.js';
 import { episodesIn } from '../../logs/load-episodes.js';
 import type { Model } from '../../model/types.js';
 import type { Context } from '../../store/context.js';

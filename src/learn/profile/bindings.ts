@@ -1,3 +1,4 @@
+import { holdsName, type PrivateName, withPlainStandIns, withStandIns } from '../../common/private-names.js';
 import { cut } from '../../common/text/cut.js';
 import { descriptionFor } from '../../library/content.js';
 import { parseSkillFile } from '../../library/skill-file.js';
@@ -7,7 +8,6 @@ import type { SkillContent } from '../../store/proposals.js';
 import { listRecords } from '../../store/skills.js';
 import { entriesInForce } from './entry.js';
 import { learnIfPossible } from './learn/learn.js';
-import { holdsName, type PrivateName, withPlainStandIns, withStandIns } from './names.js';
 import { coverage, type Sentence, sentencesOf, wholeText } from './sentences.js';
 import { termSet } from './terms.js';
 

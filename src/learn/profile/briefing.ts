@@ -1,4 +1,5 @@
 import { uniqueBy } from '../../common/collections.js';
+import { withStandIns } from '../../common/private-names.js';
 import { withoutPrivateText } from '../../common/redact/private-text.js';
 import { cut } from '../../common/text/cut.js';
 import { promptFile } from '../../common/text/prompt-file.js';
@@ -8,7 +9,6 @@ import { type Entry, ofSkills, type Section, setOfSkill } from '../../store/prof
 import type { Candidate } from '../mine/types.js';
 import type { Bindings } from './bindings.js';
 import { entriesInForce, holdsIn, idOf } from './entry.js';
-import { withStandIns } from './names.js';
 import { influencesOn } from './ranking.js';
 
 /** What a writer is told of the person. */

@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
 import { execa } from 'execa';
 import { unique } from '../../common/collections.js';
+import type { PrivateName } from '../../common/private-names.js';
 import { wordSet } from '../../common/text/word-set.js';
-import type { PrivateName } from '../../learn/profile/names.js';
 import type { Context } from '../../store/context.js';
 import { listProjects } from '../../store/conversations.js';
 

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { withStandIns } from '../../../src/common/private-names.js';
 import { judgePair } from '../../../src/curate/duplicates/judge.js';
 import { decide } from '../../../src/curate/proposals/decide.js';
 import { gatePatch } from '../../../src/evaluate/patch/gates.js';
 import { bindingsFor, editProblems } from '../../../src/learn/profile/bindings.js';
 import { addEntry } from '../../../src/learn/profile/by-hand.js';
-import { withStandIns } from '../../../src/learn/profile/names.js';
 import { tendProfile } from '../../../src/learn/profile/tend.js';
 import { merging } from '../../../src/library/changes.js';
 import { withContent } from '../../../src/library/content.js';

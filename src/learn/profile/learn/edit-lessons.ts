@@ -1,8 +1,8 @@
 import { tally, uniqueBy } from '../../../common/collections.js';
+import { holdsName } from '../../../common/private-names.js';
 import { wordSet } from '../../../common/text/word-set.js';
 import type { Entry } from '../../../store/profile.js';
 import { languageOf } from '../languages.js';
-import { holdsName } from '../names.js';
 import { withoutCode } from '../sentences.js';
 import { termSet } from '../terms.js';
 import type { Comparison, Swap } from './comparison.js';

@@ -1,11 +1,11 @@
 import { unique, uniqueBy } from '../../../common/collections.js';
+import { withStandIns } from '../../../common/private-names.js';
 import { digest } from '../../../common/text/hash.js';
 import { isoDate } from '../../../common/time.js';
 import { homeName, type LibrarySkill, readLibrary } from '../../../library/library.js';
 import { parseSkillFile } from '../../../library/skill-file.js';
 import type { Context } from '../../../store/context.js';
 import { type Edit, type Observation, ofSkills, setOfSkill } from '../../../store/profile.js';
-import { withStandIns } from '../names.js';
 import { codeIn, wholeText } from '../sentences.js';
 import { compare } from './comparison.js';
 import { anonymisedNames, generalLessons } from './edit-lessons.js';

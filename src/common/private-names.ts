@@ -1,6 +1,8 @@
-import type { Entry } from '../../store/profile.js';
-
-export type PrivateName = Pick<Entry, 'text' | 'standIn'>;
+export interface PrivateName {
+  text: string;
+  /** What is written in its place. */
+  standIn?: string;
+}
 
 const STAND_IN = '<name>';
 /** Scripts whose words have spaces between them, so that a name inside a longer word is no name. */
