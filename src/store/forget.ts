@@ -3,6 +3,7 @@ import type { Database } from './database.js';
 
 const LISTED = '(SELECT value FROM json_each(?1))';
 const THEIR_KEYS = `(SELECT key FROM conversations WHERE id IN ${LISTED})`;
+const ADDS_LESSONS = `data ->> '$.action.do' = 'add-lessons'`;
 
 export interface StoredFolder {
   path: string;
@@ -44,14 +45,29 @@ export function ownEventIds(db: Database, conversations: string[]): string[] {
   return queryJson(db, sql, JSON.stringify(conversations));
 }
 
-/** The ids of the stored candidates that were counted in any of these conversations. */
-export function candidatesCiting(db: Database, conversations: string[]): string[] {
+/** What ties a verdict to its evidence. */
+export interface VerdictLinks {
+  id: number;
+  project: string | null;
+  outcome: string;
+  skill: string | null;
+  lessons: string[];
+  alsoCites: string[];
+}
+
+/** Oldest first. */
+export function verdictLinks(db: Database, library: string): VerdictLinks[] {
   return queryJson(
     db,
-    `SELECT json_group_array(DISTINCT c.id) AS json FROM candidates c, json_each(c.data, '$.occurrences') seen
-     WHERE seen.value ->> 'conversation' IN ${LISTED}`,
-    JSON.stringify(conversations),
+    `SELECT json_group_array(json_object('id', id, 'project', project, 'outcome', outcome, 'skill', skill,
+       'lessons', json((SELECT json_group_array(lesson) FROM verdict_lessons WHERE verdict = id)),
+       'alsoCites', json(also_cites))) AS json FROM (SELECT * FROM verdicts WHERE library = ? ORDER BY id)`,
+    library,
   );
+}
+
+export function markUnsurveyed(db: Database, conversations: string[]): void {
+  db.run(`DELETE FROM surveyed WHERE conversation IN ${THEIR_KEYS}`, JSON.stringify(conversations));
 }
 
 /** Every library that has been written to, by `--library` too. */
@@ -63,14 +79,11 @@ export function knownLibraries(db: Database): string[] {
 /** Tables that refer to `conversations` follow by cascade. Forks lose their copies of `events`. */
 export function deleteConversations(db: Database, conversations: string[], events: string[]): void {
   const [ids, eventIds] = [JSON.stringify(conversations), JSON.stringify(events)];
-  db.run(`DELETE FROM candidates WHERE id IN ${LISTED}`, JSON.stringify(candidatesCiting(db, conversations)));
   db.run(
     `DELETE FROM failures WHERE EXISTS
        (SELECT 1 FROM json_each(data, '$.episodes') WHERE value ->> 'conversation' IN ${LISTED})`,
     ids,
   );
-  // Only a cache, and one that may be filed under a name that the project has since lost.
-  db.run('DELETE FROM findings');
   db.run(`UPDATE folders SET clues = NULL WHERE path IN (SELECT folder FROM conversations WHERE id IN ${LISTED})`, ids);
   db.run(`DELETE FROM conversations WHERE id IN ${LISTED}`, ids);
   db.run(
@@ -83,14 +96,22 @@ export function deleteConversations(db: Database, conversations: string[], event
   db.run('DELETE FROM attempts WHERE verdict IS NULL');
 }
 
-/** With no candidates left, the verdict goes. Otherwise it keeps its outcome, and none of its words. */
-export function reduceVerdict(db: Database, id: number, candidates: object[], alsoCites: string[]): void {
+/** With no lessons left, the verdict goes. Otherwise it keeps its outcome, and none of its words. */
+export function reduceVerdict(db: Database, id: number, lessons: string[], alsoCites: string[]): void {
   db.run('UPDATE verdicts SET also_cites = ? WHERE id = ?', JSON.stringify(alsoCites), id);
   db.run('DELETE FROM attempts WHERE verdict = ?', id);
-  db.run('DELETE FROM verdict_candidates WHERE verdict = ?', id);
-  if (candidates.length === 0) db.run('DELETE FROM verdicts WHERE id = ?', id);
+  db.run(`DELETE FROM verdict_lessons WHERE verdict = ?2 AND lesson NOT IN ${LISTED}`, JSON.stringify(lessons), id);
+  if (lessons.length === 0) db.run('DELETE FROM verdicts WHERE id = ?', id);
   db.run("UPDATE verdicts SET reason = 'Some of its evidence was forgotten.' WHERE id = ? AND outcome != 'failed'", id);
-  db.run('INSERT INTO verdict_candidates SELECT ?, key, value FROM json_each(?)', id, JSON.stringify(candidates));
+}
+
+/** A proposal to add one of these lessons goes whole. Its other lessons then have no place, and are proposed again. */
+export function deleteProposedLessons(db: Database, library: string, lessons: string[], project?: string): void {
+  db.run(
+    `DELETE FROM proposals WHERE library = ?2 AND ${ADDS_LESSONS} AND (data ->> '$.action.project' = ?3
+       OR EXISTS (SELECT 1 FROM json_each(data, '$.action.lines') line WHERE line.value ->> 'id' IN ${LISTED}))`,
+    ...[JSON.stringify(lessons), library, project],
+  );
 }
 
 /** Every earlier or proposed text of these skills. */
@@ -100,7 +121,7 @@ export function deleteSkillHistory(db: Database, library: string, skills: string
   const names = (list: string): string =>
     `library = ?2 AND EXISTS (SELECT 1 FROM json_each(${list}) WHERE value IN ${LISTED})`;
   db.run(`DELETE FROM journal WHERE ${names('skills')}`, ...values);
-  db.run(`DELETE FROM proposals WHERE ${names("data, '$.skills'")}`, ...values);
+  db.run(`DELETE FROM proposals WHERE ${names("data, '$.skills'")} AND NOT ${ADDS_LESSONS}`, ...values);
   // Caches whose keys do not tell which skill an entry is about.
   db.run('DELETE FROM merge_verdicts WHERE library = ?', library);
   db.run('DELETE FROM embeddings');

@@ -20,15 +20,13 @@ export function unprunedConversations(db: Database): Set<string> {
   return new Set(queryJson(db, 'SELECT json_group_array(id) AS json FROM conversations WHERE pruned_until < ended_at'));
 }
 
-/** Those behind a candidate, a verdict, a reviewed failure or a sighting of the survey, in any library and logs. */
-export function citedEpisodeIds(db: Database): string[] {
+/** The episodes and events behind a lesson or a reviewed failure, in any library and logs. */
+export function citedIds(db: Database): string[] {
   return queryJson(
     db,
     `SELECT json_group_array(id) AS json FROM (
-       SELECT one.value ->> 'episode' AS id FROM candidates, json_each(data, '$.occurrences') one
-       UNION SELECT one.value ->> 'episode' FROM verdict_candidates, json_each(candidate, '$.occurrences') one
-       UNION SELECT one.value ->> 'episode' FROM failures, json_each(data, '$.episodes') one
-       UNION SELECT episode FROM surveyed_sightings)`,
+       SELECT episode AS id FROM sightings UNION SELECT one.value FROM sightings, json_each(events) one
+       UNION SELECT one.value ->> 'episode' FROM failures, json_each(data, '$.episodes') one)`,
   );
 }
 
@@ -46,12 +44,11 @@ export function savePrunings(db: Database, prunings: Pruning[]): void {
       );
       db.run(`DELETE FROM events WHERE id IN ${LISTED}`, JSON.stringify(deleted));
       db.run(
-        `UPDATE events SET pruned = 1, data = json_replace(json_remove(data, '$.args', '$.output', '$.topic', '$.chatter'), '$.text', '')
+        `UPDATE events SET pruned = 1, data = json_replace(json_remove(data, '$.args', '$.output', '$.topic', '$.chatter',
+           '$.warnings', '$.diagnosis', '$.answers'), '$.text', '')
          WHERE id IN ${LISTED}`,
         JSON.stringify(reduced),
       );
-      const key = '(SELECT key FROM conversations WHERE id = ?2)';
-      db.run(`DELETE FROM surveyed_episodes WHERE conversation = ${key} AND id IN ${LISTED}`, gone, conversation);
       db.run('UPDATE conversations SET pruned_until = ended_at WHERE id = ?', conversation);
     }
   });

@@ -83,9 +83,13 @@ function describe(
     ...folders.slice(0, FOLDERS_SHOWN).map((folder) => `  in ${folder}`),
     more > 0 && `  and in ${counted(more, 'more folder')}`,
     `${counted(events, 'prompt, reply, command or edit', 'prompts, replies, commands and edits')}`,
-    candidates > 0 && `${counted(candidates, 'candidate')}, counted again from what stays`,
+    candidates > 0 &&
+      `its evidence for ${counted(candidates, 'lesson')}; any that is unpublished or left with too little goes`,
     verdicts > 0 && `the drafts and evidence of ${counted(verdicts, 'decision')}`,
     ...skills.filter(({ fate }) => fate === 'erased').map(({ name }) => `the skill ${name}, with its history`),
+    ...skills.map(
+      ({ name, erasedLessons: { length } = [] }) => length > 0 && `${counted(length, 'lesson')} of the skill ${name}`,
+    ),
     'any reviews, patches, benchmark cases and profile entries that came from it',
   ];
   const spared = skills.filter(({ fate }) => fate !== 'erased').map(describeSpared);

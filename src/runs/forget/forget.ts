@@ -17,8 +17,8 @@ import { conversationSources, eventsOf } from '../../store/conversations.js';
 import { getFact, setFact } from '../../store/facts.js';
 import * as store from '../../store/forget.js';
 import { withLock } from '../../store/lock.js';
-import { forgetSurveyed } from '../../store/survey.js';
 import { forgetRepeats } from './hooks.js';
+import { eraseLessons, touchedLessons } from './lessons.js';
 import { eraseMade, type Made, madeFrom, type SkillFate } from './skills.js';
 import { folderNamed, type Target } from './target.js';
 
@@ -32,6 +32,7 @@ export interface Loss {
   folders: string[];
   conversations: { id: string; project: string; startedAt: number }[];
   events: number;
+  /** The lessons that cite it. */
   candidates: number;
   verdicts: number;
   skills: SkillFate[];
@@ -40,13 +41,14 @@ export interface Loss {
 /** Changes nothing. */
 export function lossOf(context: Context, target: Target, { keepSkills }: ForgetOptions): Loss {
   const ids = target.conversations.map(({ id }) => id);
-  const made = inEveryLibrary(context).map((each) => madeFrom(each, target, keepSkills));
+  const touched = touchedLessons(context, target);
+  const made = inEveryLibrary(context).map((each) => madeFrom(each, target, touched, keepSkills));
   return {
     project: target.project ?? null,
     folders: target.folders.map(({ path }) => path),
     conversations: target.conversations.map(({ id, project, startedAt }) => ({ id, project, startedAt })),
     events: store.ownEventIds(context.db, ids).length,
-    candidates: store.candidatesCiting(context.db, ids).length,
+    candidates: touched.length,
     verdicts: made.flatMap(({ verdicts }) => verdicts).length,
     skills: made.flatMap(({ skills }) => skills),
   };
@@ -105,8 +107,14 @@ export function lift(context: Context, what: string): string {
 
 async function eraseWhatWasMade(context: Context, target: Target, { keepSkills }: ForgetOptions): Promise<void> {
   const conversations = target.conversations.map(({ id }) => id);
+  const touched = touchedLessons(context, target);
   // Found first, since the reviews that go next tell which skills were patched from it.
-  const libraries = inEveryLibrary(context).map((each) => ({ each, made: madeFrom(each, target, keepSkills) }));
+  const libraries = inEveryLibrary(context).map((each) => ({
+    each,
+    made: madeFrom(each, target, touched, keepSkills),
+  }));
+  const staying = new Set(libraries.flatMap(({ made }) => made.staying));
+  const going = touched.filter(({ lesson }) => lesson.project === target.project || !staying.has(lesson.id));
   const leaving = ({ skills }: Made): string[] => skills.flatMap(({ name, fate }) => (fate === 'kept' ? [] : name));
   eraseFromProfile(
     context,
@@ -114,11 +122,12 @@ async function eraseWhatWasMade(context: Context, target: Target, { keepSkills }
     libraries.flatMap(({ made }) => leaving(made)),
   );
   forgetReviewsAndCases(context, { conversations, project: target.project });
-  forgetSurveyed(context.db, conversations);
   for (const { each, made } of libraries) {
-    await eraseMade(each, target, made);
+    await eraseMade(each, target, made, going);
     await forgetShown(each, leaving(made));
   }
+  const rejected = new Set(libraries.flatMap(({ made }) => made.rejected.map(({ id }) => id)));
+  context.db.transaction(() => eraseLessons(context, going, rejected));
   forgetRepeats(context, conversations, target.project);
 }
 

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { groupBy, uniqueBy } from '../../common/collections.js';
+import { uniqueBy } from '../../common/collections.js';
 import type { Conversation, Episode, LogEvent } from '../../common/events.js';
 import { DAY_MS, isoDate } from '../../common/time.js';
 import { scriptUses } from '../../curate/script-uses.js';
@@ -9,8 +9,7 @@ import { episodesIn } from '../../logs/load-episodes.js';
 import { conversationsInScope } from '../../logs/scope.js';
 import type { Context } from '../../store/context.js';
 import { conversationSources, END_OF_TIME, eventsOf, listConversations } from '../../store/conversations.js';
-import { citedEpisodeIds, type Pruning, savePrunings, unprunedConversations } from '../../store/prune.js';
-import { Recount } from './recount.js';
+import { citedIds, type Pruning, savePrunings, unprunedConversations } from '../../store/prune.js';
 
 /** An old conversation, and those of its episodes that may go. */
 interface Old {
@@ -19,41 +18,27 @@ interface Old {
   spare: Episode[];
 }
 
-/** Pruning counts everything again, so it waits until a week's worth is due. */
+/** Pruning looks through all commands for uses of skills, so it waits until a week's worth is due. */
 const BATCH_DAYS = 7;
-const RECOUNTS_PER_PROJECT = 24;
 
-/** Erases the text of old episodes that nothing cites. Gives how many. Candidates, uses and days worked stay. */
+/** Erases the text of old episodes that nothing cites. Gives how many. Lessons, uses and days worked stay. */
 export function pruneOldEpisodes(given: Context): number {
   // What `--as-of` hides may cite them too.
   const context: Context = { ...given, asOf: undefined };
-  const counted = conversationsInScope(context);
-  const due = dueConversations(context, counted);
+  const due = dueConversations(context, conversationsInScope(context));
   if (due.length === 0) return 0;
 
-  const episodes = new Map(counted.map((conversation) => [conversation.id, episodesIn(context, [conversation])]));
-  const recount = new Recount(
-    context,
-    groupBy([...episodes.values()].flat(), ({ project }) => project),
-  );
-  const isCited = citationTest(context, recount);
-  const old = due.map((conversation) => {
-    const all = episodes.get(conversation.id) ?? episodesIn(context, [conversation]);
-    return { conversation, all, spare: all.filter((episode) => !isCited(episode)) };
-  });
-  const needsRecount = ({ conversation, spare }: Old): boolean => spare.length > 0 && !conversation.headless;
-  const decided = [
-    ...old.filter((one) => !needsRecount(one)),
-    ...[...groupBy(old.filter(needsRecount), ({ conversation }) => conversation.project)].flatMap(([project, own]) =>
-      harmless(recount, project, own),
-    ),
-  ];
+  const isCited = citationTest(context);
   const uses = new Set(scriptUses(context, END_OF_TIME).map(({ conversation, at }) => `${conversation} ${at}`));
-  savePrunings(
-    context.db,
-    decided.map((one) => pruningOf(context, one, uses)),
-  );
-  return decided.flatMap(({ spare }) => spare).length;
+  let pruned = 0;
+  const prunings = due.map((conversation) => {
+    const all = episodesIn(context, [conversation]);
+    const spare = all.filter((episode) => !isCited(episode));
+    pruned += spare.length;
+    return pruningOf(context, { conversation, all, spare }, uses);
+  });
+  savePrunings(context.db, prunings);
+  return pruned;
 }
 
 /** Age is measured from the project's newest conversation, or from today once the agent has deleted the log. */
@@ -75,34 +60,12 @@ function dueConversations(context: Context, counted: Conversation[]): Conversati
   return all.some(isOlderThan(keepDays + BATCH_DAYS)) ? all.filter(isOlderThan(keepDays)) : [];
 }
 
-function citationTest(context: Context, { candidates }: Recount): (episode: Episode) => boolean {
-  const cited = new Set([
-    ...citedEpisodeIds(context.db),
-    ...candidates.flatMap(({ occurrences }) => occurrences.map(({ episode }) => episode)),
-  ]);
+function citationTest(context: Context): (episode: Episode) => boolean {
+  const cited = new Set(citedIds(context.db));
   // A benchmark case quotes a prompt, and `harvest forget` finds the case by that prompt.
   const quoted = new Set(readCaseFolder(ownCasesFolder(context)).cases.map(({ id }) => id.split('-').at(-1)));
-  return ({ id, request }) => cited.has(id) || quoted.has(promptMark(request));
-}
-
-/** Halves a batch until the conversations that some candidate needs are found. What is left undecided waits a night. */
-function harmless(recount: Recount, project: string, old: Old[]): Old[] {
-  const decided: Old[] = [];
-  const batches = [old];
-  for (let tries = 0; tries < RECOUNTS_PER_PROJECT; tries++) {
-    const batch = batches.pop();
-    if (!batch) break;
-    if (
-      recount.tryWithout(
-        project,
-        batch.flatMap(({ spare }) => spare),
-      )
-    )
-      decided.push(...batch);
-    else if (batch.length === 1) decided.push(...batch.map((one) => ({ ...one, spare: [] })));
-    else batches.push(batch.slice(batch.length / 2), batch.slice(0, batch.length / 2));
-  }
-  return decided;
+  return ({ id, request, steps }) =>
+    cited.has(id) || steps.some((step) => cited.has(step.id)) || quoted.has(promptMark(request));
 }
 
 function pruningOf({ db }: Context, { conversation: { id }, all, spare }: Old, uses: Set<string>): Pruning {

@@ -1,14 +1,17 @@
 import { existsSync } from 'node:fs';
 import { unique } from '../../common/collections.js';
-import type { Candidate } from '../../learn/mine/types.js';
+import { writeWhole } from '../../common/files.js';
+import type { Lesson } from '../../common/lesson.js';
 import { copiesOf, eraseSkill, isAsWritten, shelveSkill } from '../../library/erase.js';
 import { withLibrary } from '../../library/journal.js';
+import { NONE_YET, taggedLines, withLine } from '../../library/lesson-lines.js';
+import { lessonPlaces } from '../../library/lesson-places.js';
 import type { Context } from '../../store/context.js';
 import { listFailures } from '../../store/failures.js';
-import { deleteSkillHistory, deleteSkillTraces, reduceVerdict } from '../../store/forget.js';
-import { type SkillRecord, setRecord } from '../../store/skills.js';
-import type { Verdict } from '../../store/verdicts.js';
-import { Memory } from '../../write/memory.js';
+import * as store from '../../store/forget.js';
+import { listLessons } from '../../store/lessons.js';
+import { listRecords, type SkillRecord, setRecord } from '../../store/skills.js';
+import { keepRejection, type Touched } from './lessons.js';
 import type { Target } from './target.js';
 
 /** `archived`: it would be kept, but its project is gone, and it must not be offered in every other. */
@@ -18,124 +21,156 @@ export interface SkillFate {
   fate: 'erased' | 'kept' | 'archived';
   /** Why it is not erased. */
   reason?: string;
+  /** The lessons whose lines are taken out of a skill that is kept. */
+  erasedLessons?: string[];
 }
 
 /** What one library holds that was made from the target. */
 export interface Made {
   skills: SkillFate[];
-  verdicts: Verdict[];
+  verdicts: store.VerdictLinks[];
   /** Every skill whose earlier or proposed texts may retell it, and drafts that never became one. */
   names: string[];
+  /** The touched lessons that a skill goes on stating. */
+  staying: string[];
+  /** All that the person has said no to. */
+  rejected: Lesson[];
 }
 
-export function madeFrom(context: Context, target: Target, keepSkills: boolean): Made {
+export function madeFrom(context: Context, target: Target, touched: Touched[], keepSkills: boolean): Made {
   const { db, paths } = context;
   const ids = new Set(target.conversations.map(({ id }) => id));
-  const memory = new Memory(context);
-  const isTheProject = ({ project }: { project: string | null }): boolean => project === target.project;
-  const citing = memory.verdicts.filter(
+  const lessons = new Map(touched.map((one) => [one.lesson.id, one]));
+  const records = listRecords(db, paths.library);
+  const verdicts = store.verdictLinks(db, paths.library);
+  const citing = verdicts.filter(
     (verdict) =>
-      isTheProject(verdict) ||
-      verdict.alsoCites?.some((conversation) => ids.has(conversation)) ||
-      verdict.candidates.some(({ occurrences }) => occurrences.some(({ conversation }) => ids.has(conversation))),
+      verdict.project === target.project ||
+      verdict.alsoCites.some((id) => ids.has(id)) ||
+      verdict.lessons.some((id) => lessons.has(id)),
   );
   const patched = listFailures(db, paths.library).filter(
     ({ conversation, episodes, patches }) =>
       patches.length > 0 && (ids.has(conversation) || episodes.some((one) => ids.has(one.conversation))),
   );
-  const heirs = [
-    ...citing.flatMap((verdict) => memory.recordOf(verdict)?.name ?? []),
-    ...patched.flatMap(({ skill, state }) => (state === 'patched' && skill) || []),
-    ...[...memory.records.values()].filter(isTheProject).map(({ name }) => name),
-  ];
-  const carried = heirs.flatMap((name) => memory.carriedBy(name));
-  // The skills that were merged into one go with it, so that their jobs are written again.
-  const skills = unique([...heirs, ...carried.flatMap(({ skill }) => skill ?? [])]).flatMap((name) => {
-    const record = memory.records.get(name);
-    return record ? { name, library: paths.library, ...fateOf(context, record, isTheProject(record), keepSkills) } : [];
+  const writtenBy = (name: string): store.VerdictLinks[] => {
+    const own = verdicts.filter(({ skill, outcome }) => skill === name && ['written', 'revised'].includes(outcome));
+    // An earlier skill may have had the name.
+    const first = own.findLastIndex(({ outcome }) => outcome === 'written');
+    return own.slice(Math.max(0, first));
+  };
+  const isRetold = ({ name, job = '' }: SkillRecord): boolean =>
+    lessons.has(job) ||
+    writtenBy(name).some((verdict) => citing.includes(verdict)) ||
+    patched.some(({ skill, state }) => skill === name && state === 'patched');
+
+  const staying: string[] = [];
+  const skills = records.flatMap((record): SkillFate | [] => {
+    const { name, written = '' } = record;
+    const family = mergedWith(record, records);
+    const tags = taggedLines(written);
+    const losesProject = record.project === target.project;
+    // A skill of lessons is nothing but its lines. A job's skill was written whole from its evidence.
+    const isLines = record.kind === 'lessons' && (tags.size > 0 || written.includes(NONE_YET));
+    const goesWhole = losesProject || (!isLines && family.some(isRetold));
+    const carried = isLines ? [] : [record.job ?? '', ...writtenBy(name).flatMap((verdict) => verdict.lessons)];
+    const stated = unique([...tags.keys(), ...carried]).filter((id) => lessons.has(id));
+    if (!goesWhole && stated.length === 0) return [];
+
+    const skill = { name, library: paths.library };
+    const teaches = goesWhole && !losesProject && [...tags.values()].some((line) => line?.author === 'person');
+    const reason = whySpared(context, record, keepSkills) ?? (teaches ? 'it holds what you taught' : undefined);
+    if (reason) {
+      staying.push(...stated);
+      return { ...skill, fate: losesProject && !record.promotedTo ? 'archived' : 'kept', reason };
+    }
+    const isPublished = record.publishedAt !== undefined && !record.rejected;
+    const going = stated.filter((id) => !(isPublished && lessons.get(id)?.isSupported));
+    if (goesWhole || (isLines && going.length === tags.size)) return { ...skill, fate: 'erased' };
+    staying.push(...stated.filter((id) => !going.includes(id)));
+    return { ...skill, fate: 'kept', reason: 'other conversations support what is left', erasedLessons: going };
   });
-  const isErased = (name: string | null): boolean => skills.some((one) => one.name === name && one.fate === 'erased');
   const drafts = citing.flatMap(({ skill, outcome }) => (outcome !== 'duplicate' && skill) || []);
+  const places = lessonPlaces(context);
+  const rejectedJobs = records.flatMap(({ rejected, job }) => (rejected && job) || []);
   return {
     skills,
-    verdicts: unique([...citing, ...carried.filter(({ skill }) => isErased(skill))]),
+    verdicts: unique([...citing, ...skills.flatMap(({ name, fate }) => (fate === 'erased' ? writtenBy(name) : []))]),
     names: unique([...skills.map(({ name }) => name), ...drafts, ...patched.flatMap(({ skill }) => skill ?? [])]),
+    staying,
+    rejected: listLessons(db).filter(
+      ({ id }) => rejectedJobs.includes(id) || ['rejected', 'removed'].includes(places.get(id)?.state ?? ''),
+    ),
   };
 }
 
 /** The files go first: until the records do, a second try finds the same things. */
-export async function eraseMade(context: Context, target: Target, made: Made): Promise<void> {
+export async function eraseMade(context: Context, target: Target, made: Made, going: Touched[]): Promise<void> {
   const erase = (): void => {
-    for (const { name, fate } of made.skills) {
+    for (const { name, fate, erasedLessons } of made.skills) {
       for (const copy of copiesOf(context, name)) {
         if (fate === 'erased') eraseSkill(copy);
         if (fate === 'archived') shelveSkill(context, copy);
+        if (erasedLessons?.length) writeWhole(copy.path, withoutLines(copy.text, erasedLessons));
       }
     }
-    context.db.transaction(() => eraseRecords(context, target, made));
+    context.db.transaction(() => eraseRecords(context, target, made, going));
   };
   if (made.skills.length > 0 && existsSync(context.paths.library)) await withLibrary(context, erase);
   else erase();
 }
 
-function fateOf(
-  context: Context,
-  { name, written, pinned, promotedTo }: SkillRecord,
-  losesProject: boolean,
-  keepSkills: boolean,
-): Pick<SkillFate, 'fate' | 'reason'> {
-  if (promotedTo) return { fate: 'kept', reason: `you promoted it to ${promotedTo}` };
-  const copies = copiesOf(context, name);
-  if (copies.length === 0) return { fate: 'erased' };
-  const isEdited = copies.some((copy) => !isAsWritten(copy, written));
-  const isPinned = pinned || copies.some((copy) => copy.pinned);
-  const reason = keepSkills ? '--keep-skills' : isEdited ? 'you edited it' : isPinned ? 'you pinned it' : undefined;
-  return reason ? { fate: losesProject ? 'archived' : 'kept', reason } : { fate: 'erased' };
+/** The skill, and those that share its text through merges. */
+function mergedWith(record: SkillRecord, records: SkillRecord[]): SkillRecord[] {
+  const family = new Set([record]);
+  for (const { name, mergedInto } of family) {
+    for (const other of records) if (other.mergedInto === name || other.name === mergedInto) family.add(other);
+  }
+  return [...family];
 }
 
-function eraseRecords(context: Context, target: Target, { skills, verdicts, names }: Made): void {
+function whySpared(context: Context, record: SkillRecord, keepSkills: boolean): string | undefined {
+  if (record.promotedTo) return `you promoted it to ${record.promotedTo}`;
+  const copies = copiesOf(context, record.name);
+  if (copies.length === 0) return undefined;
+  if (keepSkills) return '--keep-skills';
+  if (copies.some((copy) => !isAsWritten(copy, record.written))) return 'you edited it';
+  return record.pinned || copies.some((copy) => copy.pinned) ? 'you pinned it' : undefined;
+}
+
+function eraseRecords(context: Context, target: Target, made: Made, going: Touched[]): void {
   const { db, paths } = context;
+  const { skills, verdicts, names, rejected } = made;
+  const records = new Map(listRecords(db, paths.library).map((record) => [record.name, record]));
+  for (const { name, fate, erasedLessons = [] } of skills) {
+    const record = records.get(name);
+    if (fate !== 'kept' || !record || record.project === target.project) records.delete(name);
+    else {
+      const written = record.written && withoutLines(record.written, erasedLessons);
+      // Our copy of an edited skill may hold what the person took out.
+      const isCopy = copiesOf(context, name).some((copy) => isAsWritten(copy, written));
+      records.set(name, { ...record, written: isCopy ? written : undefined });
+    }
+    setRecord(db, paths.library, name, records.get(name));
+  }
   const ids = new Set(target.conversations.map(({ id }) => id));
-  const memory = new Memory(context);
-  const kept = new Set(skills.filter(({ fate }) => fate === 'kept').map(({ name }) => name));
-  const stillRejected = new Set<string>();
-  for (const verdict of verdicts) {
-    const record = memory.recordOf(verdict);
-    const isWritten = verdict.outcome === 'written' || verdict.outcome === 'revised';
-    // A no, from the person or a gate, goes on holding for the conversations that stay.
-    const stands =
-      verdict.project !== target.project && (!isWritten || record?.rejected || kept.has(record?.name ?? ''));
-    const left = stands ? verdict.candidates.flatMap((candidate) => without(candidate, ids)) : [];
-    reduceVerdict(db, verdict.id, left, verdict.alsoCites?.filter((id) => !ids.has(id)) ?? []);
-    if (record?.rejected && left.length > 0) stillRejected.add(record.name);
+  const gone = going.map(({ lesson }) => lesson.id);
+  for (const { id, project, outcome, skill, lessons, alsoCites } of verdicts) {
+    const isWritten = outcome === 'written' || outcome === 'revised';
+    const holds = project !== target.project && (!isWritten || records.has(skill ?? ''));
+    const [left, cited] = [lessons.filter((one) => !gone.includes(one)), alsoCites.filter((one) => !ids.has(one))];
+    store.reduceVerdict(db, id, holds ? left : [], cited);
   }
-  for (const { name, fate } of skills) {
-    const record = memory.records.get(name);
-    if (!record) continue;
-    const { project, rejected, written } = record;
-    // Our copy of an edited skill may hold what the person took out.
-    const isCopy = copiesOf(context, name).some((copy) => isAsWritten(copy, written));
-    const left =
-      fate === 'kept' && project !== target.project ? { ...record, written: isCopy ? written : undefined } : undefined;
-    setRecord(db, paths.library, name, stillRejected.has(name) && !left ? { name, project, rejected } : left);
-  }
-  deleteSkillHistory(db, paths.library, names);
-  const staying = (name: string): boolean =>
-    kept.has(name) || (memory.records.has(name) && !skills.some((one) => one.name === name));
-  deleteSkillTraces(
-    db,
-    paths.library,
-    names.filter((name) => !staying(name)),
-  );
+  store.deleteProposedLessons(db, paths.library, gone, target.project);
+  store.deleteSkillHistory(db, paths.library, names);
+  const erased = names.filter((name) => !records.has(name));
+  store.deleteSkillTraces(db, paths.library, erased);
+
+  const places = lessonPlaces(context);
+  const unsupported = new Set(going.flatMap(({ lesson, others }) => (others.length > 0 ? [] : lesson.id)));
+  for (const one of rejected) if (!places.has(one.id) && !unsupported.has(one.id)) keepRejection(context, one);
 }
 
-/** A candidate's words may come from any of its occurrences, so only what it is known again by is left. */
-function without(candidate: Candidate, ids: Set<string>): Candidate[] {
-  const occurrences = candidate.occurrences.filter(({ conversation }) => !ids.has(conversation));
-  if (occurrences.length === candidate.occurrences.length) return [candidate];
-  if (occurrences.length === 0) return [];
-  const { id, kind, project, worth, foundBy, ready } = candidate;
-  const conversations = new Set(occurrences.map(({ conversation }) => conversation)).size;
-  const wordless = { title: '(forgotten)', steps: [], commands: [], files: [], phrases: [] };
-  return [{ id, kind, project, worth, foundBy, ready, conversations, occurrences, ...wordless }];
+function withoutLines(text: string, lessons: string[]): string {
+  return lessons.reduce((left, id) => withLine(left, id), text);
 }
