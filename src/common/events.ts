@@ -94,6 +94,16 @@ export interface Project {
   name: string;
   /** Every folder that belongs to it, the one most worked in first. Some may no longer exist. */
   folders: string[];
+  /** As `host/owner/name`, from git or else from the logs. */
+  remote?: string;
+}
+
+/**
+ * The agent's own id of a conversation. One that moved between projects is stored as a `Conversation` for each, and
+ * every id but the first has a suffix.
+ */
+export function sessionOf(conversation: string): string {
+  return conversation.replace(/@[0-9a-f]{8}$/, '');
 }
 
 export type Step = CommandEvent | EditEvent | SkillEvent;

@@ -1,3 +1,5 @@
+import { sessionOf } from './events.js';
+
 export type LessonKind = 'pitfall' | 'correction' | 'workflow' | 'request';
 
 export type Author = 'harvested' | 'person';
@@ -103,5 +105,5 @@ export function lineOf({ id, author, trigger, errors, advice, backtest }: Lesson
 }
 
 export function countConversations(sightings: Pick<Sighting, 'conversation'>[]): number {
-  return new Set(sightings.map(({ conversation }) => conversation)).size;
+  return new Set(sightings.map(({ conversation }) => sessionOf(conversation))).size;
 }

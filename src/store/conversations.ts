@@ -1,4 +1,5 @@
-import type { Conversation, LogEvent, Project } from '../common/events.js';
+import { groupBy } from '../common/collections.js';
+import { type Conversation, type LogEvent, type Project, sessionOf } from '../common/events.js';
 import type { Database } from './database.js';
 
 export const END_OF_TIME = Number.MAX_SAFE_INTEGER;
@@ -34,6 +35,18 @@ export function conversationSources(db: Database): Map<string, { revision: numbe
 /** Those whose id begins with `prefix`. */
 export function findConversations(db: Database, prefix: string): Conversation[] {
   return queryJson(db, `${SELECT_CONVERSATIONS} WHERE c.id >= ?1 AND c.id < ?1 || char(1114111)`, prefix);
+}
+
+/** All that is stored of the conversation that the agent knows by this id: a part for each project that it was in. */
+export function partsOf(db: Database, session: string): Conversation[] {
+  const range = `c.id = ?1 OR c.id BETWEEN ?1 || '@' AND ?1 || '@g'`;
+  const found = queryJson<Conversation>(db, `${SELECT_CONVERSATIONS} WHERE ${range}`, session);
+  return found.filter(({ id }) => sessionOf(id) === session);
+}
+
+/** As people count them: once, however many projects one was in. */
+export function countSessions(conversations: Pick<Conversation, 'id'>[]): number {
+  return new Set(conversations.map(({ id }) => sessionOf(id))).size;
 }
 
 /** A conversation's own events, in order. History that it copied as a fork is left to the original. */
@@ -79,14 +92,15 @@ export function daysWorked(db: Database, until = END_OF_TIME): { project: string
 }
 
 export function listProjects(db: Database): Project[] {
-  return db
-    .all<{ name: string; folders: string }>(
-      `SELECT project AS name, json_group_array(path) AS folders FROM (
-         SELECT f.project, f.path FROM folders f JOIN conversations c ON c.folder = f.path
-         GROUP BY f.path ORDER BY count(*) DESC, f.path)
-       GROUP BY project ORDER BY project`,
-    )
-    .map(({ name, folders }) => ({ name, folders: JSON.parse(folders) }));
+  const rows = db.all<{ project: string; path: string; remote: string | null; logged: string | null }>(
+    `SELECT project, path, git ->> 'remote' AS remote, clues ->> '$.remotes[0]' AS logged
+     FROM folders LEFT JOIN conversations ON folder = path GROUP BY path ORDER BY project, count(key) DESC, path`,
+  );
+  return [...groupBy(rows, ({ project }) => project)].map(([name, own]) => ({
+    name,
+    folders: own.map(({ path }) => path),
+    remote: own.find(({ remote }) => remote)?.remote ?? own.find(({ logged }) => logged)?.logged ?? undefined,
+  }));
 }
 
 export function queryJson<Item>(db: Database, sql: string, ...values: (string | number)[]): Item[] {

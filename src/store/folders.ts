@@ -1,4 +1,5 @@
-import { unique } from '../common/collections.js';
+import { groupBy, unique } from '../common/collections.js';
+import { END_OF_TIME, queryJson } from './conversations.js';
 import type { Database } from './database.js';
 
 export interface FolderClues {
@@ -15,6 +16,12 @@ export interface FolderClues {
   usesGit: boolean;
 }
 
+type Logged = Pick<FolderClues, 'remotes' | 'files' | 'usesGit'>;
+
+const NO_CLUES: Logged = { remotes: [], files: [], usesGit: false };
+/** Enough to know a repository again by the files that were edited in it. */
+const FILES_KEPT = 500;
+
 export function noteFolder(db: Database, path: string, git: FolderClues['git']): void {
   db.run(
     `INSERT INTO folders (path, project, git) VALUES (?, '', ?)
@@ -25,29 +32,55 @@ export function noteFolder(db: Database, path: string, git: FolderClues['git']):
 }
 
 export function folderClues(db: Database): FolderClues[] {
-  const eventsHere = `FROM conversations c CROSS JOIN events e ON e.conversation = c.key WHERE c.folder = f.path`;
-  const rows = db.all<{ clues: string; kept: string | null }>(
-    `SELECT f.clues AS kept, json_patch('{}', json_object('path', f.path, 'project', f.project, 'git', json(f.git),
-       'conversations', count(*), 'firstSeen', min(started_at),
-       'remotes', json((SELECT json_group_array(DISTINCT data ->> 'remote') ${eventsHere}
-                        AND kind = 'command' AND instr(data, '"remote":'))),
-       'files', json((SELECT json_group_array(DISTINCT data ->> 'path') ${eventsHere} AND kind = 'edit')),
-       'usesGit', EXISTS (SELECT 1 ${eventsHere} AND kind = 'command' AND data LIKE '{"command":"git %'
-                          AND data ->> 'outcome' = 'ok' AND data ->> 'cwd' IS NULL AND data NOT LIKE '%git -C%'
-                          AND data NOT LIKE '%git clone%'))) AS clues
-     FROM folders f JOIN conversations ON folder = f.path GROUP BY f.path`,
+  return queryJson<FolderClues>(
+    db,
+    `SELECT json_group_array(json(row)) AS json FROM (
+       SELECT json_patch(coalesce(clues, ?), json_object('path', path, 'project', project, 'git', json(git),
+         'conversations', count(key), 'firstSeen', coalesce(min(started_at), ?))) AS row
+       FROM folders LEFT JOIN conversations ON folder = path GROUP BY path)`,
+    JSON.stringify(NO_CLUES),
+    END_OF_TIME,
   );
-  return rows.map(({ clues, kept }) => (kept ? withKept(JSON.parse(clues), JSON.parse(kept)) : JSON.parse(clues)));
 }
 
-/** `kept` is what events showed that have since been pruned. */
-function withKept(clues: FolderClues, kept: Pick<FolderClues, 'remotes' | 'files' | 'usesGit'>): FolderClues {
-  return {
-    ...clues,
-    remotes: unique([...kept.remotes, ...clues.remotes]),
-    files: unique([...kept.files, ...clues.files]),
-    usesGit: kept.usesGit || clues.usesGit,
-  };
+/** Adds what the conversations that have changed show to their folders' clues, which outlast pruning. */
+export function gatherClues(db: Database): void {
+  const own = 'FROM events WHERE conversation = key';
+  const changed = queryJson<Logged & { folder: string }>(
+    db,
+    `SELECT json_group_array(json_object('folder', folder,
+       'remotes', json((SELECT json_group_array(DISTINCT data ->> 'remote') ${own}
+                        AND kind = 'command' AND instr(data, '"remote":'))),
+       'files', json((SELECT json_group_array(DISTINCT data ->> 'path') ${own} AND kind = 'edit')),
+       'usesGit', EXISTS (SELECT 1 ${own} AND kind = 'command' AND data LIKE '%"command":"git %'
+                          AND data ->> 'outcome' = 'ok' AND data ->> 'cwd' IS NULL AND data NOT LIKE '%git -C%'
+                          AND data NOT LIKE '%git clone%'))) AS json
+     FROM conversations WHERE clues_revision != revision`,
+  );
+  for (const [folder, fresh] of groupBy(changed, ({ folder }) => folder)) {
+    const kept = db.get<{ clues: string | null }>('SELECT clues FROM folders WHERE path = ?', folder)?.clues;
+    const all: Logged[] = [...fresh, kept ? JSON.parse(kept) : NO_CLUES];
+    const clues: Logged = {
+      remotes: unique(all.flatMap(({ remotes }) => remotes)),
+      files: unique(all.flatMap(({ files }) => files.flatMap(deepPath))).slice(0, FILES_KEPT),
+      usesGit: all.some(({ usesGit }) => usesGit),
+    };
+    db.run('UPDATE folders SET clues = ? WHERE path = ?', JSON.stringify(clues), folder);
+  }
+  db.run('UPDATE conversations SET clues_revision = revision WHERE clues_revision != revision');
+}
+
+/** After events were erased: the clues of these folders are gathered afresh from what is left. */
+export function resetClues(db: Database, folders: string[]): void {
+  const [listed, paths] = ['(SELECT value FROM json_each(?))', JSON.stringify(folders)];
+  db.run(`UPDATE folders SET clues = NULL WHERE path IN ${listed}`, paths);
+  db.run(`UPDATE conversations SET clues_revision = -1 WHERE folder IN ${listed}`, paths);
+}
+
+/** Shallow paths such as src/index.ts are in every project. */
+function deepPath(path: string): string[] {
+  const parts = path.split(/[/\\]/);
+  return parts.length > 2 && !/^(?:[~/\\]|[a-z]:)/i.test(path) ? [parts.join('/')] : [];
 }
 
 export function projectOfFolders(db: Database): Map<string, string> {

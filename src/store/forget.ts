@@ -1,5 +1,6 @@
 import { queryJson } from './conversations.js';
 import type { Database } from './database.js';
+import { resetClues } from './folders.js';
 
 const LISTED = '(SELECT value FROM json_each(?1))';
 const THEIR_KEYS = `(SELECT key FROM conversations WHERE id IN ${LISTED})`;
@@ -77,21 +78,27 @@ export function knownLibraries(db: Database): string[] {
 }
 
 /** Tables that refer to `conversations` follow by cascade. Forks lose their copies of `events`. */
-export function deleteConversations(db: Database, conversations: string[], events: string[]): void {
+export function deleteConversations(db: Database, conversations: string[], events: string[], project?: string): void {
   const [ids, eventIds] = [JSON.stringify(conversations), JSON.stringify(events)];
   db.run(
     `DELETE FROM failures WHERE EXISTS
        (SELECT 1 FROM json_each(data, '$.episodes') WHERE value ->> 'conversation' IN ${LISTED})`,
     ids,
   );
-  db.run(`UPDATE folders SET clues = NULL WHERE path IN (SELECT folder FROM conversations WHERE id IN ${LISTED})`, ids);
+  const sql = `SELECT json_group_array(DISTINCT folder) AS json FROM conversations WHERE id IN ${LISTED}`;
+  const folders = queryJson<string>(db, sql, ids);
+  resetClues(db, folders);
   db.run(`DELETE FROM conversations WHERE id IN ${LISTED}`, ids);
   db.run(
     `UPDATE conversations SET revision = revision + 1 WHERE key IN (SELECT conversation FROM events WHERE id IN ${LISTED})`,
     eventIds,
   );
   db.run(`DELETE FROM events WHERE id IN ${LISTED}`, eventIds);
-  db.run('DELETE FROM folders WHERE path NOT IN (SELECT folder FROM conversations)');
+  db.run(
+    `DELETE FROM folders WHERE project = ?2 OR path IN ${LISTED} AND path NOT IN (SELECT folder FROM conversations)
+       AND NOT EXISTS (SELECT 1 FROM lessons WHERE project = folders.project)`,
+    ...[JSON.stringify(folders), project],
+  );
   // Texts that a killed run left, of which nothing says what they were written from.
   db.run('DELETE FROM attempts WHERE verdict IS NULL');
 }

@@ -1,6 +1,6 @@
 import { queryJson } from './conversations.js';
 import type { Database } from './database.js';
-import { folderClues } from './folders.js';
+import { gatherClues } from './folders.js';
 
 /** What goes of one conversation. */
 export interface Pruning {
@@ -12,8 +12,6 @@ export interface Pruning {
 }
 
 const LISTED = '(SELECT value FROM json_each(?1))';
-/** Enough to know a repository again by the files that were edited in it. */
-const FILES_KEPT = 100;
 
 /** The ids of the conversations that have not been through pruning, or have gone on since. */
 export function unprunedConversations(db: Database): Set<string> {
@@ -34,7 +32,7 @@ export function savePrunings(db: Database, prunings: Pruning[]): void {
   // Otherwise the text would linger in the pages that this frees.
   db.exec('PRAGMA secure_delete = ON');
   db.transaction(() => {
-    keepClues(db, prunings);
+    gatherClues(db);
     for (const { conversation, deleted, reduced } of prunings) {
       const gone = JSON.stringify([...deleted, ...reduced]);
       // A fork's copies go too, or they would become its own.
@@ -52,16 +50,4 @@ export function savePrunings(db: Database, prunings: Pruning[]): void {
       db.run('UPDATE conversations SET pruned_until = ended_at WHERE id = ?', conversation);
     }
   });
-}
-
-/** Folders that git can no longer be asked about are grouped by their events, and must stay in their project. */
-function keepClues(db: Database, prunings: Pruning[]): void {
-  const ids = JSON.stringify(prunings.map(({ conversation }) => conversation));
-  const folders = new Set(
-    queryJson(db, `SELECT json_group_array(DISTINCT folder) AS json FROM conversations WHERE id IN ${LISTED}`, ids),
-  );
-  for (const { path, remotes, files, usesGit } of folderClues(db).filter(({ path }) => folders.has(path))) {
-    const clues = { remotes, files: files.slice(0, FILES_KEPT), usesGit };
-    db.run('UPDATE folders SET clues = ? WHERE path = ?', JSON.stringify(clues), path);
-  }
 }

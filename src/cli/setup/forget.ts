@@ -7,6 +7,7 @@ import { erase, type Loss, lift, lossOf, wasForgotten, wipe } from '../../runs/f
 import type { SkillFate } from '../../runs/forget/skills.js';
 import { findTarget, nothingNamed, type Target } from '../../runs/forget/target.js';
 import type { Context } from '../../store/context.js';
+import { countSessions } from '../../store/conversations.js';
 import type { Input, Report } from '../action.js';
 import { confirmErasing } from './confirm-erasing.js';
 
@@ -74,12 +75,12 @@ function describe(
   { project, folders, conversations, events, candidates, verdicts, skills }: Loss,
   verb: string,
 ): string {
-  const [first, last] = [conversations[0], conversations.at(-1)].map((one) => isoDate(one?.startedAt ?? 0));
-  const only = !project && conversations.length === 1 ? conversations[0] : undefined;
+  const [first, last] = [conversations[0], conversations.at(-1)].map((one) => isoDate(one?.startedAt ?? Date.now()));
+  const only = !project && countSessions(conversations) === 1 ? conversations[0] : undefined;
   const subject = project ? `the project ${project}` : only ? `the conversation ${only.id}` : 'these conversations';
   const more = folders.length - FOLDERS_SHOWN;
   const lines = [
-    `${counted(conversations.length, 'conversation')} (${first === last ? first : `${first} to ${last}`}${only?.project ? `, ${only.project}` : ''})`,
+    `${counted(countSessions(conversations), 'conversation')} (${first === last ? first : `${first} to ${last}`}${only?.project ? `, ${only.project}` : ''})`,
     ...folders.slice(0, FOLDERS_SHOWN).map((folder) => `  in ${folder}`),
     more > 0 && `  and in ${counted(more, 'more folder')}`,
     `${counted(events, 'prompt, reply, command or edit', 'prompts, replies, commands and edits')}`,

@@ -131,7 +131,7 @@ async function eraseWhatWasMade(context: Context, target: Target, { keepSkills }
   forgetRepeats(context, conversations, target.project);
 }
 
-function eraseWhatWasKept(context: Context, { conversations }: Target): void {
+function eraseWhatWasKept(context: Context, { conversations, project }: Target): void {
   const { db } = context;
   const ids = conversations.map(({ id }) => id);
   const sources = conversationSources(db);
@@ -140,7 +140,7 @@ function eraseWhatWasKept(context: Context, { conversations }: Target): void {
     ids.flatMap((id) => sources.get(id)?.paths ?? []),
   );
   db.transaction(() => {
-    store.deleteConversations(db, ids, store.ownEventIds(db, ids));
+    store.deleteConversations(db, ids, store.ownEventIds(db, ids), project);
     setFact(db, UNSETTLED, true);
   });
 }

@@ -1,12 +1,12 @@
 import { statSync } from 'node:fs';
 import { unique } from '../../common/collections.js';
 import { HarvestError, UsageError } from '../../common/errors.js';
-import type { Conversation } from '../../common/events.js';
+import { type Conversation, sessionOf } from '../../common/events.js';
 import { findCheckout } from '../../common/git.js';
 import { resolvePath } from '../../common/paths.js';
 import { counted } from '../../common/text/cut.js';
 import type { Context } from '../../store/context.js';
-import { conversationSources, listConversations } from '../../store/conversations.js';
+import { conversationSources, listConversations, listProjects } from '../../store/conversations.js';
 import { projectOfFolders } from '../../store/folders.js';
 import { foldersOf, type StoredFolder } from '../../store/forget.js';
 
@@ -24,7 +24,7 @@ const NAMES_SHOWN = 12;
 /** By a project's name or folder, or by a conversation's id, the start of that, or its log file. */
 export function findTarget(context: Context, what: string): Target | undefined {
   const all = listConversations(context.db);
-  const project = projectNamed(context, what, all);
+  const project = projectNamed(context, what);
   if (project) {
     const conversations = all.filter((one) => one.project === project);
     return { project, folders: foldersOf(context.db, project), conversations };
@@ -34,7 +34,7 @@ export function findTarget(context: Context, what: string): Target | undefined {
 }
 
 export function nothingNamed({ db }: Context, what: string): HarvestError {
-  const names = unique(listConversations(db).flatMap(({ project }) => project || [])).sort();
+  const names = listProjects(db).map(({ name }) => name);
   const shown = names.slice(0, NAMES_SHOWN).join(', ') + (names.length > NAMES_SHOWN ? ', …' : '');
   const known = names.length > 0 ? ` The projects are: ${shown}. "harvest why NAME" shows conversations' ids.` : '';
   return new HarvestError(
@@ -49,8 +49,8 @@ export function folderNamed({ paths }: Context, what: string): StoredFolder {
   return { path: git?.root ?? path, git };
 }
 
-function projectNamed(context: Context, what: string, all: Conversation[]): string | undefined {
-  const names = unique(all.map(({ project }) => project));
+function projectNamed(context: Context, what: string): string | undefined {
+  const names = listProjects(context.db).map(({ name }) => name);
   const named = names.find((name) => name === what) ?? names.find((name) => name.toLowerCase() === what.toLowerCase());
   // A mistyped name that happens to be a subfolder here must not stand for the whole repository.
   if (named || !/^[.~]|[/\\]/.test(what)) return named;
@@ -64,12 +64,16 @@ function projectNamed(context: Context, what: string, all: Conversation[]): stri
 function conversationsNamed({ db, paths }: Context, what: string, all: Conversation[]): Conversation[] {
   const sources = conversationSources(db);
   const file = resolvePath(what, paths.home);
+  const whole = (found: Conversation[]): Conversation[] => {
+    const sessions = new Set(found.map(({ id }) => sessionOf(id)));
+    return all.filter(({ id }) => sessions.has(sessionOf(id)));
+  };
   const exact = all.filter(({ id }) => id === what || sources.get(id)?.paths.includes(file));
-  if (exact.length > 0 || what.length < SHORTEST_PREFIX) return exact;
+  if (exact.length > 0 || what.length < SHORTEST_PREFIX) return whole(exact);
   const begun = all.filter(({ id }) => id.toLowerCase().startsWith(what.toLowerCase()));
-  if (begun.length <= 1) return begun;
-  const ids = begun.slice(0, 3).map(({ id }) => id);
+  const ids = unique(begun.map(({ id }) => sessionOf(id)));
+  if (ids.length <= 1) return whole(begun);
   throw new UsageError(
-    `${counted(begun.length, 'conversation')} begin with "${what}", such as ${ids.join(', ')}. Give more of the id.`,
+    `${counted(ids.length, 'conversation')} begin with "${what}", such as ${ids.slice(0, 3).join(', ')}. Give more of the id.`,
   );
 }
