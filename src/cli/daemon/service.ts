@@ -1,5 +1,5 @@
-import { type Installation, installService, printService, uninstallService } from '../../daemon/service/install.js';
-import type { ManagerName } from '../../daemon/service/manager.js';
+import { type Installation, installService, printService, uninstallService } from '../../runs/setup/service/install.js';
+import type { ManagerName } from '../../runs/setup/service/manager.js';
 import type { Context } from '../../store/context.js';
 import type { Input, Report } from '../action.js';
 

@@ -1,6 +1,5 @@
 import { HarvestError, UsageError } from '../../common/errors.js';
 import { counted, cut, oneLine } from '../../common/text/cut.js';
-import { type Installation, installService } from '../../daemon/service/install.js';
 import { installPlugin } from '../../library/plugin.js';
 import { payingAccount } from '../../model/account.js';
 import { findClaude } from '../../model/claude.js';
@@ -8,6 +7,7 @@ import type { Replay } from '../../runs/replay/replay.js';
 import { newProjectsRule, saveChoices, withProjects } from '../../runs/setup/choices.js';
 import { type Discovery, discoverProjects } from '../../runs/setup/discover.js';
 import { type Findings, type FirstNight, preview } from '../../runs/setup/preview.js';
+import { type Installation, installService } from '../../runs/setup/service/install.js';
 import type { Context } from '../../store/context.js';
 import type { Settings } from '../../store/settings/schema.js';
 import type { Input, Report } from '../action.js';

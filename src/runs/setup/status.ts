@@ -2,7 +2,6 @@ import { tally } from '../../common/collections.js';
 import { counted } from '../../common/text/cut.js';
 import { DAY_MS } from '../../common/time.js';
 import { pendingProposals } from '../../curate/proposals/pending.js';
-import { type Installed, installedService, lostPaths, serviceEnvironment } from '../../daemon/service/installed.js';
 import { readLibrary, type Status as SkillStatus } from '../../library/library.js';
 import { lastSkipped } from '../../logs/ingest.js';
 import type { Skipped } from '../../logs/watermark.js';
@@ -14,6 +13,7 @@ import { lockHolder } from '../../store/lock.js';
 import { type RunSummary, recentRuns } from '../../store/runs.js';
 import * as schedule from '../../store/schedule.js';
 import { limitedSpend, type Spend, totalSpend } from '../../store/spend.js';
+import { type Installed, installedService, lostPaths, serviceEnvironment } from './service/installed.js';
 
 export interface Status {
   /** Empty when all is well. */

@@ -3,12 +3,12 @@ import { basename, dirname, join } from 'node:path';
 import { unique } from '../../common/collections.js';
 import { HarvestError, messageOf } from '../../common/errors.js';
 import { isInside } from '../../common/files.js';
-import { uninstallService } from '../../daemon/service/install.js';
 import { removeHooks } from '../../hooks/install.js';
 import { removeLinks } from '../../library/links.js';
 import { removeBuiltIns } from '../../library/plugin.js';
 import type { Context } from '../../store/context.js';
 import { lockHolder } from '../../store/lock.js';
+import { uninstallService } from './service/install.js';
 
 export interface Removal {
   service: string | null;

@@ -2,18 +2,18 @@ import { closeSync, openSync, rmSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { execaSync } from 'execa';
 import { describe, expect, it } from 'vitest';
-import { defineService, SHIPPED_LAUNCHER } from '../../../src/daemon/service/definition.js';
-import { saveInstalled } from '../../../src/daemon/service/installed.js';
-import { systemd } from '../../../src/daemon/service/systemd.js';
 import { addSkill } from '../../../src/library/publish.js';
 import { readLogs } from '../../../src/logs/ingest.js';
 import { examine } from '../../../src/runs/setup/doctor/doctor.js';
 import { checkListing } from '../../../src/runs/setup/doctor/listing.js';
-import { program } from '../../daemon/service/managers.js';
+import { defineService, SHIPPED_LAUNCHER } from '../../../src/runs/setup/service/definition.js';
+import { saveInstalled } from '../../../src/runs/setup/service/installed.js';
+import { systemd } from '../../../src/runs/setup/service/systemd.js';
 import { routine } from '../../support/daemon.js';
 import { mockApi } from '../../support/mock-api.js';
 import { claudeEnv, hasClaude } from '../../support/real-claude.js';
 import { sandbox } from '../../support/sandbox.js';
+import { program } from './service/managers.js';
 
 const failures = (checks) =>
   Object.fromEntries(checks.filter(({ ok }) => !ok).map((c) => [c.name, `${c.detail} | ${c.fix}`]));

@@ -7,9 +7,9 @@ import { discoverProjects } from '../../../src/runs/setup/discover.js';
 import { listConversations } from '../../../src/store/conversations.js';
 import { loadSettings } from '../../../src/store/settings/load.js';
 import { settingsSchema } from '../../../src/store/settings/schema.js';
-import { program, standInManagers } from '../../daemon/service/managers.js';
 import { routine, saveRoutines } from '../../support/daemon.js';
 import { sandbox } from '../../support/sandbox.js';
+import { program, standInManagers } from './service/managers.js';
 
 describe('harvest init', () => {
   it('needs a terminal or --yes', async () => {

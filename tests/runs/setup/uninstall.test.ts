@@ -5,9 +5,9 @@ import { describe, expect, it } from 'vitest';
 import { addSkill } from '../../../src/library/publish.js';
 import { readLogs } from '../../../src/logs/ingest.js';
 import { tryLock } from '../../../src/store/lock.js';
-import { standInManagers } from '../../daemon/service/managers.js';
 import { routine } from '../../support/daemon.js';
 import { sandbox } from '../../support/sandbox.js';
+import { standInManagers } from './service/managers.js';
 
 describe('harvest uninstall', () => {
   it('takes the service, links and exclude lines, then the state, and nothing of anyone else', async () => {

@@ -5,7 +5,6 @@ import { messageOf } from '../../../common/errors.js';
 import { readTextIfPresent } from '../../../common/files.js';
 import { redact } from '../../../common/redact/redact.js';
 import { promptFile } from '../../../common/text/prompt-file.js';
-import { routeVariables } from '../../../daemon/service/environment.js';
 import { claudeVersion, payingAccount } from '../../../model/account.js';
 import { claudeEnvironment, findClaude, requireClaude } from '../../../model/claude.js';
 import { ModelFailure } from '../../../model/failure.js';
@@ -13,6 +12,7 @@ import { createModel } from '../../../model/model.js';
 import { parseJson } from '../../../model/result.js';
 import { runClaude } from '../../../model/run-claude.js';
 import type { Context } from '../../../store/context.js';
+import { routeVariables } from '../service/environment.js';
 import { type Check, check, type Finding } from './check.js';
 
 const TESTED_VERSION = '2.1.358';

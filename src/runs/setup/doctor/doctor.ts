@@ -1,7 +1,7 @@
-import { installedService, serviceEnvironment } from '../../../daemon/service/installed.js';
 import { findClaude } from '../../../model/claude.js';
 import type { Context } from '../../../store/context.js';
 import { listConversations } from '../../../store/conversations.js';
+import { installedService, serviceEnvironment } from '../service/installed.js';
 import { type Check, check } from './check.js';
 import { checkClaude } from './claude.js';
 import { checkDatabase, checkLibrary, checkLogs, checkOpenCode, checkProjects, checkSettings } from './files.js';

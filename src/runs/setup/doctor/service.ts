@@ -2,12 +2,12 @@ import { unique } from '../../../common/collections.js';
 import { redact } from '../../../common/redact/redact.js';
 import { counted } from '../../../common/text/cut.js';
 import { isoTime } from '../../../common/time.js';
-import { CLI, chooseManager } from '../../../daemon/service/definition.js';
-import { carriedEnvironment, withheldVariables } from '../../../daemon/service/environment.js';
-import { type Installed, installedService, lostPaths } from '../../../daemon/service/installed.js';
 import type { Context } from '../../../store/context.js';
 import { lockHolder } from '../../../store/lock.js';
 import { JOBS, lastDaemon, lastRun } from '../../../store/schedule.js';
+import { CLI, chooseManager } from '../service/definition.js';
+import { carriedEnvironment, withheldVariables } from '../service/environment.js';
+import { type Installed, installedService, lostPaths } from '../service/installed.js';
 import type { Finding } from './check.js';
 
 const REINSTALL = 'Run: harvest service install';

@@ -1,7 +1,7 @@
 import { chmodSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { eventually, survivors } from '../../support/daemon.js';
+import { eventually, survivors } from '../../../support/daemon.js';
 
 /** Puts stand-ins for both managers on the sandbox's PATH, and stops what they start when the test ends. */
 export function standInManagers(box) {

@@ -1,11 +1,11 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { HarvestError, messageOf } from '../../common/errors.js';
-import { makePrivateFolder, writePrivate, writeWhole } from '../../common/files.js';
-import type { Context } from '../../store/context.js';
-import { lockHolder } from '../../store/lock.js';
-import { lastDaemon } from '../../store/schedule.js';
+import { HarvestError, messageOf } from '../../../common/errors.js';
+import { makePrivateFolder, writePrivate, writeWhole } from '../../../common/files.js';
+import type { Context } from '../../../store/context.js';
+import { lockHolder } from '../../../store/lock.js';
+import { lastDaemon } from '../../../store/schedule.js';
 import { chooseManager, defineService, SHIPPED_LAUNCHER, WITHOUT_A_SERVICE } from './definition.js';
 import { withheldVariables } from './environment.js';
 import { installedService, saveInstalled, serviceFolder } from './installed.js';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { packageFile } from '../../common/files.js';
+import { packageFile } from '../../../common/files.js';
 import { control, type Manager, type Place } from './manager.js';
 
 const UNIT = 'skill-harvester.service';

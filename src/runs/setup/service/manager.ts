@@ -1,6 +1,6 @@
 import { execa } from 'execa';
-import { HarvestError } from '../../common/errors.js';
-import type { Context } from '../../store/context.js';
+import { HarvestError } from '../../../common/errors.js';
+import type { Context } from '../../../store/context.js';
 
 export type ManagerName = 'launchd' | 'systemd';
 

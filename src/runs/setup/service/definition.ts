@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { UsageError } from '../../common/errors.js';
-import { packageFile } from '../../common/files.js';
-import { findClaude } from '../../model/claude.js';
-import type { Context } from '../../store/context.js';
+import { UsageError } from '../../../common/errors.js';
+import { packageFile } from '../../../common/files.js';
+import { findClaude } from '../../../model/claude.js';
+import type { Context } from '../../../store/context.js';
 import { carriedEnvironment } from './environment.js';
 import { launchd } from './launchd.js';
 import type { Definition, Manager, ManagerName } from './manager.js';

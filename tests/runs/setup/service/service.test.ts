@@ -2,11 +2,11 @@ import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, it } from 'vitest';
-import { SHIPPED_LAUNCHER } from '../../../src/daemon/service/definition.js';
-import { printService } from '../../../src/daemon/service/install.js';
-import { lastDaemon } from '../../../src/store/schedule.js';
-import { eventually, routine } from '../../support/daemon.js';
-import { sandbox } from '../../support/sandbox.js';
+import { SHIPPED_LAUNCHER } from '../../../../src/runs/setup/service/definition.js';
+import { printService } from '../../../../src/runs/setup/service/install.js';
+import { lastDaemon } from '../../../../src/store/schedule.js';
+import { eventually, routine } from '../../../support/daemon.js';
+import { sandbox } from '../../../support/sandbox.js';
 import { program, standInManagers } from './managers.js';
 
 // biome-ignore lint/suspicious/noTemplateCurlyInString: systemd would expand it

@@ -1,8 +1,8 @@
 import { delimiter, dirname, isAbsolute } from 'node:path';
-import { unique } from '../../common/collections.js';
-import { resolvePath } from '../../common/paths.js';
-import { findSecrets } from '../../common/redact/redact.js';
-import type { Context } from '../../store/context.js';
+import { unique } from '../../../common/collections.js';
+import { resolvePath } from '../../../common/paths.js';
+import { findSecrets } from '../../../common/redact/redact.js';
+import type { Context } from '../../../store/context.js';
 
 /** Variables that move a folder or file that we, or claude, use. */
 const PATHS = [

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { readTextIfPresent, writePrivate } from '../../common/files.js';
+import { readTextIfPresent, writePrivate } from '../../../common/files.js';
 import type { Definition, ManagerName } from './manager.js';
 
 /** What `service install` wrote, kept so that nothing has to parse a unit file. */

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { build, parse } from 'plist';
-import { packageFile } from '../../common/files.js';
+import { packageFile } from '../../../common/files.js';
 import { control, type Manager } from './manager.js';
 
 const LABEL = 'local.skill-harvester';
