@@ -91,6 +91,8 @@ export interface Hold {
    */
   kind: 'unconfirmed' | 'passed-over' | 'contradicted' | 'expired';
   reason: string;
+  /** With `contradicted`: the command of its that has stopped working. */
+  command?: string;
 }
 
 /** A lesson as a skill states it: all that the hooks need, and nothing of this machine. */

@@ -57,7 +57,7 @@ async function harvest(context: Context): Promise<TaskResult> {
 }
 
 async function curate(context: Context): Promise<TaskResult> {
-  const curator = await import('../curate/curate.js');
+  const curator = await import('../runs/weekly.js');
   const { moves, proposals } = await curator.curate(context, curator.judgeFor(context));
   const movedTo = (status: string): string[] => moves.flatMap(({ skill, to }) => (to === status ? skill.name : []));
   const moved = listed({ 'marked stale': movedTo('stale'), archived: movedTo('archived'), revived: movedTo('active') });

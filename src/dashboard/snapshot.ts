@@ -1,4 +1,3 @@
-import { readLogs } from '../logs/ingest.js';
 import { type Context, createContext } from '../store/context.js';
 import { dashboardData } from './data/dashboard.js';
 import type { Dashboard } from './types.js';
@@ -7,7 +6,6 @@ import type { Dashboard } from './types.js';
 export async function takeSnapshot({ env, logs, asOf, paths, reporter }: Context): Promise<Dashboard> {
   const scratch = await createContext({ env, logs, asOf, reporter, library: paths.library, dryRun: true });
   try {
-    await readLogs(scratch);
     return await dashboardData(scratch);
   } finally {
     reporter.progress('');

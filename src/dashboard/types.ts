@@ -1,7 +1,9 @@
+import type { Author, LessonKind, Trigger } from '../common/lesson.js';
 import type { BenchHistory } from '../evaluate/bench/history.js';
 import type { Score } from '../evaluate/bench/scores.js';
-import type { Comparison, Flag, SkillOutcome } from '../evaluate/outcomes/types.js';
-import type { CandidateKind } from '../learn/mine/types.js';
+import type { Flag } from '../evaluate/outcomes/flags.js';
+import type { LessonRecord, SkillOutcome } from '../evaluate/outcomes/outcomes.js';
+import type { Repeats } from '../evaluate/repeats.js';
 import type { Status } from '../library/library.js';
 import type { Failure, Patch } from '../store/failures.js';
 import type { Run } from '../store/runs.js';
@@ -13,12 +15,23 @@ export interface Dashboard {
   lastRun?: Run;
   /** Files of the library that could not be read. */
   problems: string[];
-  repeats: { total?: Comparison; days: RepeatsDay[] };
+  /** The `--library` and `--logs` that it was started with, as a shell takes them. Every command shown needs them. */
+  options: string;
+  /** Conversations that were found and not read, and why. */
+  skipped: string[];
+  /** Of all projects, and in `projects` of each. */
+  repeats: Repeats & { days: RepeatsDay[]; projects: (Repeats & { project: string })[] };
+  lessons: LessonView[];
   skills: SkillView[];
   bench: BenchView;
   failures: { types: { type: string; meaning: string; count: number }[]; list: FailureView[] };
-  /** `total` counts those that the list leaves out too. */
-  candidates: { needed: { occurrences: number; conversations: number }; total: number; list: CandidateView[] };
+  /** `total` and `ready` count those that the list leaves out too. Only a job needs the `occurrences`. */
+  candidates: {
+    needed: { occurrences: number; conversations: number };
+    total: number;
+    ready: number;
+    list: CandidateView[];
+  };
   proposals: ProposalView[];
   cost: { limitUsd: number; days: (Spend & { day: string })[]; month: (Spend & { purpose: string })[] };
 }
@@ -29,6 +42,21 @@ export interface RepeatsDay {
   project: string;
   conversations: number;
   repeats: number;
+}
+
+/** A line of a published skill. */
+export interface LessonView {
+  id: string;
+  project: string | null;
+  skill: string;
+  text: string;
+  author: Author;
+  trigger: Trigger;
+  errors: string[];
+  stops: boolean;
+  /** Why it is not told. */
+  held?: string;
+  record: LessonRecord;
 }
 
 /** The lines of a unified diff. */
@@ -62,7 +90,7 @@ export interface SkillView {
 
 export interface Evidence {
   id: string;
-  kind: CandidateKind;
+  kind: LessonKind;
   title: string;
   occurrences: number;
   conversations: number;
@@ -73,9 +101,12 @@ export interface Evidence {
 export interface CandidateView extends Evidence {
   project: string | null;
   steps: string[];
+  /** The next night would write it. */
   ready: boolean;
   isSurveyed: boolean;
-  /** Why it is not written, though it is ready. */
+  /** How many more sightings or conversations it needs. */
+  toGo: number;
+  /** Why it is not written, though it has been seen often enough. */
   held?: string;
 }
 

@@ -102,10 +102,12 @@ export function updateLessons(context: Context, lines: LessonLine[]): Promise<Le
     readLibrary(context).skills.flatMap((skill) => {
       if (!skill.ours || skill.pinned || skill.status === 'archived') return [];
       const [now, written] = [taggedLines(skill.text), taggedLines(skill.record?.written ?? '')];
-      const due = lines.filter((line) => {
-        const current = now.get(line.id);
+      const due = lines.flatMap((wanted) => {
+        const current = now.get(wanted.id);
+        // Only the person's yes lets an edit lesson stop a commit, and an update does not take it back.
+        const line = current?.trigger.kind === 'edit' && current.stops ? { ...current, text: wanted.text } : wanted;
         const isOurs = current?.author === 'harvested' && isDeepStrictEqual(current, written.get(line.id));
-        return isOurs && withLine(skill.text, line.id, line) !== skill.text;
+        return isOurs && withLine(skill.text, line.id, line) !== skill.text ? line : [];
       });
       if (due.length === 0) return [];
       const edit = (text: string): string => due.reduce((edited, line) => withLine(edited, line.id, line), text);

@@ -82,6 +82,12 @@ export function withLine(text: string, id: string, line?: LessonLine): string {
   return lines.toSpliced(item.from, item.to - item.from, ...(line ? [bullet + taggedText(line) + end] : [])).join('');
 }
 
+/** A SKILL.md in which a lesson is taken out, or may stop a call. */
+export function withChange(text: string, { id, change }: { id: string; change: 'remove' | 'stop' }): string {
+  const line = taggedLines(text).get(id);
+  return change === 'remove' ? withLine(text, id) : line ? withLine(text, id, { ...line, stops: true }) : text;
+}
+
 /** A list in the frontmatter is no list of the skill's. Blanking it keeps the line numbers. */
 function itemsOf(text: string): ReturnType<typeof listItems> {
   return listItems(

@@ -1,5 +1,5 @@
 import { groupBy } from '../common/collections.js';
-import type { Lesson, Sighting } from '../common/lesson.js';
+import type { Hold, Lesson, Sighting } from '../common/lesson.js';
 import { digest } from '../common/text/hash.js';
 import { END_OF_TIME, queryJson } from './conversations.js';
 import type { Database } from './database.js';
@@ -39,6 +39,11 @@ export function saveLessons(db: Database, lessons: Lesson[]): void {
       );
     }
   });
+}
+
+export function setHold(db: Database, id: string, hold: Hold | undefined): void {
+  const sql = "UPDATE lessons SET data = json_patch(json_remove(data, '$.hold'), ?) WHERE id = ?";
+  db.run(sql, JSON.stringify({ hold }), id);
 }
 
 export function deleteLessons(db: Database, ids: string[]): void {

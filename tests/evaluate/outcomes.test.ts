@@ -1,10 +1,10 @@
 import { describe, expect, it } from 'vitest';
 import { Transcript } from '../../demo/transcript.js';
-import { curate } from '../../src/curate/curate.js';
 import { takeStock } from '../../src/curate/stock.js';
 import { readOutcomes } from '../../src/evaluate/outcomes/outcomes.js';
 import { readLogs } from '../../src/logs/ingest.js';
 import { afterConversation } from '../../src/runs/night/after-conversation.js';
+import { curate } from '../../src/runs/weekly.js';
 import { DAY, NO_TABLE, noTrouble, quickCure, START, slowFailure, taught, wrapperFailure } from '../hooks/fixture.js';
 import { addReleases, good, night, PASS, withOneJob } from '../runs/night/fixture.js';
 

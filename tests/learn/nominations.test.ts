@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { curate } from '../../src/curate/curate.js';
 import { Pace } from '../../src/daemon/pace.js';
 import { freshNominations } from '../../src/learn/nominations.js';
 import { readLibrary } from '../../src/library/library.js';
 import { readLogs } from '../../src/logs/ingest.js';
 import { afterConversation } from '../../src/runs/night/after-conversation.js';
+import { curate } from '../../src/runs/weekly.js';
 import { DAY, noTrouble, START, shop, slowFailure } from '../hooks/fixture.js';
 import { draftWith, invented, PASS } from '../runs/night/fixture.js';
 import { scriptedModel } from '../support/scripted-model.js';

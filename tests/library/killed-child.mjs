@@ -35,6 +35,6 @@ if (task === 'publish') {
     kind: 'job',
   });
 } else {
-  const { curate } = await import('../../dist/curate/curate.js');
+  const { curate } = await import('../../dist/runs/weekly.js');
   await curate(context, undefined);
 }

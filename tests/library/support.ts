@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { Transcript } from '../../demo/transcript.js';
 import { DAY_MS, HOUR_MS } from '../../src/common/time.js';
-import { curate } from '../../src/curate/curate.js';
 import { addSkill } from '../../src/library/publish.js';
+import { curate } from '../../src/runs/weekly.js';
 import { createContext } from '../../src/store/context.js';
 import { sandbox } from '../support/sandbox.js';
 

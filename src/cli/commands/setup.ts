@@ -10,6 +10,7 @@ export function addSetupCommands(program: Command): void {
     .description('choose projects, see what the first night would do, and install the service')
     .option('-y, --yes', "ask nothing: keep the settings' choice of projects (at first, all) and install the service")
     .option('--no-service', 'do not install the service')
+    .option('--no-replay', 'do not replay the logs, which can take some minutes')
     .addHelpText('after', '\nExamples:\n  harvest init\n  harvest init --yes --no-service')
     .action(action(async () => (await import('../setup/init.js')).init));
 

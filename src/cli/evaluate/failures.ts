@@ -1,17 +1,20 @@
 import { counted } from '../../common/text/cut.js';
-import type { Changes } from '../../evaluate/bench/standing.js';
-import type { Mending } from '../../evaluate/mend.js';
+import type { Changes } from '../../evaluate/bench/nightly.js';
+import type { Patching } from '../../evaluate/patch/failing-skills.js';
 import { changedLines } from '../../evaluate/patch/request.js';
 import type { Failure } from '../../store/failures.js';
 
 const SHOWN_REGRESSIONS = 3;
 
 /** What a night did about failures, as lines. None when there was nothing to do. */
-export function describeMending({ failures, postponed }: Omit<Mending, 'failure'>, { regressions }: Changes): string[] {
+export function describePatching(
+  { failures, postponed }: Omit<Patching, 'failure'>,
+  { regressions }: Changes,
+): string[] {
   const some = regressions.slice(0, SHOWN_REGRESSIONS).join(', ');
   return [
     ...failures.map(describeFailure),
-    ...postponed.map(({ skill, reason }) => `Mending ${skill} is still due. ${reason}`),
+    ...postponed.map(({ skill, reason }) => `Patching ${skill} is still due. ${reason}`),
     ...(some
       ? [`${counted(regressions.length, 'case')} began to fail, such as ${some}. harvest bench shows why.`]
       : []),

@@ -4,7 +4,7 @@ import type { WriterName } from '../../store/attempts.js';
 import type { Context } from '../../store/context.js';
 import { recordingRun } from '../../store/schedule.js';
 import type { Input, Report } from '../action.js';
-import { describeMending } from '../evaluate/failures.js';
+import { describePatching } from '../evaluate/failures.js';
 import { reportOf } from './results.js';
 import { describeFruitlessRead, describeRead, nothingFound } from './scan.js';
 import { describeSurvey } from './survey.js';
@@ -18,7 +18,7 @@ export async function now(context: Context, { options }: Input<{ writer?: Writer
     [
       opening(context, night),
       ...describeSurvey(context, night.survey),
-      ...describeMending(night.mending, night.bench),
+      ...describePatching(night.mending, night.bench),
     ].join('\n'),
   );
 }

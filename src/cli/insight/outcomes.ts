@@ -1,23 +1,24 @@
-import { existsSync } from 'node:fs';
-import { counted, cut } from '../../common/text/cut.js';
+import { counted, cut, oneLine } from '../../common/text/cut.js';
 import { isoDate } from '../../common/time.js';
-import { readOutcomes } from '../../evaluate/outcomes/outcomes.js';
-import type { SkillOutcome } from '../../evaluate/outcomes/types.js';
-import { describeComparison, describeHints, NOT_CAUSE } from '../../evaluate/outcomes/wording.js';
+import { takeStock } from '../../curate/stock.js';
+import { flagsOf } from '../../evaluate/outcomes/flags.js';
+import { readHistory } from '../../evaluate/outcomes/history.js';
+import { outcomeOf, type SkillOutcome } from '../../evaluate/outcomes/outcomes.js';
+import * as wording from '../../evaluate/outcomes/wording.js';
+import { repeatsReader } from '../../evaluate/repeats.js';
 import type { Context } from '../../store/context.js';
-import type { Subject } from '../../write/explain.js';
 
-const FLAGS_SHOWN = 3;
-const TITLE_WIDTH = 110;
+const SHOWN = 3;
+const TITLE_WIDTH = 80;
 
 /** The part of `harvest why` that says what became of a published skill. */
-export async function outcome(context: Context, { skill }: Subject): Promise<{ json: object; text: string }> {
-  const found =
-    skill?.record?.publishedAt && (await readOutcomes(context)).skills.find(({ name }) => name === skill.name);
+export function outcome(context: Context, { skill }: { skill?: { name: string } }): { json: object; text: string } {
+  const found = skill && outcomeOf(context, skill.name);
   if (!found) return { json: {}, text: '' };
   const lines = [
     ...usage(found),
-    ...repeats(found),
+    ...found.lessons.flatMap(({ title, record }) => [short(title), `  ${wording.describeRecord(record)}`]),
+    ...(found.lessons.length > 0 ? [wording.NOT_CAUSE] : []),
     cost(found),
     ...found.flags.map(({ summary }) => `Flag: ${summary}`),
   ];
@@ -25,19 +26,34 @@ export async function outcome(context: Context, { skill }: Subject): Promise<{ j
 }
 
 /** The head of `harvest status`. */
-export async function repeatsStatus(context: Context): Promise<{ json: object; rows: Record<string, string[]> }> {
-  const { total, flags } = existsSync(context.paths.library)
-    ? await readOutcomes(context)
-    : { total: undefined, flags: [] };
-  const lines = total
-    ? [describeComparison(total), ...(total.trend === 'too-early' ? [] : [NOT_CAUSE])]
-    : ['no published skill is about a failure or correction yet; "harvest replay" shows what to expect'];
-  const flagged = flags.slice(0, FLAGS_SHOWN).map(({ skill, summary }) => `${skill}: ${summary}`);
-  if (flags.length > FLAGS_SHOWN) flagged.push(`and ${flags.length - FLAGS_SHOWN} more; --json lists all`);
+export function repeatsStatus(context: Context): { json: object; rows: Record<string, string[]> } {
+  const history = readHistory(context);
+  if (history.conversations.length === 0) return { json: { repeats: null, flags: [] }, rows: {} };
+  const { total, week, mistakes } = repeatsReader(context, history)();
+  const flags = history.lines.size > 0 ? flagsOf(context, history, takeStock(context)) : [];
+  const back = mistakes.map(
+    ({ repeats, title, lesson }) => `${repeats}× ${short(title)} (${wording.LESSON_STATES[lesson]})`,
+  );
+  const untaught = mistakes.filter(({ lesson }) => lesson === 'none').length;
   return {
-    json: { repeats: total ?? null, flags: flags.map(({ evidence, ...flag }) => flag) },
-    rows: { Repeats: lines, Flagged: flagged },
+    json: { repeats: { ...total, week, mistakes }, flags: flags.map(({ evidence, ...flag }) => flag) },
+    rows: {
+      Repeats: [wording.describeWeek(week), wording.describeTrend(total)],
+      'Coming back': first(back, `; ${untaught} of the ${back.length} with no lesson yet: harvest dashboard`),
+      Flagged: first(
+        flags.map(({ skill, summary }) => `${skill}: ${summary}`),
+        '; --json lists all',
+      ),
+    },
   };
+}
+
+function first(lines: string[], rest: string): string[] {
+  return lines.length > SHOWN ? [...lines.slice(0, SHOWN), `and ${lines.length - SHOWN} more${rest}`] : lines;
+}
+
+function short(title: string): string {
+  return cut(oneLine(title), TITLE_WIDTH);
 }
 
 function usage({ kind, situations, loads, handedOver, hints }: SkillOutcome): string[] {
@@ -46,24 +62,15 @@ function usage({ kind, situations, loads, handedOver, hints }: SkillOutcome): st
       ? `Its situation came up in ${counted(situations.cameUp, 'conversation')}, and it was loaded in ${situations.loaded} of them.`
       : 'Its situation has not come up.';
   const elsewhere = loads > situations.loaded ? ` It was loaded in ${counted(loads, 'conversation')} in all.` : '';
-  const handed = `Handed over at the start of ${counted(handedOver.conversations, 'conversation')}; the agent followed a line in ${handedOver.followed}.`;
+  const handed = `Told at the start of ${counted(handedOver.conversations, 'conversation')}; the agent followed a line in ${handedOver.followed}.`;
   return [
-    cameUp + elsewhere,
-    ...(kind === 'lessons' || handedOver.conversations > 0 ? [handed] : []),
-    ...(hints.given > 0 ? [`${describeHints(hints)}.`] : []),
+    ...(kind === 'job' ? [cameUp + elsewhere] : []),
+    ...(handedOver.conversations > 0 ? [handed] : []),
+    ...(hints.given > 0 ? [`${wording.describeHints(hints)}.`] : []),
   ];
 }
 
-function repeats({ repeats: all, lessons }: SkillOutcome): string[] {
-  if (!all) return [];
-  const each = lessons.flatMap((lesson) => [
-    `  ${cut(lesson.title, TITLE_WIDTH)}`,
-    `    ${describeComparison(lesson)}`,
-  ]);
-  return [`Repeats: ${describeComparison(all)}.`, ...(lessons.length > 1 ? each : []), NOT_CAUSE];
-}
-
 function cost({ cost: { calls, costUsd, listedCharacters, handedOverCharacters } }: SkillOutcome): string {
-  const handed = handedOverCharacters > 0 ? ` and ${handedOverCharacters} handed over` : '';
+  const handed = handedOverCharacters > 0 ? ` and ${handedOverCharacters} told at the start` : '';
   return `Cost: ${counted(calls, 'model call')}, $${costUsd.toFixed(2)}; in each conversation, ${counted(listedCharacters, 'character')} listed${handed}.`;
 }

@@ -16,9 +16,15 @@ export async function replay(context: Context): Promise<Report> {
   const { setbacks, hintsGiven, from } = result;
   const rows = setbacks
     .slice(0, SHOWN)
-    .map(({ repeats, forewarned, hinted, title }) => [repeats, forewarned, hinted, cut(oneLine(title), TITLE_WIDTH)]);
+    .map(({ repeats, stopped, forewarned, hinted, title }) => [
+      repeats,
+      stopped,
+      forewarned,
+      hinted,
+      cut(oneLine(title), TITLE_WIDTH),
+    ]);
   const more = setbacks.length > SHOWN ? `and ${setbacks.length - SHOWN} more. ` : '';
-  const list = `${table(['Repeats', 'Forewarned', 'Hinted', 'Failure or correction'], rows)}\n${more}--json says why each miss was missed, and lists every hint.`;
+  const list = `${table(['Repeats', 'Stopped', 'Forewarned', 'Hinted', 'Failure or correction'], rows)}\n${more}--json says why each miss was missed, and lists every hint.`;
   return {
     json: {
       ...result,
@@ -35,28 +41,22 @@ export function replayWith(context: Context, settings: Settings): Promise<Replay
   return replayLogs(context, nightly, settings);
 }
 
-export function describeReplay({
-  conversations,
-  from,
-  nights,
-  repeats,
-  forewarned,
-  hinted,
-  prevented,
-  hints,
-  wrongHints,
-}: Replay): string {
+export function describeReplay(result: Replay): string {
+  const { conversations, from, nights, repeats, stopped, forewarned, hinted, prevented } = result;
   if (from === undefined)
     return 'There are too few conversations with Claude Code to replay. Try again after some days of work.';
   const trial = `It learned from ${counted(conversations.learned, 'conversation')}, and was tried on the ${conversations.tried} from ${isoDate(from)} on, over ${counted(nights, 'night')}.`;
-  if (repeats === 0) return `${trial}\nNo failure or correction in them had been seen in 3 earlier conversations.`;
-  const covered = forewarned + hinted;
+  const noModel = 'No model was called, so this understates what a night would learn.';
+  if (repeats === 0)
+    return `${trial}\nNo failure or correction in them had been seen in 3 earlier conversations.\n${noModel}`;
+  const covered = stopped + forewarned + hinted;
   return [
     trial,
     `${counted(repeats, 'failure or correction', 'failures and corrections')} there had been seen in 3 or more earlier conversations.`,
-    `The agent would have been told of ${covered} (${Math.round((100 * covered) / repeats)}%): ${forewarned} at the start, ${hinted} more by a hint.`,
+    `The agent would have been told of ${covered} (${Math.round((100 * covered) / repeats)}%): ${stopped} by a stop, ${forewarned} beforehand, ${hinted} at the error.`,
     ...(prevented > 0 ? [`${prevented} more were calls of a missing skill that would have existed by then.`] : []),
-    `${counted(hints, 'hint')} in all, ${wrongHints} wrong.`,
+    `${counted(result.stops, 'stop')} in all, ${result.wrongStops} of a command that worked; ${counted(result.hints, 'hint')}, ${result.wrongHints} wrong.`,
+    noModel,
     'Being warned is not the same as obeying: the logs cannot show what the agent would have done.',
   ].join('\n');
 }

@@ -1,7 +1,7 @@
 import { counted } from '../../common/text/cut.js';
-import * as stage from '../../curate/curate.js';
 import type { Move } from '../../curate/lifecycle.js';
 import { describeRoom } from '../../curate/room.js';
+import * as stage from '../../runs/weekly.js';
 import type { Context } from '../../store/context.js';
 import { recordingRun } from '../../store/schedule.js';
 import type { Input, Report } from '../action.js';

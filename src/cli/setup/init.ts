@@ -18,7 +18,10 @@ import { cancelled, inTerminal, type Questions, unattended } from './questions.j
 const SHOWN = 5;
 const TITLE_WIDTH = 60;
 
-export async function init(context: Context, { options }: Input<{ yes?: boolean; service: boolean }>): Promise<Report> {
+export async function init(
+  context: Context,
+  { options }: Input<{ yes?: boolean; service: boolean; replay: boolean }>,
+): Promise<Report> {
   if (!options.yes && !(process.stdin.isTTY && process.stderr.isTTY)) {
     throw new UsageError('harvest init asks questions, and there is no terminal. Run it in one, or pass --yes.');
   }
@@ -30,7 +33,7 @@ export async function init(context: Context, { options }: Input<{ yes?: boolean;
   const { settings, findings, firstNight, replay } = await lookAhead(
     context,
     await chooseProjects(context, discovery, ask),
-    ask,
+    options.replay ? ask : { ...ask, replay: async () => false },
   );
   if (!(await ask.save(configFile))) throw cancelled();
   if (!context.dryRun) saveChoices(configFile, settings);
@@ -54,8 +57,9 @@ export async function init(context: Context, { options }: Input<{ yes?: boolean;
       share: settings.logs.share,
       scan: { conversations: findings.conversations, candidates: findings.candidates.length, ready },
       firstNight,
-      replay: {
+      replay: replay && {
         repeats: replay.repeats,
+        stopped: replay.stopped,
         forewarned: replay.forewarned,
         hinted: replay.hinted,
         wrongHints: replay.wrongHints,
@@ -80,14 +84,14 @@ async function lookAhead(
   context: Context,
   chosen: Settings,
   ask: Questions,
-): Promise<{ settings: Settings; findings: Findings; firstNight: FirstNight; replay: Replay }> {
+): Promise<{ settings: Settings; findings: Findings; firstNight: FirstNight; replay: Replay | null }> {
   const findings = await preview(context, chosen);
   try {
     context.reporter.progress('');
     ask.tell('What a scan finds', showFindings(findings, chosen));
-    const replay = await replayWith(context, chosen);
+    const replay = (await ask.replay()) ? await replayWith(context, chosen) : null;
     context.reporter.progress('');
-    ask.tell('Would it have helped?', describeReplay(replay));
+    if (replay) ask.tell('Would it have helped?', describeReplay(replay));
     const share = findings.agents.length > 0 ? await ask.share(findings.agents, chosen.logs.share) : chosen.logs.share;
     const firstNight = await findings.firstNight(share);
     ask.tell('The first night', await showNight(context, firstNight));

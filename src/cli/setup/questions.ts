@@ -11,6 +11,7 @@ export interface Questions {
   tell(title: string, text: string): void;
   projects(found: FoundProject[], ticked: FoundProject[]): Promise<FoundProject[]>;
   newProjects(rule: NewProjects): Promise<NewProjects>;
+  replay(): Promise<boolean>;
   share(found: OtherAgent[], allowed: OtherAgent[]): Promise<OtherAgent[]>;
   save(file: string): Promise<boolean>;
   service(): Promise<boolean>;
@@ -43,6 +44,7 @@ export const inTerminal: Questions = {
         output,
       }),
     ),
+  replay: () => answerTo(confirm({ message: 'Replay your logs, to see whether it would have helped?', output })),
   share: (found, allowed) =>
     answerTo(
       multiselect<OtherAgent>({
@@ -74,6 +76,7 @@ export function unattended(reporter: Reporter): Questions {
       if (kept.length > 0) tell('Other agents', `Logs of ${kept.join(', ')} are counted but not sent. See logs.share.`);
       return allowed;
     },
+    replay: async () => true,
     save: async () => true,
     service: async () => true,
   };

@@ -1,8 +1,9 @@
 import { HarvestError, messageOf } from '../../common/errors.js';
-import { lettingGo, merging, publishing, rejecting, revising } from '../../library/changes.js';
+import { changing, lettingGo, merging, publishing, rejecting, revising } from '../../library/changes.js';
 import { isFileProblem } from '../../library/disk.js';
 import { type Commit, withLibrary } from '../../library/journal.js';
 import { addingLessons } from '../../library/lesson-changes.js';
+import { withChange } from '../../library/lesson-lines.js';
 import { findSkill, type Library, type LibrarySkill, readLibrary, requireSkill } from '../../library/library.js';
 import { restoringByName } from '../../library/overrule.js';
 import type { Context } from '../../store/context.js';
@@ -105,12 +106,16 @@ function onProposal(context: Context, library: Library, proposal: StoredProposal
   return { kind: 'decline', summary: `Rejected "${title}"`, skills, steps };
 }
 
-function accepting(context: Context, library: Library, { action, kind, skills }: StoredProposal): Change {
+function accepting(context: Context, library: Library, { action, kind, skills, title }: StoredProposal): Change {
   switch (action.do) {
     case 'revise':
       return revising(requireSkill(library, action.skill), action.content);
     case 'add-lessons':
       return addingLessons(context, library, action.project, action.lines);
+    case 'change-lesson':
+      return changing('revise', `Accepted: ${title}`, requireSkill(library, action.skill), {
+        edit: (text) => withChange(text, action),
+      });
     case 'merge':
       return merging(context, requireSkill(library, action.keep), requireSkill(library, action.drop), action.content);
     case 'restore':

@@ -1,7 +1,7 @@
 import { readIfPresent } from '../../common/files.js';
 import { fingerprint, withContent } from '../../library/content.js';
 import { lessonsSkill } from '../../library/lesson-changes.js';
-import { withLines } from '../../library/lesson-lines.js';
+import { withChange, withLines } from '../../library/lesson-lines.js';
 import { isPublished, type Library, type LibrarySkill } from '../../library/library.js';
 import type { Context } from '../../store/context.js';
 import { listJournal } from '../../store/journal.js';
@@ -20,6 +20,7 @@ const ORDER: (ProposedAction['do'] | 'draft')[] = [
   'put-back',
   'edit',
   'add-lessons',
+  'change-lesson',
   'revise',
   'restore',
   'draft',
@@ -56,6 +57,10 @@ export function whyOvertaken({ action, basis = {} }: StoredProposal, library: Li
     if (action.do === 'merge' && skill.pinned) return `${name} has been pinned`;
   }
   if (action.do === 'edit' && hasChanged(action)) return `${action.path} has been edited since it was proposed`;
+  if (action.do === 'change-lesson') {
+    const text = named(library, action.skill)?.text ?? '';
+    if (withChange(text, action) === text) return `its line in ${action.skill} is gone or has been changed`;
+  }
   if (action.do === 'put-back' && !library.missing.some(({ name }) => name === action.skill)) {
     return `${action.skill} is no longer missing`;
   }
@@ -103,6 +108,9 @@ function textsOf(action: ProposedAction, library: Library): Pick<Proposal, 'file
   if (action.do === 'restore' || action.do === 'put-back')
     return { comparison: { before: '', after: textOf(action.skill) } };
   const skill = named(library, action.do === 'merge' ? action.keep : action.skill);
+  if (action.do === 'change-lesson') {
+    return { file: skill && { path: skill.path, before: skill.text, after: withChange(skill.text, action) } };
+  }
   if (skill && action.content) {
     return {
       file: { path: skill.path, before: skill.text, after: withContent(skill.text, action.content, skill.project) },

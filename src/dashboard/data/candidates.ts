@@ -1,38 +1,32 @@
+import { countConversations, type Lesson } from '../../common/lesson.js';
 import { cut, oneLine } from '../../common/text/cut.js';
-import { countConversations } from '../../learn/mine/pattern.js';
-import type { Candidate } from '../../learn/mine/types.js';
 import type { Context } from '../../store/context.js';
-import { type Situation, whySettled } from '../../write/plan.js';
-import type { Dashboard, Evidence } from '../types.js';
+import type { CandidateView, Dashboard, Evidence } from '../types.js';
 
 const MAX_CANDIDATES = 60;
 const MAX_LATEST = 5;
 const MAX_QUOTE = 200;
 
-/** Those that are ready or only need to recur, and that no skill carries; the nearest to a skill first. */
-export function candidatesView(context: Context, ranked: Candidate[], situation: Situation): Dashboard['candidates'] {
-  const { mining } = context.settings;
+type Candidate = Lesson & { conversations: number; ready: boolean; whyNot?: string; place?: unknown };
+
+/** Those that no skill or proposal has, and that nothing speaks against; the nearest to being written first. */
+export function candidatesView({ settings: { mining } }: Context, ranked: Candidate[]): Dashboard['candidates'] {
   const needed = { occurrences: mining.occurrences + 1, conversations: mining.conversations };
-  const progressOf = ({ occurrences, conversations }: Candidate): number =>
-    Math.min(1, occurrences.length / needed.occurrences, conversations / needed.conversations);
   const open = ranked
-    .filter((candidate) => candidate.ready || (!candidate.objection && progressOf(candidate) < 1))
-    .map((candidate) => ({ candidate, settled: whySettled(candidate, situation) }))
-    .filter(({ settled }) => settled?.left !== 'covered' && settled?.left !== 'rejected')
-    .sort(
-      (a, b) =>
-        Number(b.candidate.ready) - Number(a.candidate.ready) || progressOf(b.candidate) - progressOf(a.candidate),
-    );
-  const list = open.slice(0, MAX_CANDIDATES).map(({ candidate, settled }) => {
-    const { project, steps, ready, foundBy } = candidate;
-    const isSurveyed = foundBy === 'survey';
-    return { ...evidenceOf(context, candidate), project, steps, ready, isSurveyed, held: settled?.reason };
-  });
-  return { needed, total: open.length, list };
+    .filter(({ place, hold }) => !place && (!hold || hold.kind === 'unconfirmed'))
+    .map((candidate): CandidateView => {
+      const { kind, project, commands: steps, ready, foundBy, evidence, conversations, whyNot } = candidate;
+      const sightingsShort = kind === 'request' ? needed.occurrences - evidence.length : 0;
+      const toGo = ready ? 0 : Math.max(0, sightingsShort, needed.conversations - conversations);
+      const held = toGo === 0 ? whyNot : undefined;
+      return { ...evidenceOf(candidate), project, steps, ready, isSurveyed: foundBy === 'survey', toGo, held };
+    })
+    .sort((a, b) => Number(b.ready) - Number(a.ready) || Number(!b.held) - Number(!a.held) || a.toGo - b.toGo);
+  const ready = open.filter((candidate) => candidate.ready).length;
+  return { needed, total: open.length, ready, list: open.slice(0, MAX_CANDIDATES) };
 }
 
-export function evidenceOf({ asOf = Infinity }: Context, { id, kind, title, occurrences }: Candidate): Evidence {
-  const seen = occurrences.filter(({ at }) => at <= asOf);
+export function evidenceOf({ id, kind, title, evidence: seen }: Lesson): Evidence {
   const latest = seen
     .slice(-MAX_LATEST)
     .reverse()

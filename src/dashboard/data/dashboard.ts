@@ -1,15 +1,16 @@
-import { groupBy, sum } from '../../common/collections.js';
+import { compareText, groupBy, sum, unique } from '../../common/collections.js';
 import { DAY_MS, isoDate } from '../../common/time.js';
 import { pendingProposals } from '../../curate/proposals/pending.js';
 import { takeStock } from '../../curate/stock.js';
-import { readOutcomes } from '../../evaluate/outcomes/outcomes.js';
-import type { Outcomes } from '../../evaluate/outcomes/types.js';
-import { rankCandidates } from '../../learn/scan.js';
+import { type History, readHistory } from '../../evaluate/outcomes/history.js';
+import { type LessonRecord, lessonRecords, skillOutcomes } from '../../evaluate/outcomes/outcomes.js';
+import { repeatCounts, repeatsReader } from '../../evaluate/repeats.js';
+import { scanLogs } from '../../learn/scan.js';
+import { describeSkipped } from '../../runs/setup/skipped.js';
 import type { Context } from '../../store/context.js';
 import { recentRuns } from '../../store/runs.js';
 import { spendByDay, spendByPurpose } from '../../store/spend.js';
-import { Memory } from '../../write/memory.js';
-import type { Dashboard, RepeatsDay } from '../types.js';
+import type { Dashboard, LessonView, RepeatsDay } from '../types.js';
 import { candidatesView } from './candidates.js';
 import { benchView, failuresView } from './checks.js';
 import { skillViews } from './skills.js';
@@ -17,25 +18,35 @@ import { shown, shownDiff } from './text.js';
 
 const RUNS_SEARCHED = 1000;
 
-/** From what is stored and the library's files. It calls no model. */
+/** From the logs, what is stored and the library's files. It calls no model. */
 export async function dashboardData(context: Context): Promise<Dashboard> {
   const { db, paths, settings } = context;
   const now = context.now();
+  const { read } = await scanLogs(context);
   const stock = takeStock(context);
-  const { candidates } = await rankCandidates(context);
-  const outcomes = await readOutcomes(context);
-  const memory = new Memory(context);
+  const history = readHistory(context, stock);
+  const records = lessonRecords(context, history);
+  const outcomes = skillOutcomes(context, history, stock, records);
+  const repeatsIn = repeatsReader(context, history);
+  const projects = unique(history.conversations.map(({ project }) => project)).sort(compareText);
   const bench = benchView(context);
   const lastRun = recentRuns(db, paths.library, RUNS_SEARCHED).find(({ startedAt }) => startedAt <= now);
   return {
     now,
     lastRun: lastRun && { ...lastRun, error: lastRun.error && shown(lastRun.error) },
     problems: stock.problems.map(({ message }) => shown(message)),
-    repeats: { total: outcomes.total, days: daysOf(outcomes) },
-    skills: skillViews(context, { stock, memory, outcomes, bench }),
+    options: optionsOf(context),
+    skipped: describeSkipped(read.skipped).map(shown),
+    repeats: {
+      ...repeatsIn(),
+      days: daysOf(history),
+      projects: projects.map((project) => ({ project, ...repeatsIn(project) })),
+    },
+    lessons: lessonViews(history, records),
+    skills: skillViews(context, { stock, history, outcomes, bench }),
     bench,
     failures: failuresView(context),
-    candidates: candidatesView(context, candidates, { memory, skills: stock.skills, writer: settings.writer, now }),
+    candidates: candidatesView(context, []),
     proposals: pendingProposals(context, stock).map(({ file, comparison, reason, ...proposal }) => ({
       ...proposal,
       reason: shown(reason),
@@ -49,13 +60,38 @@ export async function dashboardData(context: Context): Promise<Dashboard> {
   };
 }
 
-function daysOf({ conversations }: Outcomes): RepeatsDay[] {
-  return [...groupBy(conversations, ({ at }) => isoDate(at))].flatMap(([day, all]) =>
+/** The page may be passed on, so a path in the home folder does not name it. */
+function optionsOf({ paths, logs = [] }: Context): string {
+  const quoted = (text: string): string => (/^[\w./-]*$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
+  const word = (path: string): string =>
+    path.startsWith(`${paths.home}/`) ? `~/${quoted(path.slice(paths.home.length + 1))}` : quoted(path);
+  const library = paths.isDefaultLibrary ? [] : [` --library ${word(paths.library)}`];
+  return [...library, ...logs.map((path) => ` --logs ${word(path)}`)].join('');
+}
+
+function lessonViews({ lines, lessons }: History, records: Map<string, LessonRecord>): LessonView[] {
+  const holds = new Map(lessons.map(({ id, hold }) => [id, hold]));
+  return [...records].flatMap(([id, record]) => {
+    const [line, hold] = [lines.get(id), holds.get(id)];
+    if (!line) return [];
+    const { skill, author, stops } = line;
+    const held = hold?.kind === 'expired' || hold?.kind === 'contradicted' ? hold.reason : undefined;
+    const texts = JSON.stringify({ text: line.text, trigger: line.trigger, errors: line.errors });
+    const { text, trigger, errors } = JSON.parse(texts, (_, value) =>
+      typeof value === 'string' ? shown(value) : value,
+    );
+    return { id, project: skill.project, skill: skill.name, text, author, trigger, errors, stops, held, record };
+  });
+}
+
+function daysOf(history: History): RepeatsDay[] {
+  const counts = repeatCounts(history);
+  return [...groupBy(history.conversations, ({ startedAt }) => isoDate(startedAt))].flatMap(([day, all]) =>
     [...groupBy(all, ({ project }) => project)].map(([project, own]) => ({
       day,
       project,
       conversations: own.length,
-      repeats: sum(own.map(({ repeats }) => repeats)),
+      repeats: sum(own.map(({ id }) => counts.get(id) ?? 0)),
     })),
   );
 }

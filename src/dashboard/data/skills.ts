@@ -1,28 +1,30 @@
-import { groupBy, uniqueBy } from '../../common/collections.js';
+import { groupBy } from '../../common/collections.js';
 import { DAY_MS } from '../../common/time.js';
 import type { Stock } from '../../curate/stock.js';
-import type { Outcomes } from '../../evaluate/outcomes/types.js';
+import type { History } from '../../evaluate/outcomes/history.js';
+import type { SkillOutcome } from '../../evaluate/outcomes/outcomes.js';
+import { lessonsIn } from '../../library/lesson-lines.js';
+import { withoutTags } from '../../library/lesson-tag.js';
 import { homeName, type LibrarySkill } from '../../library/library.js';
 import type { Context } from '../../store/context.js';
 import { type JournalEntry, listJournal, stepsOf } from '../../store/journal.js';
-import type { Memory } from '../../write/memory.js';
 import type { BenchView, Diff, SkillView } from '../types.js';
 import { evidenceOf } from './candidates.js';
 import { shown, shownDiff } from './text.js';
 
 interface Sources {
   stock: Stock;
-  memory: Memory;
-  outcomes: Outcomes;
+  history: History;
+  outcomes: SkillOutcome[];
   bench: BenchView;
 }
 
 const WEEKS = 12;
 const MAX_HISTORY = 20;
 
-export function skillViews(context: Context, { stock, memory, outcomes, bench }: Sources): SkillView[] {
+export function skillViews(context: Context, { stock, history, outcomes, bench }: Sources): SkillView[] {
   const now = context.now();
-  const outcomeOf = new Map(outcomes.skills.map((outcome) => [outcome.name, outcome]));
+  const outcomeOf = new Map(outcomes.map((outcome) => [outcome.name, outcome]));
   const scoreOf = new Map(bench.skills.map(({ skill, overall }) => [skill, overall]));
   const journal = groupBy(
     listJournal(context.db, context.paths.library).flatMap((entry) =>
@@ -30,11 +32,15 @@ export function skillViews(context: Context, { stock, memory, outcomes, bench }:
     ),
     ({ name }) => name,
   );
+  const lessons = new Map(history.lessons.map((lesson) => [lesson.id, lesson]));
+  const merged = groupBy(stock.skills, ({ record }) => record?.mergedInto);
   return stock.skills.map((skill) => {
     const { name, status, builtIn, project, record } = skill;
     const uses = stock.usesOf(skill).map(({ at }) => at);
     const entries = (journal.get(homeName(skill)) ?? []).map(({ entry }) => entry);
-    const carried = memory.carriedBy(homeName(skill)).flatMap(({ candidates }) => candidates);
+    const sources = new Set([skill]);
+    for (const source of sources) for (const other of merged.get(homeName(source)) ?? []) sources.add(other);
+    const ids = new Set([...sources].flatMap((source) => lessonsIn(source).lessons.map(({ id }) => id)));
     const measured = status === 'archived' ? undefined : outcomeOf.get(name);
     return {
       name,
@@ -48,11 +54,9 @@ export function skillViews(context: Context, { stock, memory, outcomes, bench }:
       uses: uses.length,
       lastUsed: stock.lastUse(skill),
       weeklyUses: byWeek(uses, now),
-      body: shown(skill.body.trim()),
+      body: shown(withoutTags(skill.body).trim()),
       waits: (record?.waits ?? []).map(({ detail }) => detail),
-      evidence: uniqueBy(carried.reverse(), ({ id }) => id)
-        .reverse()
-        .map((candidate) => evidenceOf(context, candidate)),
+      evidence: [...ids].flatMap((id) => lessons.get(id) ?? []).map(evidenceOf),
       history: entries
         .slice(-MAX_HISTORY)
         .reverse()

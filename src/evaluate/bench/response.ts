@@ -2,13 +2,14 @@ import { z } from 'zod';
 import { withoutPrivateText } from '../../common/redact/private-text.js';
 import { promptFile } from '../../common/text/prompt-file.js';
 import type { Skill } from '../../library/folder.js';
+import { withoutTags } from '../../library/lesson-tag.js';
 import { type Case, conversationText } from '../cases/case.js';
 import type { Ask } from './ask.js';
 import { responseFaults } from './checks.js';
 
 /** Has the case answered, with the skill loaded or with none, and checks the answer. The skill is only ever text. */
 export async function tryResponse(ask: Ask, one: Case, skill?: Skill): Promise<{ response: string; faults: string[] }> {
-  const loaded = skill ? `The skill ${skill.name}:\n\n${withoutPrivateText(skill.body.trim())}\n\n` : '';
+  const loaded = skill ? `The skill ${skill.name}:\n\n${withoutPrivateText(withoutTags(skill.body).trim())}\n\n` : '';
   const { response } = await ask({
     purpose: 'respond',
     system: promptFile('respond'),

@@ -1,5 +1,4 @@
-import { code } from '../../learn/mine/pattern.js';
-import { forbids } from '../../write/gates/passages.js';
+import { code } from '../../common/markdown.js';
 
 /** A command that keeps failing, and the one that works in its place. Either may hold `<placeholders>`. */
 export interface Swap {
@@ -14,10 +13,8 @@ interface Line {
 }
 
 const FENCE = /^\s*(?:```|~~~)/;
-const ORDERS =
-  /\b(?:always|must|every|all|any|prefix\w*|prepend|wrap)\b|总是|總是|必须|必須|所有|必ず|항상|immer|toujours|siempre/i;
-/** The command ends here, so it is not the start of a longer one such as `npm test:unit` or `npm test -w app`. */
-const COMMAND_END = /^(?:\s*(?:$|[`#|;&)"'])|[.,:](?:\s|$)|\s+(?:before|after|to|when|and|then|first|for)\b)/;
+/** Structure cannot tell an order from a ban. */
+const BAN = /\b(?:never|not|avoid|instead of|rather than)\b|n['’]t\b|不要|别|禁止/i;
 
 /**
  * Instructions that no longer order the failing command; the same text if they never did. Every other byte stays.
@@ -35,11 +32,9 @@ export function amended(instructions: string, swap: Swap, onlyIn: string | null)
   const isWhole = wrapper && swap.error.split(/[\s'"`:]+/).includes(program);
   const [refused, instead] = isWhole ? [`${wrapper} ${program}`, program] : [swap.failing, swap.working];
   const exception = ` Exception${onlyIn ? ` in ${onlyIn}` : ''}: ${code(refused)} fails, so run ${code(instead)}.`;
-  const rule = lines.some((line) => isException(line, isWhole ? refused : failing))
-    ? undefined
-    : lines.find(
-        (line) => (wrapper && ordersWrapper(line, wrapper)) || (!canReplace && !line.isCode && isOrdering(line)),
-      );
+  const hasException = lines.some(({ text }) => text.includes(code(refused)) && text.includes(code(instead)));
+  const prose = hasException ? [] : lines.filter(({ text, isCode }) => !isCode && !/^\s*#/.test(text));
+  const rule = (wrapper && ruleAbout(wrapper, prose)) || prose.find((line) => !canReplace && isOrdering(line));
   return lines
     .map((line) => {
       const text = canReplace && isOrdering(line) ? replaced(line, failing, working) : line.text;
@@ -68,16 +63,23 @@ function wrapperOf(failing: string, working: string): string | undefined {
   return failing.endsWith(` ${working}`) ? failing.slice(0, -working.length - 1) : undefined;
 }
 
-/** Where the line gives the whole command as something to run. */
-function placesIn({ text }: Line, command: string): number[] {
+/** Where the line gives the whole command as something to run, and not the start of one such as `npm test -w app`. */
+function placesIn({ text, isCode }: Line, command: string): number[] {
   const places: number[] = [];
   for (let at = text.indexOf(command); at >= 0; at = text.indexOf(command, at + 1)) {
-    const before = text.slice(0, at);
-    const starts = /(?:^\ufeff?\s*(?:[-*$>] +)?|[`"'(:|&;] *|\b(?:run|use|with) )$/i.test(before.slice(-200));
-    if (starts && COMMAND_END.test(text.slice(at + command.length)) && !forbids(before.replace(/`$/, '')))
-      places.push(at);
+    const [before, after] = [text.slice(0, at), text.slice(at + command.length)];
+    const isShell = isCode || before.split('`').length % 2 === 0;
+    const isWhole = isShell
+      ? /(?:^\s*(?:[$>] +)?|[`"'(|&;] *)$/.test(before.slice(-200)) && /^\s*(?:$|[`#|;&)"'])/.test(after)
+      : !/[\w./-]$/.test(before) && !/^(?:[\w/-]|[.:]\w|\s+(?:-|\S*[/=]|\w+\.\w))/.test(after);
+    if (isWhole && !isBanned(before)) places.push(at);
   }
   return places;
+}
+
+/** Looks back to the start of the clause. */
+function isBanned(before: string): boolean {
+  return BAN.test(before.split(/[.,;:!?](?:\s|$)|[。，；]/).at(-1) ?? '');
 }
 
 function replaced(line: Line, failing: string, working: string): string {
@@ -87,20 +89,11 @@ function replaced(line: Line, failing: string, working: string): string {
   );
 }
 
-function ordersWrapper({ text, isCode }: Line, wrapper: string): boolean {
-  // Out of backticks it may be an ordinary word, unless the line speaks of commands.
-  const words = ` ${text.replace(/[`*"'.,:\s]/g, ' ')} `;
-  const at = /\b(?:commands?|prefix)/i.test(text) ? words.indexOf(` ${wrapper} `) : text.indexOf(code(wrapper));
-  return (
-    !isCode &&
-    at >= 0 &&
-    !/^\s*#/.test(text) &&
-    ORDERS.test(text) &&
-    !/\b(?:never|not|don['’]t)\b/i.test(text.slice(0, at))
-  );
-}
-
-/** In our words or the person's own. */
-function isException({ text }: Line, command: string): boolean {
-  return text.includes(command) && /\b(?:except\w*|never|not|don['’]t|fails?)\b/i.test(text);
+/** The line that names a wrapper as code, by itself: the first one in bold, or else the first. */
+function ruleAbout(wrapper: string, prose: Line[]): Line | undefined {
+  const naming = prose.filter(({ text }) => {
+    const at = text.indexOf(code(wrapper));
+    return at >= 0 && !isBanned(text.slice(0, at));
+  });
+  return naming.find(({ text }) => text.includes('**')) ?? naming[0];
 }

@@ -1,24 +1,49 @@
-import { sum, unique } from '../../common/collections.js';
-import type { Comparison, Rate, Trend } from './types.js';
+import { groupBy, sum, tally } from '../../common/collections.js';
+import type { Conversation } from '../../common/events.js';
 
-/** For one failure or correction: the conversations on each side of its publishing, and those that hit it. */
-export interface Sample {
-  before: string[];
-  after: string[];
-  hit: ReadonlySet<string>;
+/** What the numbers show. It is never a proof of cause. */
+export type Trend = 'too-early' | 'fewer' | 'unclear' | 'more';
+
+export interface Rate {
+  /** A failure or correction counts once in a conversation. */
+  hits: number;
+  conversations: number;
+  perConversation: number;
 }
 
-const MIN_CONVERSATIONS = 10;
+/** No conversation is on both sides. */
+export interface Comparison {
+  before: Rate;
+  after: Rate;
+  trend: Trend;
+}
+
+export const MIN_CONVERSATIONS = 10;
 /** With fewer hits to be expected at the old rate, even none would be no surprise. */
 const MIN_EXPECTED = 4;
 /** Chance alone goes past it one time in twenty. */
 const SURPRISING_Z = 1.96;
 
-export function compare(samples: Sample[]): Comparison {
-  const [before, after] = [rateOf(samples, 'before'), rateOf(samples, 'after')];
-  const expected = sum(samples.map((one) => (hitsOf(one, 'before') / (one.before.length || 1)) * one.after.length));
-  const isEarly = after.conversations < MIN_CONVERSATIONS || expected < MIN_EXPECTED;
-  return { before, after, trend: isEarly ? 'too-early' : trendOf(samples) };
+/**
+ * `mistakes` has, for each, the conversations that hit it. Each project is tested only against itself, or moving on to
+ * one that never had the failure would read as a cure.
+ */
+export function compare(earlier: Conversation[], later: Conversation[], mistakes: string[][]): Comparison {
+  const [before, after] = [sideOf(earlier, mistakes), sideOf(later, mistakes)];
+  const rows = mistakes.flatMap((_, index) =>
+    [...after.sizes].map(([project, of]) => ({
+      hits: after.hits[index]?.get(project)?.length ?? 0,
+      of,
+      otherHits: before.hits[index]?.get(project)?.length ?? 0,
+      otherOf: before.sizes.get(project) ?? 0,
+    })),
+  );
+  const expected = sum(rows.map(({ of, otherHits, otherOf }) => (of * otherHits) / (otherOf || 1)));
+  const direction = surprise(rows);
+  const isClear = direction !== 0 && direction === Math.sign(after.rate.perConversation - before.rate.perConversation);
+  const isEarly = later.length < MIN_CONVERSATIONS || (direction <= 0 && expected < MIN_EXPECTED);
+  const trend = isEarly ? 'too-early' : !isClear ? 'unclear' : direction > 0 ? 'more' : 'fewer';
+  return { before: before.rate, after: after.rate, trend };
 }
 
 /**
@@ -37,25 +62,17 @@ export function surprise(rows: { hits: number; of: number; otherHits: number; ot
   return excess > 0 ? 1 : -1;
 }
 
-function trendOf(samples: Sample[]): Trend {
-  const direction = surprise(
-    samples.map((one) => ({
-      hits: hitsOf(one, 'after'),
-      of: one.after.length,
-      otherHits: hitsOf(one, 'before'),
-      otherOf: one.before.length,
-    })),
-  );
-  return direction === 0 ? 'unclear' : direction > 0 ? 'more' : 'fewer';
-}
-
-/** Lessons are published at different times, so a conversation can be before one and after another. */
-function rateOf(samples: Sample[], side: 'before' | 'after'): Rate {
-  const hits = sum(samples.map((one) => hitsOf(one, side)));
-  const conversations = unique(samples.flatMap((one) => one[side])).length;
-  return { hits, conversations, perConversation: hits / (conversations || 1) };
-}
-
-function hitsOf(sample: Sample, side: 'before' | 'after'): number {
-  return sample[side].filter((conversation) => sample.hit.has(conversation)).length;
+/** `sizes`, and the `hits` of each mistake, are by project. */
+function sideOf(
+  conversations: Conversation[],
+  mistakes: string[][],
+): { rate: Rate; sizes: Map<string, number>; hits: Map<string | undefined, string[]>[] } {
+  const projects = new Map(conversations.map(({ id, project }) => [id, project]));
+  const own = mistakes.map((ids) => ids.filter((id) => projects.has(id)));
+  const hits = own.flat().length;
+  return {
+    rate: { hits, conversations: projects.size, perConversation: hits / (projects.size || 1) },
+    sizes: new Map(tally(projects.values())),
+    hits: own.map((ids) => groupBy(ids, (id) => projects.get(id))),
+  };
 }

@@ -1,72 +1,59 @@
-import { groupBy, uniqueBy } from '../../common/collections.js';
-import type { Conversation, Episode } from '../../common/events.js';
-import { takeStock } from '../../curate/stock.js';
+import { groupBy } from '../../common/collections.js';
+import { type Lesson, lineOf } from '../../common/lesson.js';
 import { readDeliveries } from '../../hooks/ledger.js';
-import type { Candidate } from '../../learn/mine/types.js';
-import { episodesIn } from '../../logs/load-episodes.js';
-import { conversationsInScope } from '../../logs/scope.js';
+import { lessonsIn, type SkillLesson } from '../../library/lesson-lines.js';
+import { isPublished, type Library, readLibrary } from '../../library/library.js';
+import { conversationsInScope, type Scoped } from '../../logs/scope.js';
 import type { Context } from '../../store/context.js';
 import type { Delivery } from '../../store/deliveries.js';
-import { listJournal } from '../../store/journal.js';
-import type { Use } from '../../store/uses.js';
-import { Memory } from '../../write/memory.js';
-import { type Carried, type Carrier, carriersIn, successors } from './carried.js';
+import { listLessons } from '../../store/lessons.js';
+import { listObservations, type Observed } from '../../store/outcomes.js';
+import { observe } from './observe.js';
 
-/** What the logs hold about one skill. */
-export interface History extends Pick<Carrier, 'skill' | 'publishedAt'> {
-  /** When its text was last changed here. What went wrong with an older text is not held against it. */
-  revisedAt: number;
-  /** `now` is the candidate as it is counted today. */
-  lessons: (Carried & { now: Candidate })[];
-  /** Those of its project, or of all. */
-  conversations: Conversation[];
-  /** Of the conversations that went on after it was published. */
-  episodes: Episode[];
-  loads: Use[];
-  deliveries: Delivery[];
+/** All that outcomes are worked out from, in the conversations that this run learns from. It holds no events. */
+export interface History {
+  library: Library;
+  /** Oldest first. */
+  conversations: Scoped[];
+  /** A published one has the trigger and errors of its line. */
+  lessons: Lesson[];
+  /** The lines of published skills, by id. */
+  lines: Map<string, SkillLesson>;
+  deliveriesOf(lesson: string): Delivery[];
+  /** Oldest first. */
+  observationsOf(lesson: string, kind: Observed['kind']): Observed[];
 }
 
-const LOADS = new Set(['tool', 'typed', 'read']);
-const REWRITES = new Set(['revise', 'merge']);
-
-export function historiesOf(context: Context, candidates: Candidate[], memory = new Memory(context)): History[] {
-  if (memory.records.size === 0) return [];
-  const stock = takeStock(context);
-  const carriers = carriersIn(stock.skills, memory).filter(({ publishedAt }) => publishedAt <= context.now());
-  if (carriers.length === 0) return [];
-  const successorOf = successors(candidates, memory);
-  const all = conversationsInScope(context);
-  const inScope = new Set(all.map(({ id }) => id));
-  const deliveries = groupBy(readDeliveries(context), ({ skill }) => skill);
-  const rewrites = listJournal(context.db, context.paths.library).filter(
-    ({ kind, undone, at }) => REWRITES.has(kind) && !undone && at <= context.now(),
-  );
-  const loaded = new Map<Conversation, Episode[]>();
-  const episodesOf = (one: Conversation): Episode[] =>
-    loaded.get(one) ?? loaded.set(one, episodesIn(context, [one])).get(one) ?? [];
-
-  return carriers.map(({ skill, publishedAt, carried }) => {
-    const conversations = all.filter(({ project }) => (skill.project ?? project) === project);
-    const lessons = carried.map((one) => ({ ...one, now: successorOf(one.then) ?? one.then }));
-    return {
-      skill,
-      publishedAt,
-      revisedAt: Math.max(publishedAt, rewrites.findLast(({ skills }) => skills.includes(skill.name))?.at ?? 0),
-      lessons: uniqueBy(lessons, ({ now }) => now),
-      conversations,
-      episodes: conversations.filter(({ endedAt }) => endedAt > publishedAt).flatMap(episodesOf),
-      loads: stock
-        .usesOf(skill)
-        .filter(({ via, at, conversation }) => LOADS.has(via) && at > publishedAt && inScope.has(conversation)),
-      deliveries: (deliveries.get(skill.name) ?? []).filter(({ conversation }) => inScope.has(conversation)),
-    };
+export function readHistory(context: Context, library: Library = readLibrary(context)): History {
+  const { db, paths, asOf } = context;
+  const conversations = conversationsInScope(context);
+  const ids = new Set(conversations.map(({ id }) => id));
+  const inScope = ({ conversation }: { conversation: string }): boolean => ids.has(conversation);
+  const published = library.skills.filter((skill) => isPublished(skill) && !skill.problem);
+  const lines = new Map(published.flatMap((skill) => lessonsIn(skill).lessons).map((line) => [line.id, line]));
+  const lessons = listLessons(db, asOf).map((lesson) => {
+    const { trigger, errors } = lines.get(lesson.id) ?? lineOf(lesson);
+    return { ...lesson, trigger, errors, evidence: lesson.evidence.filter(inScope) };
   });
+  const deliveries = readDeliveries(context).filter(inScope);
+  const watched = lessons.filter(({ id, hold }) => lines.has(id) || !hold || hold.kind === 'expired');
+  observe(context, watched, conversations, deliveries);
+  const told = groupBy(deliveries, ({ lesson }) => lesson);
+  const seen = groupBy(
+    listObservations(db, paths.library, asOf ?? Infinity).filter(inScope),
+    ({ lesson, kind }) => `${lesson} ${kind}`,
+  );
+  return {
+    library,
+    conversations,
+    lessons,
+    lines,
+    deliveriesOf: (lesson) => told.get(lesson) ?? [],
+    observationsOf: (lesson, kind) => seen.get(`${lesson} ${kind}`) ?? [],
+  };
 }
 
-export type CommandRun = Extract<Episode['steps'][number], { kind: 'command' }> & { episode: Episode };
-
-export function commandRuns(episodes: Episode[]): CommandRun[] {
-  return episodes.flatMap((episode) =>
-    episode.steps.flatMap((step) => (step.kind === 'command' && step.outcome !== 'denied' ? { ...step, episode } : [])),
-  );
+/** Those that a published skill states. */
+export function lessonsBySkill({ lessons, lines }: History): Map<string | undefined, Lesson[]> {
+  return groupBy(lessons, ({ id }) => lines.get(id)?.skill.name);
 }

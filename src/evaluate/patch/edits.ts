@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
-import { diffWordsWithSpace } from 'diff';
+import { diffArrays, diffWordsWithSpace } from 'diff';
 import { sum } from '../../common/collections.js';
 import { type Call, HOLE, ranCalls, shownCalls } from '../../common/shell/calls.js';
 import { matchCall } from '../../common/shell/match.js';
 import { counted, cut, oneLine } from '../../common/text/cut.js';
+import { withoutTags } from '../../library/lesson-tag.js';
 import type { SkillContent } from '../../store/proposals.js';
 import { claimsOf } from '../../write/gates/claims.js';
 import type { Grounds } from '../../write/gates/grounds.js';
@@ -31,23 +32,51 @@ export function applyEdits(
   if (edits.length > MAX_EDITS) return { content, problems: [`It has more than ${MAX_EDITS} edits.`] };
   const problems: string[] = [];
   for (const { find, replace } of edits) {
-    const places = (['description', 'body'] as const).flatMap((part) =>
-      find
-        ? content[part]
-            .split(find)
-            .slice(1)
-            .map(() => part)
-        : [],
+    const [inDescription = 0, inBody = 0] = [content.description, withoutTags(content.body)].map((text) =>
+      find ? text.split(find).length - 1 : 0,
     );
-    const [part] = places;
-    if (part && places.length === 1) content[part] = content[part].split(find).join(replace);
-    else
-      problems.push(
-        `${JSON.stringify(cut(find, 80))} occurs ${counted(places.length, 'time')} in the skill, not once.`,
-      );
+    const quoted = JSON.stringify(cut(find, 80));
+    if (inDescription + inBody !== 1) {
+      problems.push(`${quoted} occurs ${counted(inDescription + inBody, 'time')} in the skill, not once.`);
+    } else if (inDescription === 1) {
+      content.description = content.description.split(find).join(replace);
+    } else {
+      const body = withEdit(content.body, find, replace);
+      if (body === undefined)
+        problems.push(`The edit of ${quoted} takes out a lesson's line. Reword the line instead.`);
+      content.body = body ?? content.body;
+    }
   }
   content.description = oneLine(content.description);
-  return { content, problems: problems.length > 0 ? problems : brokenRules(skill, content, rules) };
+  return { content, problems: problems.length > 0 ? problems : brokenRules(untagged(skill), untagged(content), rules) };
+}
+
+/** The writer sees no tags. Each goes back on its line, or on the changed line in its place; nothing if there is none. */
+function withEdit(body: string, find: string, replace: string): string | undefined {
+  const tagged = body.split('\n');
+  const [before, after] = [withoutTags(body), withoutTags(body).split(find).join(withoutTags(replace))];
+  const changes = diffArrays(before.split('\n'), after.split('\n'));
+  const lines: string[] = [];
+  let replaced: string[] = [];
+  for (const { added, removed, value } of changes) {
+    if (removed) replaced.push(...tagged.splice(0, value.length));
+    else if (!added) lines.push(...tagged.splice(0, value.length));
+    else {
+      // Where lines are both cut and changed, which is which cannot be told.
+      if (value.length < replaced.length && replaced.some(tagOf)) return undefined;
+      lines.push(...value.map((line, index) => line.replace(/\r?$/, (end) => tagOf(replaced[index] ?? '') + end)));
+      replaced = [];
+    }
+  }
+  return replaced.some(tagOf) ? undefined : lines.join('\n');
+}
+
+function tagOf(line: string): string {
+  return / ?<!--\s*lesson\s.*?-->/i.exec(line)?.[0] ?? '';
+}
+
+function untagged({ description, body }: SkillContent): SkillContent {
+  return { description, body: withoutTags(body) };
 }
 
 function brokenRules(

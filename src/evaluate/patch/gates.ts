@@ -1,6 +1,7 @@
 import { withStandIns } from '../../common/private-names.js';
 import { findSameJob } from '../../common/similarity/same-job.js';
 import { bindingsFor, editProblems } from '../../learn/profile/bindings.js';
+import { withoutTags } from '../../library/lesson-tag.js';
 import { renderSkillFile } from '../../library/skill-file.js';
 import type { Model } from '../../model/types.js';
 import type { Context } from '../../store/context.js';
@@ -33,7 +34,7 @@ export async function gatePatch(
   const { name, project } = skill;
   const scrub = scrubber(context);
   const bindings = await bindingsFor(context, [skill]);
-  const old = new Set([skill.description, ...skill.body.split('\n')]);
+  const old = new Set([skill.description, ...withoutTags(skill.body).split('\n')]);
   const shown = (line: string): string => {
     if (!old.has(line)) return line;
     return privacyProblems(line, context.paths.home).length > 0
@@ -42,7 +43,10 @@ export async function gatePatch(
   };
   const slug = name.toLowerCase().match(/[a-z0-9]+/g) ?? ['skill'];
   const render = ({ description, body }: SkillContent): string =>
-    renderSkillFile({ name: slug.join('-'), description: shown(description) }, body.split('\n').map(shown).join('\n'));
+    renderSkillFile(
+      { name: slug.join('-'), description: shown(description) },
+      withoutTags(body).split('\n').map(shown).join('\n'),
+    );
   const lookAlike = findSameJob(skill, skillsBeside(context, project, [name]))?.skill.name;
   const submission = {
     text: render(patch.content),

@@ -10,8 +10,8 @@ import type { SkillContent } from '../../store/proposals.js';
 import type { Wait } from '../../store/skills.js';
 import { scrubber } from '../../write/sources.js';
 import { cachedAsk } from '../bench/ask.js';
+import { recordBenchResults } from '../bench/nightly.js';
 import { type BenchSkill, skillsOfProject } from '../bench/skills.js';
-import { recordStanding } from '../bench/standing.js';
 import { ownCasesFolder, readCaseFolder } from '../cases/folder.js';
 import { deliverPatch, type Settled } from './deliver.js';
 import { applyEdits } from './edits.js';
@@ -35,10 +35,12 @@ const MAX_REASON = 300;
 export async function patchFailure(context: Context, failure: Failure, model: Model): Promise<void> {
   const subject = subjectOf(context, failure);
   const settled =
-    typeof subject === 'string' ? { state: 'kept', note: subject } : await mend(context, failure, subject, model);
+    typeof subject === 'string'
+      ? { state: 'kept', note: subject }
+      : await patchAndProve(context, failure, subject, model);
   Object.assign(failure, { pending: undefined, ...settled });
   updateFailure(context.db, failure);
-  if (failure.state === 'patched') await recordStanding(context, model.name);
+  if (failure.state === 'patched') await recordBenchResults(context, model.name);
 }
 
 /** What to patch, or why nothing can be. */
@@ -54,14 +56,14 @@ function subjectOf(context: Context, failure: Failure): Subject | string {
   return own ? { skill, skills, own, cases } : 'Its case is no longer among the development cases.';
 }
 
-async function mend(context: Context, failure: Failure, subject: Subject, model: Model): Promise<Settled> {
+async function patchAndProve(context: Context, failure: Failure, subject: Subject, model: Model): Promise<Settled> {
   const { skill, skills, own, cases } = subject;
   const { status, reasons } = await decideCase(context, model, own, skills);
   if (status === 'pass')
     return { state: 'passing', note: 'Its case passes with the skill as it is, so no patch could be proven.' };
   if (status === 'skipped') return { state: 'kept', note: `Its case cannot run: ${reasons.join('; ')}.` };
   for (const twin of cases.filter(({ id }) => id === failure.twin)) await decideCase(context, model, twin, skills);
-  await recordStanding(context, model.name);
+  await recordBenchResults(context, model.name);
 
   const evidence = evidenceOf(context, failure, cases);
   if (failure.pending?.basis !== fingerprint(skill.text)) failure.pending = undefined;

@@ -2,6 +2,7 @@ import { structuredPatch } from 'diff';
 import { z } from 'zod';
 import { cut } from '../../common/text/cut.js';
 import { promptFile } from '../../common/text/prompt-file.js';
+import { withoutTags } from '../../library/lesson-tag.js';
 import type { ModelRequest } from '../../model/types.js';
 import type { Patch } from '../../store/failures.js';
 import type { SkillContent } from '../../store/proposals.js';
@@ -37,7 +38,7 @@ const MAX_DIFF = 1200;
 export function patchRequest(brief: PatchBrief): ModelRequest<PatchAnswer> {
   const { skill, own, reasons, evidence, tried, growth, profile, scrub } = brief;
   const parts = [
-    tagged('skill', scrub(`name: ${skill.name}\ndescription: ${skill.description}\n\n${skill.body}`)),
+    tagged('skill', scrub(`name: ${skill.name}\ndescription: ${skill.description}\n\n${withoutTags(skill.body)}`)),
     tagged('failure', evidence.failure),
     tagged('case', scrub(`prompt: ${JSON.stringify(own.turns.at(-1)?.content)}\nfails now: ${reasons.join('; ')}`)),
     tagged('evidence', evidence.text),
@@ -63,5 +64,5 @@ export function changedLines({ before, after }: Pick<Patch, 'before' | 'after'>)
 /** Of validation, a writer learns only that something was lost. */
 function describeTried(patch: Patch): string {
   const why = patch.stoppedBy === 'validation' ? 'It broke something that worked before.' : patch.problems.join(' ');
-  return `${cut(changedLines(patch).join('\n'), MAX_DIFF)}\ndropped: ${why}`;
+  return `${cut(withoutTags(changedLines(patch).join('\n')), MAX_DIFF)}\ndropped: ${why}`;
 }

@@ -6,7 +6,7 @@ import type { Model } from '../../model/types.js';
 import type { Context } from '../../store/context.js';
 import { listReviews, type Review } from '../../store/failures.js';
 import { withLock } from '../../store/lock.js';
-import { type Mending, patchFailures } from '../mend.js';
+import { type Patching, patchFailures } from '../patch/failing-skills.js';
 import { findConversation } from './find.js';
 import { failureHistory } from './history.js';
 import { extentOf, type Reviewed, reflect } from './reflect.js';
@@ -18,7 +18,7 @@ export interface ByHandOptions {
   fresh?: boolean;
 }
 
-export type ReviewedByHand = Reviewed & Omit<Mending, 'failures'> & { isStored: boolean };
+export type ReviewedByHand = Reviewed & Omit<Patching, 'failures'> & { isStored: boolean };
 
 /** Reviews the conversation that a person names. It waits for a run that is going on, which may patch the same skill. */
 export function reflectByHand(

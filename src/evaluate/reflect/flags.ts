@@ -1,10 +1,11 @@
 import type { Conversation } from '../../common/events.js';
+import { takeStock } from '../../curate/stock.js';
 import { fingerprint } from '../../library/content.js';
-import { readLibrary } from '../../library/library.js';
 import { conversationsInScope } from '../../logs/scope.js';
 import type { Context } from '../../store/context.js';
 import { listReviews, type Review } from '../../store/failures.js';
-import { readOutcomes } from '../outcomes/outcomes.js';
+import { flagsOf } from '../outcomes/flags.js';
+import { readHistory } from '../outcomes/history.js';
 import type { Suspicion } from './reflect.js';
 
 export interface DueReview extends Suspicion {
@@ -18,17 +19,17 @@ export const MAX_BREAKS = 3;
 const SIGHTINGS_CITED = 4;
 
 /** The flags of outcomes that call for a review, broken commands first. */
-export async function dueReviews(context: Context): Promise<DueReview[]> {
-  const { skills } = readLibrary(context);
-  if (skills.length === 0) return [];
-  const { flags } = await readOutcomes(context);
+export function dueReviews(context: Context): DueReview[] {
+  const stock = takeStock(context);
+  const flags = flagsOf(context, readHistory(context, stock), stock);
+  if (flags.length === 0) return [];
   const sendable = new Map(conversationsInScope(context, { forModel: true }).map((one) => [one.id, one]));
   const reviews = listReviews(context.db, context.paths.library);
   return flags.flatMap(({ skill, kind, command, summary, evidence }) => {
     const sightings = evidence.filter(({ conversation }) => sendable.has(conversation));
     const latest = sightings.at(-1);
     const conversation = sendable.get(latest?.conversation ?? '');
-    const text = skills.find(({ name }) => name === skill)?.text;
+    const text = stock.skills.find(({ name }) => name === skill)?.text;
     if (!latest || !conversation || !text) return [];
     const flag = { skill, kind, command, basis: fingerprint(text), conversations: sightings.length, until: latest.at };
     if (!isDue(flag, sightings, reviews)) return [];

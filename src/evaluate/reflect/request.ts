@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { cut } from '../../common/text/cut.js';
 import { promptFile } from '../../common/text/prompt-file.js';
+import { withoutTags } from '../../library/lesson-tag.js';
 import type { ModelRequest } from '../../model/types.js';
 import type { BenchSkill } from '../bench/skills.js';
 import { NO_SKILL } from '../cases/case.js';
@@ -28,7 +29,9 @@ export function reflectRequest({ types, listed, opened, digest, suspicion, scrub
   const parts = [
     tagged('failure-types', bullets(Object.entries(types))),
     tagged('listing', scrub(bullets(listed.map(({ name, description }) => [name, cut(description, MAX_DESCRIPTION)])))),
-    ...opened.map(({ name, body }) => tagged('skill', scrub(`name: ${name}\n\n${cut(body, MAX_SKILL_CHARACTERS)}`))),
+    ...opened.map(({ name, body }) =>
+      tagged('skill', scrub(`name: ${name}\n\n${cut(withoutTags(body), MAX_SKILL_CHARACTERS)}`)),
+    ),
     tagged('conversation', digest),
     tagged('suspicion', suspicion && scrub(suspicion)),
   ];

@@ -5,7 +5,7 @@ import { libraryPaths } from '../../common/paths.js';
 import { digest } from '../../common/text/hash.js';
 import { forgetShown } from '../../curate/proposals/inbox.js';
 import { forgetReviewsAndCases } from '../../evaluate/forget.js';
-import { withholdBroken } from '../../evaluate/outcomes/tend.js';
+import { recordOutcomes } from '../../evaluate/outcomes/record.js';
 import { eraseFromProfile } from '../../learn/profile/erase.js';
 import { withLibrary } from '../../library/journal.js';
 import { folderMarks, placeMarks } from '../../logs/forgotten.js';
@@ -68,7 +68,7 @@ export function erase(context: Context, find: () => Target, options: ForgetOptio
     eraseWhatWasKept(context, target);
     // The hooks' briefing is written again, from what is left.
     for (const each of inEveryLibrary(context)) {
-      if (existsSync(each.paths.library)) await withLibrary(each, () => withholdBroken(each));
+      if (existsSync(each.paths.library)) await withLibrary(each, () => recordOutcomes(each));
     }
     wipe(context);
     return loss;

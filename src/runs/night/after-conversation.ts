@@ -1,5 +1,5 @@
 import { rewriteProposals } from '../../curate/proposals/inbox.js';
-import { withholdBroken } from '../../evaluate/outcomes/tend.js';
+import { recordOutcomes } from '../../evaluate/outcomes/record.js';
 import { freshNominations, isNominated, noteTakenUp } from '../../learn/nominations.js';
 import { rankCandidates } from '../../learn/scan.js';
 import { installPlugin } from '../../library/plugin.js';
@@ -14,7 +14,7 @@ import { type Results, resultsOf } from './results.js';
  * through the gates. Gives nothing when none was nominated.
  */
 export async function afterConversation(context: Context, options: WriterOptions = {}): Promise<Results | undefined> {
-  withholdBroken(context);
+  recordOutcomes(context);
   // Which writes the briefing again, with any change of settings too.
   await installPlugin(context);
   const nominations = freshNominations(context);

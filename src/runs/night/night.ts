@@ -1,8 +1,8 @@
 import { applyTickedProposals, rewriteProposals } from '../../curate/proposals/inbox.js';
-import { type Changes, recordStanding } from '../../evaluate/bench/standing.js';
-import { proposeInstructionEdits } from '../../evaluate/instructions/propose.js';
-import { type Mending, mendSkills } from '../../evaluate/mend.js';
-import { tendLessons } from '../../evaluate/outcomes/tend.js';
+import { type Changes, recordBenchResults } from '../../evaluate/bench/nightly.js';
+import { proposeFixes } from '../../evaluate/fixes.js';
+import { recordOutcomes } from '../../evaluate/outcomes/record.js';
+import { type Patching, patchFailingSkills } from '../../evaluate/patch/failing-skills.js';
 import type { Job } from '../../learn/mine/types.js';
 import { tendProfile } from '../../learn/profile/tend.js';
 import { scanLogs } from '../../learn/scan.js';
@@ -26,7 +26,7 @@ export interface Night extends Results {
   /** In all, new or not. */
   counted: { conversations: number; candidates: number; ready: number };
   survey?: Survey;
-  mending: Omit<Mending, 'failure'>;
+  mending: Omit<Patching, 'failure'>;
   bench: Changes;
 }
 
@@ -37,13 +37,13 @@ export function runNight(context: Context, options: NightOptions = {}): Promise<
     const writer = chooseWriter(context, options);
     const { read, conversations, candidates, jobs } = await scanLogs(context, { forModel: Boolean(writer.model) });
     await tendProfile(context);
-    tendLessons(context, candidates);
-    proposeInstructionEdits(context, candidates);
+    recordOutcomes(context);
+    proposeFixes(context);
     const writing = await writeSkills(context, jobs.filter(options.only ?? Boolean), writer.model);
-    const { failure, ...mending } = await mendSkills(context, writer.model, writing);
+    const { failure, ...mending } = await patchFailingSkills(context, writer.model, writing);
     writing.failure = graver(writing.failure, failure);
     const surveyed = await surveyAndWrite(context, { candidates, writing }, writer.model, options.only);
-    const bench = await recordStanding(context, writer.model?.name);
+    const bench = await recordBenchResults(context, writer.model?.name);
     await rewriteProposals(context);
     pruneOldEpisodes(context);
     const ready = surveyed.candidates.filter((candidate) => candidate.ready).length;

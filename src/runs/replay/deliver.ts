@@ -1,64 +1,57 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
-import { stripVTControlCharacters } from 'node:util';
-import { groupBy } from '../../common/collections.js';
-import type { Conversation } from '../../common/events.js';
-import { readTextIfPresent } from '../../common/files.js';
+import type { LessonLine } from '../../common/lesson.js';
 import { digest } from '../../common/text/hash.js';
-import { briefedNeedles } from '../../hooks/briefing.js';
 import { notesOn } from '../../hooks/ledger.js';
+import { commandMatcher, errorMatcher, pathMatcher, promptMatcher } from '../../hooks/match.js';
+import { publishedLessons } from '../../library/lesson-lines.js';
+import type { Library } from '../../library/library.js';
 import type { Context } from '../../store/context.js';
 import type { Delivery } from '../../store/deliveries.js';
-import type { ToolCall } from './calls.js';
-
-// The hooks themselves are run, on what Claude Code would have sent them, so nothing counts that they would not do.
+import type { Moment } from './moments.js';
 
 export interface Given extends Delivery {
-  /** For a hint: the call that it followed, and its words. */
-  call?: ToolCall;
-  text?: string;
+  moment: Moment;
+  text: string;
 }
 
-export function giveLessons(context: Context, conversations: Conversation[]): Given[] {
-  return [...groupBy(conversations, ({ folder }) => folder)].flatMap(([cwd, same]) => {
-    const session = digest(`start ${same[0]?.id}`);
-    runHook(context, 'start', { session_id: session, cwd, hook_event_name: 'SessionStart', source: 'startup' });
-    return notesOn(context, session).flatMap((note) => same.map(({ id }) => ({ ...note, conversation: id })));
+/** The hooks themselves are run, so nothing counts that they would not do. */
+export function deliver(context: Context, library: Library, moments: Moment[]): Given[] {
+  const lessons = publishedLessons(library).map((line) => ({ ...line, mayFire: firingTest(line) }));
+  return moments.flatMap((moment) => {
+    const { id, folder, project } = moment.conversation;
+    const session = digest(id);
+    // Only to save starting a process for every call.
+    const due = lessons.filter(({ skill, mayFire }) => (skill.project ?? project) === project && mayFire(moment));
+    if (due.length === 0) return [];
+    return moment.events.flatMap((event) => {
+      const earlier = notesOn(context, session).length;
+      const { text } = runHook(context, { session_id: session, cwd: folder, ...event });
+      const notes = notesOn(context, session).slice(earlier);
+      return notes.map((note) => ({ ...note, conversation: id, moment, text }));
+    });
   });
 }
 
-export function giveHints(context: Context, calls: ToolCall[]): Given[] {
-  const needles = briefedNeedles(context);
-  // Only to save starting a process for every call.
-  const mayMatch = ({ output }: ToolCall): boolean => {
-    const plain = output.includes('\x1b') ? stripVTControlCharacters(output) : output;
-    return needles.some((needle) => plain.includes(needle));
+function firingTest({ trigger, errors }: LessonLine): (moment: Moment) => boolean {
+  const printsError = errorMatcher(errors);
+  const matches =
+    trigger.kind === 'command'
+      ? commandMatcher(trigger)
+      : trigger.kind === 'edit'
+        ? pathMatcher(trigger.globs)
+        : promptMatcher(trigger.kind === 'prompt' ? trigger.phrases : []);
+  return ({ episode, step, output }) => {
+    if (!episode) return trigger.kind === 'start';
+    if (!step) return trigger.kind === 'prompt' && matches(episode.request);
+    const subject = step.kind === 'command' ? step.command : step.kind === 'edit' ? step.path : '';
+    return printsError(output) || (step.kind === trigger.kind && matches(subject));
   };
-  return calls.filter(mayMatch).flatMap((call) => {
-    const { conversation } = call.episode;
-    const session = digest(conversation);
-    const text = runHook(context, 'hint', { session_id: session, cwd: call.folder, ...eventFor(call) });
-    const note = text ? notesOn(context, session).at(-1) : undefined;
-    return note ? [{ ...note, conversation, call, text }] : [];
-  });
 }
 
-function eventFor({ step, failed, command, output }: ToolCall): object {
-  if (step.kind !== 'command') {
-    const response = `<tool_use_error>${output.replace('<tool_use_error>', '')}`;
-    return { hook_event_name: 'PostToolBatch', tool_calls: [{ tool_response: response }] };
-  }
-  const call = { tool_name: 'Bash', tool_input: { command } };
-  return failed
-    ? { hook_event_name: 'PostToolUseFailure', ...call, error: output }
-    : { hook_event_name: 'PostToolUse', ...call, tool_response: { stdout: output } };
-}
-
-/** What it tells the model. */
-function runHook({ paths }: Context, script: 'start' | 'hint', event: object): string | undefined {
+function runHook({ paths }: Context, event: object): { text: string } {
   const hook = join(paths.library, 'hooks', 'hook.sh');
-  if (readTextIfPresent(hook) === undefined) return undefined;
   const options = { input: JSON.stringify(event), env: { HOME: paths.home }, encoding: 'utf8' } as const;
-  const { stdout } = spawnSync('/bin/sh', [hook, script], options);
-  return stdout ? JSON.parse(stdout).hookSpecificOutput?.additionalContext : undefined;
+  const { stdout } = spawnSync('/bin/sh', [hook, 'source' in event ? 'start' : 'hint'], options);
+  return { text: (stdout && JSON.parse(stdout).hookSpecificOutput?.additionalContext) || '' };
 }

@@ -1,27 +1,25 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { Conversation } from '../../common/events.js';
 import { libraryPaths, statePaths } from '../../common/paths.js';
 import { isoDate } from '../../common/time.js';
 import { acceptDrafts, decide } from '../../curate/proposals/decide.js';
-import { tendLessons } from '../../evaluate/outcomes/tend.js';
+import { readHistory } from '../../evaluate/outcomes/history.js';
 import { runsPlugin } from '../../hooks/ledger.js';
-import { rankCandidates } from '../../learn/scan.js';
-import { installPlugin } from '../../library/plugin.js';
-import { readLogs } from '../../logs/ingest.js';
-import { conversationsInScope } from '../../logs/scope.js';
+import { scanLogs } from '../../learn/scan.js';
+import { lessonPlaces } from '../../library/lesson-places.js';
+import { isPublished, readLibrary } from '../../library/library.js';
 import type { Context } from '../../store/context.js';
 import { openScratchCopy } from '../../store/database.js';
+import { deleteLessons, listLessons } from '../../store/lessons.js';
 import { listProposals } from '../../store/proposals.js';
 import type { Settings } from '../../store/settings/schema.js';
-import { forgetSurveyed } from '../../store/survey.js';
-import { writeSkills } from '../../write/write-skills.js';
-import { callsIn } from './calls.js';
-import { type Given, giveHints, giveLessons } from './deliver.js';
-import { type Score, scoreOf } from './score.js';
+import { runNight } from '../night/night.js';
+import { deliver, type Given } from './deliver.js';
+import { type Moment, momentsIn } from './moments.js';
+import { type ReplayScore, scoreOf, type Walked } from './score.js';
 
-export interface Replay extends Score {
+export interface Replay extends ReplayScore {
   /** How many it learned from before the first trial, and how many it was tried on. */
   conversations: { learned: number; tried: number };
   /** When the second half begins. */
@@ -42,18 +40,27 @@ export async function replay(
   let scratch: Context | undefined;
   try {
     scratch = scratchContext(real, settings, folder);
-    await readLogs(scratch);
-    const all = conversationsInScope(scratch);
-    // What a model found in the whole of the logs would be knowledge of the future.
-    forgetSurveyed(
+    await scanLogs(scratch);
+    const { conversations: all, lessons: mistakes } = readHistory(scratch);
+    // What was learned from the whole of the logs would be knowledge of the future.
+    deleteLessons(
       scratch.db,
-      all.map(({ id }) => id),
+      mistakes.map(({ id }) => id),
     );
     const learned = Math.ceil(all.length / 2);
     const tried = all.slice(learned).filter(runsPlugin);
-    const { given, nights } = await walk(scratch, tried, nightAfter);
-    const score = await scoreOf(scratch, all, tried, given);
-    return { ...score, conversations: { learned, tried: tried.length }, from: tried[0]?.startedAt, nights };
+    const moments = await momentsIn(scratch, tried);
+    const nights = nightsAmong(
+      moments.map(({ at }) => at),
+      nightAfter,
+    );
+    const score = scoreOf(mistakes, await walk(scratch, moments, nights));
+    return {
+      ...score,
+      conversations: { learned, tried: tried.length },
+      from: tried[0]?.startedAt,
+      nights: nights.length,
+    };
   } finally {
     scratch?.close();
     rmSync(folder, { recursive: true, force: true });
@@ -69,7 +76,7 @@ function scratchContext(real: Context, settings: Settings, folder: string): Cont
   return {
     env,
     paths: { ...state, ...libraryPaths(state, { library: join(folder, 'auto') }), replaces },
-    settings: { ...settings, hooks: { lessons: true, hints: true, news: false } },
+    settings: { ...settings, hooks: { ...settings.hooks, lessons: true, hints: true, news: false } },
     db,
     dryRun: false,
     logs: real.logs,
@@ -80,34 +87,20 @@ function scratchContext(real: Context, settings: Settings, folder: string): Cont
   };
 }
 
-async function walk(
-  scratch: Context,
-  tried: Conversation[],
-  nightAfter: (at: number) => number,
-): Promise<{ given: Given[]; nights: number }> {
-  const calls = await callsIn(scratch, tried);
-  const times = [...tried.map(({ startedAt }) => startedAt), ...calls.map(({ step }) => step.at)];
-  const nights = nightsAmong(
-    times.sort((a, b) => a - b),
-    nightAfter,
-  );
+async function walk(scratch: Context, moments: Moment[], nights: number[]): Promise<Walked> {
   const given: Given[] = [];
+  const answered = new Set<Moment>();
   for (const [index, night] of nights.entries()) {
     scratch.reporter.progress(`Replaying ${isoDate(night)}, night ${index + 1} of ${nights.length}`);
     await learn({ ...scratch, asOf: night, now: () => night, reporter: { say: () => {}, progress: () => {} } });
-    const isNext = (at: number): boolean => at > night && at <= (nights[index + 1] ?? Infinity);
-    given.push(
-      ...giveLessons(
-        scratch,
-        tried.filter(({ startedAt }) => isNext(startedAt)),
-      ),
-      ...giveHints(
-        scratch,
-        calls.filter(({ step }) => isNext(step.at)),
-      ),
-    );
+    const library = readLibrary(scratch);
+    const names = new Set(library.skills.filter(isPublished).map(({ name }) => name));
+    const next = moments.filter(({ at }) => at > night && at <= (nights[index + 1] ?? Infinity));
+    given.push(...deliver(scratch, library, next));
+    for (const moment of next) if (moment.step?.kind === 'skill' && names.has(moment.step.name)) answered.add(moment);
   }
-  return { given, nights: nights.length };
+  await scanLogs(scratch);
+  return { moments, given, answered, learned: listLessons(scratch.db), places: lessonPlaces(scratch) };
 }
 
 /** One just before the first time, and then the last scheduled one before each further spell of work. */
@@ -126,19 +119,14 @@ function nightsAmong(times: number[], nightAfter: (at: number) => number): numbe
 
 /** A night with the offline writer, and a person who says yes to whatever is not risky. */
 async function learn(night: Context): Promise<void> {
-  const { candidates, jobs } = await rankCandidates(night);
-  tendLessons(night, candidates);
-  const { written } = await writeSkills(night, jobs);
-  const safe = written.flatMap((one) => (one.status === 'waiting' && !one.isRisky ? one.name : []));
-  if (safe.length > 0) {
-    await acceptDrafts(night);
-    const revisions = listProposals(night.db, night.paths.library).filter(
-      ({ state, kind, skills: [name = ''] }) => state === 'open' && kind === 'revision' && safe.includes(name),
-    );
-    await decide(
-      night,
-      revisions.map(({ id }) => ({ id, verdict: 'accept' })),
-    );
-  }
-  await installPlugin(night);
+  await runNight(night, { writer: 'offline' });
+  await acceptDrafts(night);
+  // A risky lesson waits alone, in a proposal of another kind.
+  const additions = listProposals(night.db, night.paths.library).filter(
+    ({ state, kind, action }) => state === 'open' && kind === 'revision' && action.do === 'add-lessons',
+  );
+  await decide(
+    night,
+    additions.map(({ id }) => ({ id, verdict: 'accept' })),
+  );
 }

@@ -1,116 +1,124 @@
 import { groupBy, sum } from '../../common/collections.js';
-import type { Conversation } from '../../common/events.js';
-import { prescribedIn, runFinder } from '../../evaluate/outcomes/commands.js';
-import { EARLIER_CONVERSATIONS } from '../../evaluate/outcomes/repeats.js';
-import type { Candidate } from '../../learn/mine/types.js';
-import { rankCandidates } from '../../learn/scan.js';
-import { episodesIn } from '../../logs/load-episodes.js';
-import type { Context } from '../../store/context.js';
-import { Memory } from '../../write/memory.js';
-import type { ToolCall } from './calls.js';
+import type { Lesson, Sighting } from '../../common/lesson.js';
+import { runsCommand } from '../../evaluate/outcomes/observe.js';
+import { helpOf, repeatsOf } from '../../evaluate/repeats.js';
+import { errorMatcher } from '../../hooks/match.js';
+import type { Place } from '../../library/lesson-places.js';
 import type { Given } from './deliver.js';
-import { setbacksIn } from './setbacks.js';
+import type { Moment } from './moments.js';
 
 export interface Counts {
-  /** First hits in a conversation of a failure or correction seen in at least 3 earlier ones. */
   repeats: number;
-  /** Those about which a line was handed over at the start. */
+  /** Those whose call was denied, with the reason. */
+  stopped: number;
+  /** Those of the others that the agent had been told of: at the start, at a request or at an edit. */
   forewarned: number;
-  /** Those of the others that got a hint. */
+  /** Those of the others that it was told of with the error. */
   hinted: number;
   /** Those of the rest that were a call of a missing skill, which by then was published under that name. */
   prevented: number;
 }
 
-export interface Score extends Counts {
-  /** All that were given, also after a forewarning. */
+export interface ReplayScore extends Counts {
+  /** All that were given, whether or not a repeat followed. */
+  stops: number;
+  wrongStops: number;
   hints: number;
   wrongHints: number;
   /** Commonest first. */
-  setbacks: (Counts & { title: string; whyMissed?: string })[];
+  setbacks: (Counts & { id: string; title: string; whyMissed?: string })[];
   hintsGiven: { conversation: string; at: number; after: string; hint: string; wrong?: string }[];
 }
 
-/** Judges what was given by what the whole of the logs show. */
-export async function scoreOf(
-  scratch: Context,
-  all: Conversation[],
-  tried: Conversation[],
-  given: Given[],
-): Promise<Score> {
-  const { candidates } = await rankCandidates(scratch);
-  const memory = new Memory(scratch);
-  const lessonsOf = new Map(candidates.map((one) => [one, new Set(memory.about(one).map(({ then }) => then.id))]));
+export interface Walked {
+  moments: Moment[];
+  given: Given[];
+  /** The calls of a skill that was there by then. */
+  answered: Set<Moment>;
+  /** What the walk learned, with its evidence from the whole of the logs. */
+  learned: Lesson[];
+  places: Map<string, Place>;
+}
+
+/** Judges what was given by the mistakes that the whole of the logs show, which are those that `status` counts. */
+export function scoreOf(mistakes: Lesson[], walked: Walked): ReplayScore {
+  const { moments, given, answered, learned, places } = walked;
+  const tried = new Set(moments.map(({ conversation }) => conversation.id));
+  const calls = new Map(moments.map((moment) => [moment.step?.id, moment]));
   const givenIn = groupBy(given, ({ conversation }) => conversation);
-  const startOf = new Map(tried.map(({ id, startedAt }) => [id, startedAt]));
-
-  const setbacks = setbacksIn(episodesIn(scratch, all), candidates)
-    .map(({ title, candidate, hits }) => {
-      const repeats = hits.slice(EARLIER_CONVERSATIONS).filter(({ conversation }) => startOf.has(conversation));
-      const fates = repeats.map(({ conversation, episode }) => {
-        const own = (givenIn.get(conversation) ?? []).filter(
-          ({ lesson }) => candidate && lessonsOf.get(candidate)?.has(lesson),
-        );
-        if (own.some(({ via }) => via === 'start')) return 'forewarned';
-        if (own.some(({ call }) => call?.episode.id === episode)) return 'hinted';
-        const publishedAt = memory.records.get(candidate?.wantedName ?? '')?.publishedAt ?? Infinity;
-        return publishedAt < (startOf.get(conversation) ?? 0) ? 'prevented' : 'missed';
-      });
-      const count = (fate: string): number => fates.filter((each) => each === fate).length;
-      const counts = {
-        repeats: repeats.length,
-        forewarned: count('forewarned'),
-        hinted: count('hinted'),
-        prevented: count('prevented'),
-      };
-      const wasGiven = given.some(({ lesson }) => candidate && lessonsOf.get(candidate)?.has(lesson));
-      return { title, ...counts, whyMissed: count('missed') > 0 ? whyMissed(candidate, wasGiven, memory) : undefined };
-    })
-    .filter(({ repeats }) => repeats > 0)
-    .sort((a, b) => b.repeats - a.repeats);
-
-  const hintsGiven = given.flatMap(({ conversation, lesson, call, text = '' }) => {
-    if (!call) return [];
-    const { step } = call;
-    const own = candidates.filter((candidate) => lessonsOf.get(candidate)?.has(lesson));
+  const markOf = ({ episode, events }: Sighting): string => events[0] ?? episode;
+  const citing = groupBy(
+    learned.flatMap((lesson) => lesson.evidence.map((sighting) => ({ lesson, mark: markOf(sighting) }))),
+    ({ mark }) => mark,
+  );
+  const setbacks = mistakes.flatMap((mistake) => {
+    const repeats = repeatsOf(mistake).filter(({ conversation }) => tried.has(conversation));
+    const lessonsOn = (hit: Sighting): Lesson[] => (citing.get(markOf(hit)) ?? []).map(({ lesson }) => lesson);
+    const fates = repeats.map((hit) => {
+      const call = calls.get(markOf(hit));
+      const ids = new Set([mistake, ...lessonsOn(hit)].map(({ id }) => id));
+      const inTime = (givenIn.get(hit.conversation) ?? []).filter(
+        ({ lesson, moment }) => ids.has(lesson) && (moment === call || moment.at < (call ?? hit).at),
+      );
+      return helpOf(inTime) ?? (call && answered.has(call) ? 'prevented' : 'missed');
+    });
+    const counts = countsOf((key) => fates.filter((fate) => key === 'repeats' || fate === key).length);
+    const missed = repeats[fates.lastIndexOf('missed')];
+    const { id, title } = mistake;
+    return repeats.length > 0
+      ? { id, title, ...counts, whyMissed: missed && whyMissed(lessonsOn(missed), places) }
+      : [];
+  });
+  const hintsGiven = given.flatMap(({ via, conversation, lesson, moment, text }) => {
+    const { step, at } = moment;
+    if (via !== 'output' || !step) return [];
     const after =
       step.kind === 'command' ? step.command : step.kind === 'edit' ? `Edit ${step.path}` : `Skill ${step.name}`;
-    return { conversation, at: step.at, after, hint: text, wrong: whyWrong(call, text, own) };
+    const wrong = whyWrong(
+      moment,
+      learned.find(({ id }) => id === lesson),
+    );
+    return { conversation, at, after, hint: text, wrong };
   });
-  const total = (key: keyof Counts): number => sum(setbacks.map((one) => one[key]));
+  const stops = given.filter(({ via }) => via === 'stop');
   return {
-    repeats: total('repeats'),
-    forewarned: total('forewarned'),
-    hinted: total('hinted'),
-    prevented: total('prevented'),
+    ...countsOf((key) => sum(setbacks.map((one) => one[key]))),
+    stops: stops.length,
+    wrongStops: stops.filter(({ moment }) => moment.step?.outcome === 'ok').length,
     hints: hintsGiven.length,
     wrongHints: hintsGiven.filter(({ wrong }) => wrong).length,
-    setbacks,
+    setbacks: setbacks.sort((a, b) => b.repeats - a.repeats),
     hintsGiven,
   };
 }
 
-function whyMissed(candidate: Candidate | undefined, wasGiven: boolean, memory: Memory): string {
-  if (!candidate) return 'The logs show no lesson in it.';
-  if (wasGiven) return 'Its line was not yet published, or not among those handed over.';
-  const verdict = memory.about(candidate).at(-1)?.verdict;
-  const record = verdict && memory.recordOf(verdict);
-  if (record)
-    return record.waits ? 'Its draft has a risky step, and waits.' : `No hook gave a line of ${record.name} on it.`;
-  return candidate.whyNot ?? verdict?.reason ?? 'The logs did not show what to do about it in time.';
+function countsOf(count: (key: keyof Counts) => number): Counts {
+  return {
+    repeats: count('repeats'),
+    stopped: count('stopped'),
+    forewarned: count('forewarned'),
+    hinted: count('hinted'),
+    prevented: count('prevented'),
+  };
 }
 
-function whyWrong({ step, episode }: ToolCall, hint: string, candidates: Candidate[]): string | undefined {
-  if (step.outcome !== 'failed') return 'The call had not failed.';
-  const same = candidates.find(({ occurrences }) => occurrences.some((one) => one.episode === episode.id));
-  if (!same) return 'The failure had another cause.';
-  const later = episode.steps.slice(episode.steps.indexOf(step) + 1);
+function whyMissed(lessons: Lesson[], places: Map<string, Place>): string {
+  const states = lessons.map(({ id }) => places.get(id)?.state);
+  if (states.includes('published')) return 'Its lesson was not yet published, or its trigger did not fire.';
+  if (states.includes('waiting')) return 'Its lesson has a risky step, and waits.';
+  return lessons[0]?.hold?.reason ?? 'Counting alone finds no lesson that passes the checks.';
+}
+
+function whyWrong({ step, episode }: Moment, lesson?: Lesson): string | undefined {
+  if (step?.outcome !== 'failed') return 'The call had not failed.';
+  const later = episode?.steps.slice(episode.steps.indexOf(step) + 1) ?? [];
   const edited = later.findIndex(({ kind }) => kind === 'edit');
-  const runs = later.slice(0, edited < 0 ? undefined : edited).flatMap((one) => (one.kind === 'command' ? one : []));
-  const [fix] = prescribedIn(hint).flatMap(runFinder(runs));
-  const needle = same.failure?.needle;
-  const retry =
-    fix && runs.slice(runs.indexOf(fix)).find(({ command }) => step.kind === 'command' && command === step.command);
-  const isFutile = needle && [fix, retry].some((run) => run?.outcome === 'failed' && run.output?.includes(needle));
+  const runs = later.slice(0, edited < 0 ? undefined : edited).filter((one) => one.kind === 'command');
+  const runsCure = runsCommand(lesson?.cure?.commands.at(-1) ?? '');
+  const isRetry = ({ command }: { command: string }): boolean => step.kind === 'command' && command === step.command;
+  const cure = runs.find((run) => runsCure(run.command) && !isRetry(run));
+  const retry = cure && lesson?.cure?.how === 'first' ? runs.slice(runs.indexOf(cure)).find(isRetry) : undefined;
+  const printsError = errorMatcher(lesson?.errors ?? []);
+  const isFutile = [cure, retry].some((run) => run?.outcome === 'failed' && printsError(run.output ?? ''));
   return isFutile ? 'The agent ran that fix, and the error stayed.' : undefined;
 }

@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import { compareText, groupBy, sum, unique } from '../../../common/collections.js';
 import { counted } from '../../../common/text/cut.js';
 import { DAY_MS, isoDate } from '../../../common/time.js';
-import type { Comparison, Trend } from '../../../evaluate/outcomes/types.js';
+import type { Comparison, Trend } from '../../../evaluate/outcomes/comparison.js';
 import { NOT_CAUSE, TRENDS } from '../../../evaluate/outcomes/wording.js';
 import type { Dashboard, RepeatsDay, SkillView } from '../../types.js';
 import { longDate } from '../format.js';

@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { counted } from '../../../common/text/cut.js';
-import type { Rate } from '../../../evaluate/outcomes/types.js';
+import type { Rate } from '../../../evaluate/outcomes/comparison.js';
 import { describeHints, NOT_CAUSE } from '../../../evaluate/outcomes/wording.js';
 import type { Dashboard, SkillView } from '../../types.js';
 import { dollars, longDate, passed } from '../format.js';

@@ -1,8 +1,16 @@
 import { existsSync } from 'node:fs';
 import { HarvestError, messageOf } from '../common/errors.js';
 import { counted } from '../common/text/cut.js';
-import { tendLessons } from '../evaluate/outcomes/tend.js';
-import { rankCandidates } from '../learn/scan.js';
+import { dueMoves, type Move } from '../curate/lifecycle.js';
+import type { Outcome } from '../curate/proposals/decide.js';
+import { applyTickedProposals, rewriteProposals } from '../curate/proposals/inbox.js';
+import { proposeMerges } from '../curate/proposals/merges.js';
+import type { Proposal } from '../curate/proposals/pending.js';
+import { proposeRestoringWanted } from '../curate/recurrence.js';
+import { keepWithinShare, measureRoom, type Room } from '../curate/room.js';
+import { type Stock, takeStock } from '../curate/stock.js';
+import { proposeFixes } from '../evaluate/fixes.js';
+import { recordOutcomes } from '../evaluate/outcomes/record.js';
 import { archiving, markingStale, reviving } from '../library/changes.js';
 import { isFileProblem } from '../library/disk.js';
 import type { Problem } from '../library/folder.js';
@@ -17,15 +25,6 @@ import type { Context } from '../store/context.js';
 import { listConversations } from '../store/conversations.js';
 import type { Change } from '../store/journal.js';
 import { withLock } from '../store/lock.js';
-import { listRecords } from '../store/skills.js';
-import { dueMoves, type Move } from './lifecycle.js';
-import type { Outcome } from './proposals/decide.js';
-import { applyTickedProposals, rewriteProposals } from './proposals/inbox.js';
-import { proposeMerges } from './proposals/merges.js';
-import type { Proposal } from './proposals/pending.js';
-import { proposeRestoringWanted } from './recurrence.js';
-import { keepWithinShare, measureRoom, type Room } from './room.js';
-import { type Stock, takeStock } from './stock.js';
 
 export interface Curation {
   read: ReadSummary;
@@ -54,10 +53,10 @@ export function curate(context: Context, model: Model | undefined, { adopt = fal
     }
     const foreign = !adopt && isForeign(context);
     const applied = await applyTickedProposals(context);
-    if (listRecords(context.db, context.paths.library).length > 0)
-      tendLessons(context, (await rankCandidates(context)).candidates);
+    recordOutcomes(context);
     const { stock, ...weeded } = await withLibrary(context, (commit) => weed(context, commit, foreign));
     if (!foreign) {
+      proposeFixes(context);
       proposeRestoringWanted(context, stock);
       await proposeMerges(context, stock, model);
     }

@@ -1,13 +1,13 @@
-import { BudgetSpent, ModelFailure } from '../model/failure.js';
-import type { Model } from '../model/types.js';
-import type { Context } from '../store/context.js';
-import { addReview, type Failure, listFailures, updateFailure } from '../store/failures.js';
-import { patchFailure } from './patch/patch.js';
-import { type DueReview, dueReviews, MAX_BREAKS } from './reflect/flags.js';
-import { failureHistory } from './reflect/history.js';
-import { reflect } from './reflect/reflect.js';
+import { BudgetSpent, ModelFailure } from '../../model/failure.js';
+import type { Model } from '../../model/types.js';
+import type { Context } from '../../store/context.js';
+import { addReview, type Failure, listFailures, updateFailure } from '../../store/failures.js';
+import { type DueReview, dueReviews, MAX_BREAKS } from '../reflect/flags.js';
+import { failureHistory } from '../reflect/history.js';
+import { reflect } from '../reflect/reflect.js';
+import { patchFailure } from './patch.js';
 
-export interface Mending {
+export interface Patching {
   /** The failures that this run took up, as they stand now. */
   failures: Failure[];
   /** Reviews and patches that are still due. */
@@ -16,18 +16,18 @@ export interface Mending {
   failure?: ModelFailure;
 }
 
-/** The night's turn of the wheel: patches for open failures, then a review and a patch for each skill that is flagged. */
-export async function mendSkills(
+/** The night's work on failures: patches for open failures, then a review and a patch for each skill that is flagged. */
+export async function patchFailingSkills(
   context: Context,
   model: Model | undefined,
-  { failure }: Pick<Mending, 'failure'> = {},
-): Promise<Mending> {
+  { failure }: Pick<Patching, 'failure'> = {},
+): Promise<Patching> {
   if (!model || failure?.stopsRun || !context.settings.prove.patches) return { failures: [], postponed: [] };
-  const mending = await patchFailures(context, listFailures(context.db, context.paths.library), model);
-  for (const due of await dueReviews(context)) {
-    if (isOvertaken(context, due, mending)) continue;
+  const patching = await patchFailures(context, listFailures(context.db, context.paths.library), model);
+  for (const due of dueReviews(context)) {
+    if (isOvertaken(context, due, patching)) continue;
     const { conversation, flag } = due;
-    const found = await attempt(mending, flag.skill, {
+    const found = await attempt(patching, flag.skill, {
       work: () => reflect(context, conversation, model, due),
       onBreak(broke: string): void {
         const review = {
@@ -42,10 +42,10 @@ export async function mendSkills(
         addReview(context.db, context.paths.library, review, []);
       },
     });
-    mending.failures.push(...(found?.failures ?? []).filter(({ state }) => state !== 'open'));
-    await patchFailures(context, found?.failures ?? [], model, mending);
+    patching.failures.push(...(found?.failures ?? []).filter(({ state }) => state !== 'open'));
+    await patchFailures(context, found?.failures ?? [], model, patching);
   }
-  return mending;
+  return patching;
 }
 
 /** Tries to patch those that are open, as far as the limits allow. */
@@ -53,12 +53,12 @@ export async function patchFailures(
   context: Context,
   failures: Failure[],
   model: Model,
-  mending: Mending = { failures: [], postponed: [] },
-): Promise<Mending> {
+  patching: Patching = { failures: [], postponed: [] },
+): Promise<Patching> {
   for (const failure of failures.filter(({ state }) => state === 'open')) {
     // A second proposal would take the place of the first.
     if (waitsForThePerson(context, failure.skill)) continue;
-    mending.failures.push(failure);
+    patching.failures.push(failure);
     context.reporter.progress(`Patching ${failure.skill}`);
     const onBreak = (cause: string): void => {
       failure.breaks = (failure.breaks ?? 0) + 1;
@@ -71,13 +71,13 @@ export async function patchFailures(
       }
       updateFailure(context.db, failure);
     };
-    await attempt(mending, failure.skill ?? '', { work: () => patchFailure(context, failure, model), onBreak });
+    await attempt(patching, failure.skill ?? '', { work: () => patchFailure(context, failure, model), onBreak });
   }
-  return mending;
+  return patching;
 }
 
 /** A flag tells of the skill as it was before this run, and before a patch that is on its way. */
-function isOvertaken(context: Context, { flag }: DueReview, { failures }: Mending): boolean {
+function isOvertaken(context: Context, { flag }: DueReview, { failures }: Patching): boolean {
   const isBusy = failures.some(({ skill, state }) => skill === flag.skill && (state === 'open' || state === 'patched'));
   return isBusy || waitsForThePerson(context, flag.skill);
 }
@@ -88,19 +88,19 @@ function waitsForThePerson(context: Context, name: string | null): boolean {
 
 /** `onBreak` hears of a call that failed by this work's own fault. */
 async function attempt<Result>(
-  mending: Mending,
+  patching: Patching,
   skill: string,
   { work, onBreak }: { work(): Promise<Result>; onBreak(cause: string): void },
 ): Promise<Result | undefined> {
   try {
-    if (mending.failure?.stopsRun) throw new BudgetSpent('The run stopped before its turn.');
+    if (patching.failure?.stopsRun) throw new BudgetSpent('The run stopped before its turn.');
     return await work();
   } catch (error) {
     if (!(error instanceof BudgetSpent || error instanceof ModelFailure)) throw error;
-    if (error instanceof ModelFailure && (error.stopsRun || !mending.failure)) mending.failure = error;
+    if (error instanceof ModelFailure && (error.stopsRun || !patching.failure)) patching.failure = error;
     if (error instanceof ModelFailure && !error.stopsRun) onBreak(error.kind);
     const reason = error instanceof ModelFailure ? `The model call failed (${error.kind}).` : error.message;
-    mending.postponed.push({ skill, reason });
+    patching.postponed.push({ skill, reason });
     return undefined;
   }
 }

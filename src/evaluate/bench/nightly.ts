@@ -23,7 +23,7 @@ const NIGHTLY = 'nightly';
  * Scores the library without a model call, and stores the run if any result has changed. The cases of failures are
  * decided by what the model has already answered, and all other route cases by the lexical router.
  */
-export async function recordStanding(context: Context, modelName = context.settings.model.name): Promise<Changes> {
+export async function recordBenchResults(context: Context, modelName = context.settings.model.name): Promise<Changes> {
   const { db, paths, asOf = END_OF_TIME } = context;
   const series: BenchSeries = {
     skillsFolder: folderKey(paths.library),

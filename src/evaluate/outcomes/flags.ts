@@ -1,0 +1,152 @@
+import { groupBy, uniqueBy } from '../../common/collections.js';
+import type { Lesson, Sighting } from '../../common/lesson.js';
+import { code } from '../../common/markdown.js';
+import { counted } from '../../common/text/cut.js';
+import type { Stock } from '../../curate/stock.js';
+import { runsPlugin } from '../../hooks/ledger.js';
+import type { LibrarySkill } from '../../library/library.js';
+import { loadEpisodes } from '../../logs/load-episodes.js';
+import type { Context } from '../../store/context.js';
+import { listJournal } from '../../store/journal.js';
+import { observedExtents } from '../../store/outcomes.js';
+import type { Use } from '../../store/uses.js';
+import { type History, lessonsBySkill } from './history.js';
+import { runsCommand } from './observe.js';
+
+export interface Flag {
+  /**
+   * `not-loaded`: its situation comes up and it is not loaded. `misloaded`: it is loaded, and none of its work follows.
+   * `broken`: a command of its now fails while something else works.
+   */
+  kind: 'not-loaded' | 'misloaded' | 'broken';
+  skill: string;
+  /** One sentence for the person, with the sample size. */
+  summary: string;
+  /** For `broken`: the lesson's command, and what works in its place. */
+  command?: string;
+  instead?: string;
+  /** One for each conversation that shows it, oldest first. */
+  evidence: Pick<Sighting, 'conversation' | 'episode' | 'at'>[];
+}
+
+export interface BrokenCommand {
+  lesson: Lesson;
+  skill: string;
+  command: string;
+  instead: string;
+  evidence: Sighting[];
+}
+
+/** Once could be a slip in one checkout. */
+const CONVERSATIONS_TO_BREAK = 2;
+const CONVERSATIONS_TO_FLAG = 3;
+const LOADS = new Set(['tool', 'typed', 'read']);
+const SHOWN_IN_EVIDENCE = 4;
+
+/** What is wrong with the published skills, `broken` first. */
+export function flagsOf(context: Context, history: History, stock: Stock): Flag[] {
+  const { db, paths } = context;
+  const broken = uniqueBy(brokenCommands(history), ({ skill, command }) => `${skill} ${command}`).map(
+    ({ lesson: _, ...one }): Flag => {
+      const where = counted(one.evidence.length, 'conversation');
+      const summary = `${code(one.command)} has failed in its last ${where}, and ${code(one.instead)} worked in its place.`;
+      return { kind: 'broken', summary, ...one };
+    },
+  );
+  const rewrites = listJournal(db, paths.library).filter(
+    ({ kind, undone, at }) => (kind === 'revise' || kind === 'merge') && !undone && at <= context.now(),
+  );
+  const observed = observedExtents(db, paths.library);
+  const stated = lessonsBySkill(history);
+  const loading = stock.skills.flatMap((skill) => {
+    const lessons = stated.get(skill.name);
+    // A skill of lessons is told by the hooks, so nobody needs to load it.
+    if (!lessons || skill.kind === 'lessons' || !skill.record?.publishedAt) return [];
+    // What went wrong with an older text is not held against it.
+    const since = rewrites.findLast(({ skills }) => skills.includes(skill.name))?.at ?? 0;
+    const loads = loadsOf(skill, stock);
+    const chosen = loads.filter(
+      ({ via, at, conversation }) => via === 'tool' && at > since && observed.has(conversation),
+    );
+    return [
+      ...notLoaded(skill, situationsOf(skill, lessons, history, since), loads),
+      ...misloaded(context, skill.name, chosen, lessons, history),
+    ];
+  });
+  return [...broken, ...loading];
+}
+
+/** The published commands that have become a pitfall of their own, and have not worked since. */
+export function brokenCommands({ lessons, lines, observationsOf }: History): BrokenCommand[] {
+  const pitfalls = lessons.filter(({ failing, cure }) => failing && cure?.how === 'instead');
+  if (pitfalls.length === 0) return [];
+  return lessons.flatMap((lesson) => {
+    const line = lines.get(lesson.id);
+    if (!line) return [];
+    const { skill } = line;
+    return lesson.commands.flatMap((command, index) => {
+      // A patch or the person may have taken it out.
+      if (!(lesson.kind === 'request' ? skill.body : line.text).includes(command)) return [];
+      const isRun = runsCommand(command);
+      const worked = observationsOf(lesson.id, 'ran').findLast((one) => one.index === index)?.at ?? 0;
+      return pitfalls.flatMap(({ id, project, failing = '', cure, evidence: all }) => {
+        const instead = cure?.commands.join(' && ') ?? '';
+        const isElsewhere = project !== null && project !== lesson.project;
+        const isStated = id === lesson.id || (skill.kind !== 'lessons' && lines.get(id)?.skill === skill);
+        if (isElsewhere || isStated || !isRun(failing) || isRun(instead)) return [];
+        const evidence = firstInEach(all.filter(({ at }) => at > worked));
+        return evidence.length < CONVERSATIONS_TO_BREAK
+          ? []
+          : { lesson, skill: skill.name, command, instead, evidence };
+      });
+    });
+  });
+}
+
+/** One for each conversation, since the skill was published. */
+export function loadsOf(skill: LibrarySkill, stock: Stock): Use[] {
+  const since = skill.record?.publishedAt ?? 0;
+  return firstInEach(stock.usesOf(skill).filter(({ via, at }) => LOADS.has(via) && at > since));
+}
+
+/** Its first showing in each conversation that could load it. A job's situation is not a pitfall on its way. */
+export function situationsOf(skill: LibrarySkill, lessons: Lesson[], history: History, since = 0): Sighting[] {
+  const from = Math.max(since, skill.record?.publishedAt ?? 0);
+  const couldLoad = new Set(
+    history.conversations.flatMap((one) => (runsPlugin(one) && one.startedAt > from ? one.id : [])),
+  );
+  const kinds = groupBy(lessons, ({ kind }) => kind);
+  const leading = (skill.kind !== 'lessons' && (kinds.get('request') ?? kinds.get('workflow'))) || lessons;
+  const sightings = leading.flatMap(({ evidence }) => evidence).filter((one) => couldLoad.has(one.conversation));
+  return firstInEach(sightings.sort((a, b) => a.at - b.at));
+}
+
+export function firstInEach<Item extends { conversation: string }>(items: Item[]): Item[] {
+  return uniqueBy(items, ({ conversation }) => conversation);
+}
+
+function notLoaded({ name, hidden }: LibrarySkill, situations: Sighting[], loads: Use[]): Flag[] {
+  const loadedIn = new Set(loads.map(({ conversation }) => conversation));
+  const missed = situations.filter(({ conversation }) => !loadedIn.has(conversation));
+  if (hidden || missed.length < CONVERSATIONS_TO_FLAG || 2 * missed.length <= situations.length) return [];
+  const summary = `It was not loaded in ${missed.length} of the ${counted(situations.length, 'conversation')} in which its situation came up.`;
+  return [{ kind: 'not-loaded', skill: name, summary, evidence: missed }];
+}
+
+function misloaded(context: Context, skill: string, chosen: Use[], lessons: Lesson[], history: History): Flag[] {
+  const work = lessons.flatMap(({ id, evidence }) => [
+    ...evidence,
+    ...history.observationsOf(id, 'ran'),
+    ...history.observationsOf(id, 'edited'),
+  ]);
+  const atWork = new Set(work.map(({ conversation }) => conversation));
+  const idle = chosen.filter(({ conversation }) => !atWork.has(conversation));
+  if (idle.length < CONVERSATIONS_TO_FLAG || 2 * idle.length < chosen.length) return [];
+  const summary = `None of its work followed in ${idle.length} of the ${counted(chosen.length, 'conversation')} in which the agent loaded it.`;
+  const evidence = idle.map(({ conversation, at }, index) => {
+    // Only the latest are ever shown to a review.
+    const episodes = index < idle.length - SHOWN_IN_EVIDENCE ? [] : loadEpisodes(context, [conversation]);
+    return { conversation, at, episode: episodes.findLast((episode) => episode.at <= at)?.id ?? '' };
+  });
+  return [{ kind: 'misloaded', skill, summary, evidence }];
+}
