@@ -6,7 +6,7 @@ status: healthy problems
 doctor: checks[].name checks[].ok checks[].detail checks[].fix
 curate: stale archived revived hidden proposals[].id proposals[].kind proposals[].skills proposals[].title
   proposals[].reason
---now --writer claude: read published waiting refused postponed left model.calls model.costUsd requests mending.failures
+--now --writer claude: read published waiting refused postponed left model.calls model.costUsd mending.failures
   mending.postponed bench.regressions bench.fixed
 duplicates: pairs[].a pairs[].b pairs[].score pairs[].duplicate pairs[].paths
 bench --offline: cases[].id cases[].kind cases[].skill cases[].split cases[].status cases[].reasons cases[].router
