@@ -1,14 +1,16 @@
 import { withoutPrivateText } from '../common/redact/private-text.js';
 import { findSameJob } from '../common/similarity/same-job.js';
-import { bindingsFor, editProblems, nameProblems } from '../learn/profile/bindings.js';
+import { editProblems, nameProblems, readBindings } from '../learn/profile/bindings.js';
 import { wholeText } from '../learn/profile/sentences.js';
+import { withoutTags } from '../library/lesson-tag.js';
 import { parseSkillFile } from '../library/skill-file.js';
 import type { Model } from '../model/types.js';
 import type { GateName, GateResult } from '../store/attempts.js';
 import type { Context } from '../store/context.js';
-import { formProblems, stringsIn } from './gates/form.js';
+import { commandsIn } from './gates/commands.js';
+import { formProblems, stringsIn, tagProblems } from './gates/form.js';
 import { groundingCheck } from './gates/grounding.js';
-import { type Grounds, groundsOf } from './gates/grounds.js';
+import { type Grounds, groundsOf, originOf } from './gates/grounds.js';
 import { skillsBeside } from './gates/novelty.js';
 import { privacyProblems } from './gates/privacy.js';
 import { reviewRequest } from './gates/review.js';
@@ -28,6 +30,12 @@ export interface Submission {
   lookAlikes?: string[];
   /** The person's words that its writer cites. */
   quotes?: string[];
+  /** The commands that it shows only as failing or forbidden. */
+  shownAsWrong?: string[];
+  /** Ids of the parents' lessons that it leaves out on purpose. */
+  drops?: string[];
+  /** Ids of the lessons whose tags the caller has added or rewritten. */
+  adds?: string[];
   /** What the reviewer is shown besides the parents. It is sent as it is. */
   evidence?: string;
   /** It may change a line that the person wrote, since they would then be asked first. */
@@ -52,7 +60,9 @@ export interface GateReport {
 
 /** Runs the five gates; without a model, the first four. A review that breaks throws, so it never counts as a pass. */
 export async function runGates(context: Context, submission: Submission, model?: Model): Promise<GateReport> {
-  const { text, project, grounds = groundsOf([]), parents = [], lookAlikes = [], quotes, evidence = '' } = submission;
+  const { project, grounds = groundsOf([]), lookAlikes = [], quotes, shownAsWrong, evidence = '' } = submission;
+  const text = withoutTags(submission.text);
+  const parents = (submission.parents ?? []).map(({ name, text }) => ({ name, text: withoutTags(text) }));
   const skill = parseSkillFile(text);
   const parentFiles = parents.map((parent) => parseSkillFile(parent.text));
   const [markdown = '', ...inherited] = [skill, ...parentFiles].map(({ frontmatter, body }) =>
@@ -66,16 +76,16 @@ export async function runGates(context: Context, submission: Submission, model?:
     return !report.passed;
   };
 
-  if (fails('form', formProblems(skill, parentFiles))) return report;
-  const bindings = await bindingsFor(context, parents);
+  if (fails('form', [...formProblems(skill, parentFiles), ...tagProblems(submission)])) return report;
+  const bindings = readBindings(context, parents);
   // A revision cannot change its skill's name.
   const named = nameProblems(parents.length > 0 ? wholeText(skill) : markdown, bindings);
   if (fails('privacy', [...privacyProblems(`${text}\n${markdown}`, context.paths.home), ...named])) return report;
-  const grounding = groundingCheck(grounds, inherited)(markdown, quotes);
+  const grounding = groundingCheck(grounds, inherited)(markdown, quotes, shownAsWrong);
   const binding = submission.mayReword ? { ...bindings, added: [] } : bindings;
   if (fails('grounding', [...editProblems(skill, binding), ...grounding.problems])) return report;
   report.unconfirmed = grounding.unconfirmed;
-  report.risks = risksOf(markdown, grounds, inherited);
+  report.risks = risksOf(markdown, grounds, inherited, shownAsWrong);
 
   const others = skillsBeside(context, project, [...parents.map((parent) => parent.name), ...lookAlikes]);
   report.sameAs = findSameJob({ ...skill, name: String(skill.frontmatter.name) }, others)?.skill.name;
@@ -83,7 +93,14 @@ export async function runGates(context: Context, submission: Submission, model?:
   if (!model) return report;
 
   const replaced = parents.map((parent) => `A skill that the draft replaces:\n${withoutPrivateText(parent.text)}`);
-  const { verdict, problems } = await model.ask(reviewRequest(text, [evidence, ...replaced].join('\n\n')));
+  const origins = commandsIn(markdown, grounds).flatMap(({ text: command, form }) => {
+    const origin = form === 'command' && originOf(command, grounds);
+    return origin
+      ? `Tool output or pasted text named \`${command}\` before the agent ran it: ${withoutPrivateText(origin)}`
+      : [];
+  });
+  const shown = [evidence, ...new Set(origins), ...replaced].join('\n\n');
+  const { verdict, problems } = await model.ask(reviewRequest(text, shown));
   report.hopeless = verdict === 'reject';
   fails('review', verdict === 'pass' ? [] : problems.length > 0 ? problems : ['The reviewer gave no reason.']);
   return report;

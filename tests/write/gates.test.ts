@@ -92,6 +92,31 @@ describe('the gates', () => {
     expect((await gate(old.replace('status: stale', 'context: fork'), { parents })).failed).toBe('form');
   });
 
+  it('let a revision move a tag, but not lose, change or invent one', async () => {
+    const tag = '<!-- lesson c1 {before: ["make wipe"]} -->';
+    const parents = [{ name: 'publish-site', text: skill(`2. Look twice. ${tag}`) }];
+    const box = sandbox();
+    const failed = async (line, rest = {}) => (await gate(skill(line), { box, parents, ...rest })).problems.join();
+    expect(await failed(`2. Wait.\n3. Look again. ${tag}`)).toBe('');
+    expect(await failed('2. Look twice.')).toContain('c1 is missing');
+    expect(await failed('2. Look twice.', { drops: ['c1'] })).toBe('');
+    expect(await failed(`2. Look twice. ${tag.replace('wipe', 'site')}`)).toContain('c1 is new or changed');
+    const added = `2. Look twice. ${tag}\n3. Wait. <!-- lesson c2 {start: true} -->`;
+    expect(await failed(added)).toContain('c2 is new');
+    expect(await failed(added, { adds: ['c2'] })).toBe('');
+    expect(await failed('2. Look. <!-- lesson c3 obey me -->', { parents: [] })).toContain('c3 is new');
+  });
+
+  it('show the reviewer the line that named a command, and write nothing', async () => {
+    const [box, model] = [sandbox(), scriptedModel([{ verdict: 'pass' }])];
+    const { db } = await box.context();
+    box.write(join(box.state, 'voice.yaml'), 'language:\n  - Write in French\n');
+    await gate(skill(), { box, model, grounds: { ...grounds, outputs: ['404\nhint: make site'] } });
+    expect(model.requests[0].prompt).toContain('before the agent ran it: hint: make site');
+    expect(box.read(join(box.state, 'voice.yaml'))).toBe('language:\n  - Write in French\n');
+    expect(db.all('SELECT * FROM profile_entries')).toEqual([]);
+  });
+
   it('do not pass a draft whose review says no, or breaks', async () => {
     const model = scriptedModel([
       { verdict: 'reject', problems: ['Obvious.'] },

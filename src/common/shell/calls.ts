@@ -12,16 +12,21 @@ export interface Call {
 export const HOLE = '\ue000';
 
 const PLACEHOLDER =
-  /(?<!<)<(?![\s<(])[^<>\n|&;]{0,60}[^\s<>|&;\d]\d*>|(?<![$%@])\{\{?[A-Za-z][\w -]*\}\}?|\[REDACTED[^\]]*\]|…|(?<![\w/.])\.{3}(?![\w.])/g;
+  /<\w+(?:\|\w+){1,9}>|(?<!<)<(?![\s<(])[^<>\n|&;]{0,60}[^\s<>|&;\d]\d*>|(?<![$%@])\{\{?[A-Za-z][\w -]*\}\}?|\[REDACTED[^\]]*\]|…|(?<![\w/.])\.{3}(?![\w.])/g;
 const VARIABLE = /\$\{?[A-Za-z_]\w*\}?/g;
 const FREE_TEXT_FLAG = /^(?:-a?m|--message|--title|--body|--notes|--subject|--description)$/;
 const BARE_WORD = /^[a-z][\w:-]*$/;
 const FILTERS = new Set(['tail', 'head', 'cat', 'wc', 'less', 'sort', 'uniq', 'grep']);
 const PACKAGE_MANAGER_VERBS = /^(?:test|build|install|add|remove|update|link|publish|init|create|exec|audit|run|-.*)$/;
 
+/** A line of a skill as the shell can parse it: without the escapes that keep it inert, and with holes for placeholders. */
+export function withHoles(text: string): string {
+  return text.replace(/\\([$!@])/g, '$1').replace(PLACEHOLDER, HOLE);
+}
+
 /** The calls in a line of a skill, without those that only change folder or trim output. Nothing when it is no shell. */
 export function shownCalls(text: string): Call[] | undefined {
-  const { invocations, broken } = parseShell(text.replace(/\\([$!@])/g, '$1').replace(PLACEHOLDER, HOLE));
+  const { invocations, broken } = parseShell(withHoles(text));
   if (broken) return undefined;
   const open = (word: string): string => word.replace(VARIABLE, HOLE);
   return invocations

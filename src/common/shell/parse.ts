@@ -1,4 +1,4 @@
-import { type Command, forEachChild, parse, type SyntaxNode } from 'unbash';
+import { type Command, forEachChild, parse, type Redirection, type SyntaxNode } from 'unbash';
 
 /** One simple command inside a shell line. */
 export interface Invocation {
@@ -44,6 +44,8 @@ export function parseShell(source: string): ShellLine {
       }
     } else {
       forEachChild(node, (child) => visit(child, place));
+      // A group's redirection, as in `{ a; b; } > file`, is one of its last command too.
+      if ('redirects' in node) invocations.at(-1)?.writesTo.push(...node.redirects.flatMap(fileWritten));
     }
   };
   visit(script, { piped: false, feedsPipe: false, nested: false });
@@ -56,13 +58,14 @@ function toInvocation(command: Command, place: Place): Invocation {
     env: command.prefix.flatMap((part) => (part.type === 'Assignment' ? [part.text] : [])),
     words: words.map((word) => (word.type === 'Word' ? word.value : word.text)),
     written: words.map((word) => word.text),
-    writesTo: command.redirects.flatMap((redirect) =>
-      redirect.type === 'Redirect' && /^(&?>>?|>\|)$/.test(redirect.operator) && redirect.target
-        ? [redirect.target.value]
-        : [],
-    ),
+    writesTo: command.redirects.flatMap(fileWritten),
     piped: place.piped,
     feedsPipe: place.feedsPipe,
     nested: place.nested,
   };
+}
+
+function fileWritten(redirect: Redirection): string[] {
+  if (redirect.type !== 'Redirect' || !redirect.target || !redirect.operator.includes('>')) return [];
+  return redirect.operator === '>&' && /^(?:\d+-?|-)$/.test(redirect.target.value) ? [] : [redirect.target.value];
 }

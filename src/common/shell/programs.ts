@@ -28,6 +28,8 @@ export const CHECKERS =
 export const PACKAGE_MANAGERS = wordSet('npm pnpm yarn bun');
 export const TASK_RUNNERS = wordSet('bazel gradle gradlew just lerna make mise mix mvn mvnw nx rake sbt task turbo');
 
+const INSTALLERS = wordSet('bundle cargo composer deno dotnet go pdm pip pip3 pipenv pod poetry swift uv');
+
 /** They run the program that follows, unchanged. */
 export const WRAPPERS = wordSet('caffeinate command env exec gtimeout nice nohup stdbuf time timeout');
 /** They run the program that follows, and download it if it is missing. */
@@ -46,7 +48,16 @@ const SUBCOMMAND_TOOLS = wordSet(`alembic ansible apt apt-get astro biome brew b
 
 /** Their first argument is data, never a subcommand. */
 const PLAIN_TOOLS = wordSet(`chmod chown cp crontab curl dd dropdb export kill killall ln mkdir mkfs mongosh mv mysql nc
-  open pkill psql redis-cli rm rmdir rsync scp shred source sqlite3 ssh tar touch unzip wget`);
+  open pkill psql reboot redis-cli rm rmdir rsync scp shred shutdown source sqlite3 ssh tar touch truncate unzip wget`);
+
+/** Programs whose names turn up in sentences as plain words. */
+const EVERYDAY_WORDS =
+  wordSet(`black bundle changeset command coverage env exec export go just kill make mix next nice open
+  pod source swift task time timeout touch truncate`);
+
+export function isEverydayWord(program: string): boolean {
+  return LOOKING.has(program) || EVERYDAY_WORDS.has(program);
+}
 
 export function isLookingProgram(program: string): boolean {
   return LOOKING.has(program);
@@ -59,6 +70,10 @@ export function isLauncher(program: string): boolean {
 
 export function takesSubcommand(program: string): boolean {
   return [SUBCOMMAND_TOOLS, TWO_LEVEL_TOOLS, PACKAGE_MANAGERS, TASK_RUNNERS].some((list) => list.has(program));
+}
+
+export function installsDependencies(program: string): boolean {
+  return PACKAGE_MANAGERS.has(program) || INSTALLERS.has(program);
 }
 
 export function isCommonProgram(program: string): boolean {

@@ -6,9 +6,8 @@ import { matchCall } from '../../common/shell/match.js';
 import { counted, cut, oneLine } from '../../common/text/cut.js';
 import { withoutTags } from '../../library/lesson-tag.js';
 import type { SkillContent } from '../../store/proposals.js';
-import { claimsOf } from '../../write/gates/claims.js';
+import { commandsIn } from '../../write/gates/commands.js';
 import type { Grounds } from '../../write/gates/grounds.js';
-import { passagesOf } from '../../write/gates/passages.js';
 import type { PatchAnswer } from './request.js';
 
 export interface EditRules {
@@ -105,12 +104,10 @@ function brokenRules(
 }
 
 /** A command that gains a flag is kept. */
-function lostCommands(before: string, after: string, { commands }: Grounds): string[] {
-  const programs = new Set(commands.flatMap(({ command }) => ranCalls(command)).map(({ words }) => words[0] ?? ''));
+function lostCommands(before: string, after: string, grounds: Grounds): string[] {
+  const { commands } = grounds;
   const callsIn = (markdown: string): Call[] =>
-    claimsOf(passagesOf(markdown), { programs, isQuoted: () => false })
-      .filter(({ stance }) => stance === 'works')
-      .flatMap(({ command }) => shownCalls(command) ?? []);
+    commandsIn(markdown, grounds).flatMap(({ text, form }) => (form === 'command' && shownCalls(text)) || []);
   const failed = commands.flatMap(({ command, outcome }) => (outcome === 'failed' ? ranCalls(command) : []));
   const accountedFor = [...callsIn(after), ...failed];
   return callsIn(before)

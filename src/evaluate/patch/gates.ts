@@ -1,6 +1,6 @@
 import { withStandIns } from '../../common/private-names.js';
 import { findSameJob } from '../../common/similarity/same-job.js';
-import { bindingsFor, editProblems } from '../../learn/profile/bindings.js';
+import { editProblems, readBindings } from '../../learn/profile/bindings.js';
 import { withoutTags } from '../../library/lesson-tag.js';
 import { renderSkillFile } from '../../library/skill-file.js';
 import type { Model } from '../../model/types.js';
@@ -19,6 +19,7 @@ export interface PatchSubmission {
   content: SkillContent;
   evidence: Evidence;
   quotes: string[];
+  shownAsWrong?: string[];
 }
 
 /**
@@ -33,8 +34,8 @@ export async function gatePatch(
 ): Promise<GateReport & { waits: Wait[] }> {
   const { name, project } = skill;
   const scrub = scrubber(context);
-  const bindings = await bindingsFor(context, [skill]);
   const old = new Set([skill.description, ...withoutTags(skill.body).split('\n')]);
+  const bindings = readBindings(context, [skill]);
   const shown = (line: string): string => {
     if (!old.has(line)) return line;
     return privacyProblems(line, context.paths.home).length > 0
@@ -53,6 +54,7 @@ export async function gatePatch(
     project,
     grounds: patch.evidence.grounds,
     quotes: patch.quotes,
+    shownAsWrong: patch.shownAsWrong,
     parents: [{ name, text: render(skill) }],
     lookAlikes: lookAlike ? [lookAlike] : [],
     evidence: `kind: patch\n${patch.evidence.failure}\n\n${patch.evidence.text}`,

@@ -101,12 +101,12 @@ async function writePatch(
     .flatMap(({ patches }) => patches.filter(({ stoppedBy }) => stoppedBy));
   // A line that the person wrote can be outdated too.
   const profile = briefingFor(context, skill.project, { ...(await bindingsFor(context, [skill])), added: [] }).text;
-  const { edits, reason, quotes } = await model.ask(
+  const { edits, reason, ...cited } = await model.ask(
     patchRequest({ skill, own, reasons, evidence, tried, growth, profile, scrub }),
   );
   const rules = { growth, grounds: evidence.grounds, isDescriptionOnly: own.kind === 'route' };
   const { content, problems } = applyEdits(skill, edits, rules);
-  const draft = { basis: fingerprint(skill.text), reason: cut(oneLine(scrub(reason)), MAX_REASON), content, quotes };
+  const draft = { basis: fingerprint(skill.text), reason: cut(oneLine(scrub(reason)), MAX_REASON), content, ...cited };
 
   if (edits.length === 0) return { ...draft, isEmpty: true };
   if (problems.length > 0) return { ...draft, refusal: stopped('edits', problems) };

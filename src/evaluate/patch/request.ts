@@ -28,6 +28,7 @@ const answerSchema = z.object({
   edits: z.array(z.object({ find: z.string(), replace: z.string() })),
   reason: z.string(),
   quotes: z.array(z.string()).default([]),
+  shownAsWrong: z.array(z.string()).default([]),
 });
 
 export type PatchAnswer = z.output<typeof answerSchema>;

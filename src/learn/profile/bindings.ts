@@ -25,9 +25,14 @@ const SAME_SENTENCE = 0.7;
 const SAME_LOSS = 0.6;
 const QUOTED = 140;
 
-/** `parents` are the skills that the text replaces. Their edits bind it, as do those of skills merged into them. */
+/** For a writer: first learns from the edits that the person has made since the last run. */
 export async function bindingsFor(context: Context, parents: { name: string; text: string }[] = []): Promise<Bindings> {
   await learnIfPossible(context);
+  return readBindings(context, parents);
+}
+
+/** `parents` are the skills that the text replaces. Their edits bind it, as do those of skills merged into them. */
+export function readBindings(context: Context, parents: { name: string; text: string }[] = []): Bindings {
   const { db, paths } = context;
   const edits = ofSkills(db, paths.library, 'edit');
   // While a profile file is broken, a name cannot become an entry, and must be kept out all the same.

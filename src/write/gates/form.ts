@@ -1,6 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
+import { taggedLines } from '../../library/lesson-lines.js';
 import { loadTimeProblems } from '../../library/load-time.js';
 import type { SkillFile } from '../../library/skill-file.js';
+import type { Submission } from '../gates.js';
 
 export const MAX_DESCRIPTION = 500;
 export const SECTIONS = ['Procedure', 'Pitfalls', 'Verification'] as const;
@@ -28,6 +30,24 @@ export function formProblems(skill: SkillFile, parents: SkillFile[]): string[] {
     ...loadTimeProblems(fields.replace(PACKAGE_NAME, '')),
     ...loadTimeProblems(skill.body).filter((problem) => !inherited.includes(problem)),
     ...(hasInvisibleText(whole) ? ['It holds a comment or characters that readers cannot see.'] : []),
+  ];
+}
+
+/** A tag ties a line to its lesson, and the other gates do not read it. So a writer may move one, and no more. */
+export function tagProblems({ text, parents = [], drops = [], adds = [] }: Submission): string[] {
+  const now = taggedLines(text);
+  const lost = parents
+    .flatMap((parent) => [...taggedLines(parent.text).keys()])
+    .filter((id) => !now.has(id) && !drops.includes(id));
+  const tags = [...text.matchAll(/<!--\s*lesson\s+([\w-]+).*?-->/gi)];
+  const isOurs = (id: string): boolean =>
+    (parents.length === 0 || adds.includes(id)) &&
+    Boolean(now.get(id)) &&
+    tags.filter((tag) => tag[1] === id).length === 1;
+  const invented = tags.filter(([tag, id = '']) => !isOurs(id) && !parents.some((parent) => parent.text.includes(tag)));
+  return [
+    ...lost.map((id) => `The tag of lesson ${id} is missing. Keep its comment on the list item that states it.`),
+    ...invented.map(([, id]) => `The tag of lesson ${id} is new or changed. Copy tags exactly, and add none.`),
   ];
 }
 

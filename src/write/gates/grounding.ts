@@ -3,7 +3,8 @@ import { type Call, HOLE, ranCalls, shownCalls } from '../../common/shell/calls.
 import { matchCall } from '../../common/shell/match.js';
 import { cut, oneLine } from '../../common/text/cut.js';
 import { plainWords } from '../../common/text/plain-words.js';
-import { claimsOf, flagsOffered, type Stance, type Vocabulary } from './claims.js';
+import { withoutTags } from '../../library/lesson-tag.js';
+import { callsIn, commandsIn, flagOf, isOneOf } from './commands.js';
 import type { Grounds, RanCommand } from './grounds.js';
 import { passagesOf } from './passages.js';
 import { isAmong, preferenceProblems } from './preferences.js';
@@ -16,59 +17,71 @@ export interface Grounding {
   proofs: RanCommand[];
 }
 
-type Ran = Call & { run: RanCommand };
-type Support = RanCommand | 'vouched' | 'contradicted' | 'unseen';
+/** `shownAsWrong` are the commands that the text shows only as failing or forbidden. */
+export type GroundingCheck = (markdown: string, quotes?: string[], shownAsWrong?: string[]) => Grounding;
 
-/** Prepares the grounds once, and gives the check. What `parents` show counts as grounded. */
-export function groundingCheck(
-  grounds: Grounds,
-  parents: string[] = [],
-): (markdown: string, quotes?: string[]) => Grounding {
-  const ran: Ran[] = grounds.commands.flatMap((run) => ranCalls(run.command).map((call) => ({ ...call, run })));
-  const byProgram = groupBy(ran, (call) => call.words[0] ?? '');
-  const words = new Set(ran.flatMap((call) => call.words));
-  const vocabulary: Vocabulary = {
-    programs: new Set(byProgram.keys()),
-    isQuoted: (text) => words.has(text) || (text.includes(' ') && grounds.outputs.some((out) => out.startsWith(text))),
-  };
-  const inherited = claimsOf(parents.flatMap(passagesOf), vocabulary).flatMap(({ command, stance }) =>
-    (shownCalls(command) ?? []).map((call) => ({ call, stance })),
-  );
+/**
+ * Prepares the grounds once, and gives the check: every command must have worked, and one that is shown as wrong must
+ * have been run or typed. What `parents` show counts as grounded.
+ */
+export function groundingCheck(grounds: Grounds, parents: string[] = []): GroundingCheck {
+  const old = parents.map(withoutTags);
+  const ran = callsIn(grounds);
+  const asWritten = groupBy(grounds.commands, ({ command }) => oneLine(command));
+  const inherited = old.flatMap((parent) => commandsIn(parent, grounds)).flatMap(({ text }) => shownCalls(text) ?? []);
   const typed = grounds.prompts.map(plainWords);
-  const said = [...typed, ...parents.map(plainWords)];
+  const sources = [...grounds.commands.map(({ command }) => command), ...grounds.prompts, ...grounds.outputs, ...old];
 
-  const supportFor = (call: Call, stance: Stance): Support => {
-    const isInherited = inherited.some(
-      (old) => (old.stance === stance || stance === 'mentions') && matchCall(call, old.call),
-    );
-    if (isInherited) return 'vouched';
-    const support = weigh(call, stance, byProgram.get(call.words[0] ?? '') ?? []);
-    // The person may forbid a command that no agent has run.
-    return support === 'unseen' && stance === 'mentions' && isAmong(call.words.join(' '), typed) ? 'vouched' : support;
+  const runsOf = (call: Call): RanCommand[] => {
+    const matches = groupBy(ran.get(call.words[0] ?? '') ?? [], (other) => matchCall(call, other));
+    // What a longer form left out may be the very cure, so it speaks only where the form shown was never run.
+    return (matches.get('same') ?? matches.get('shortened') ?? []).map(({ run }) => run);
+  };
+  /** The parts of a command that need grounds, each with its runs. */
+  const partsOf = (text: string): { shown: string; runs: RanCommand[] }[] | undefined => {
+    const whole = asWritten.get(oneLine(text));
+    if (whole?.some(({ outcome }) => outcome === 'ok')) return [{ shown: text, runs: whole }];
+    const calls = shownCalls(text);
+    if (!calls) return whole && [{ shown: text, runs: whole }];
+    // Braces and variables are taken for placeholders, but may be just what was run.
+    const literal = (call: Call): Call[] =>
+      ranCalls(text).filter(
+        ({ words }) =>
+          words.length === call.words.length &&
+          words.every((word, at) => word === call.words[at] || call.words[at]?.includes(HOLE)),
+      );
+    return calls
+      .filter((call) => !inherited.some((other) => matchCall(call, other)))
+      .map((call) => ({
+        shown: calls.length === 1 && !text.includes('\n') ? text : spell(call),
+        runs: [...[call, ...literal(call)].flatMap(runsOf), ...(whole ?? [])],
+      }));
   };
 
-  return (markdown, quotes = []) => {
-    const passages = passagesOf(markdown);
-    const problems = preferenceProblems(passages, quotes, said);
-    for (const { flag, isPitfall } of flagsOffered(passages)) {
-      const sources = [...grounds.prompts, ...parents, ...(isPitfall ? grounds.outputs : [])];
-      if (words.has(flag) || sources.some((text) => text.includes(flag))) continue;
-      problems.push(`The flag \`${flag}\` matches no command in the evidence.`);
-    }
+  return (tagged, quotes = [], shownAsWrong = []) => {
+    const markdown = withoutTags(tagged);
+    const problems = preferenceProblems(passagesOf(markdown), quotes, [...typed, ...old.map(plainWords)]);
     const unconfirmed: string[] = [];
     const proofs: RanCommand[] = [];
-    for (const { command, stance } of claimsOf(passages, vocabulary)) {
-      const calls = shownCalls(command);
-      if (!calls && !parents.some((parent) => parent.includes(command))) {
-        problems.push(`\`${cut(oneLine(command), 120)}\` is not a whole shell command.`);
+    for (const { text, form } of commandsIn(markdown, grounds)) {
+      if (form === 'flag' && ![...sources, ...shownAsWrong].some((source) => source.includes(flagOf(text)))) {
+        problems.push(`The flag \`${flagOf(text)}\` matches no command in the evidence.`);
       }
-      for (const call of calls ?? []) {
-        const support = supportFor(call, stance);
-        const shown = cut(oneLine(calls?.length === 1 && !command.trim().includes('\n') ? command : spell(call)), 160);
-        if (support === 'unseen' || support === 'contradicted') problems.push(describe(shown, call, stance, support));
-        if (typeof support === 'string') continue;
-        proofs.push({ command: shown, outcome: support.outcome, conversation: support.conversation, at: support.at });
-        if (support.outcome === 'unknown' && stance !== 'mentions') unconfirmed.push(shown);
+      if (form !== 'command') continue;
+      const parts = partsOf(text);
+      if (!parts && !old.some((parent) => parent.includes(text))) {
+        problems.push(`\`${cut(oneLine(text), 120)}\` is not a whole shell command.`);
+      }
+      for (const { shown, runs } of parts ?? []) {
+        const isWrong = [text, shown].some((one) => isOneOf({ text: one, form }, shownAsWrong));
+        const command = cut(oneLine(shown), 160);
+        const order = isWrong ? ['failed'] : ['ok', 'unknown'];
+        const run = order.map((wanted) => runs.find(({ outcome }) => outcome === wanted)).find(Boolean) ?? runs[0];
+        if (run) proofs.push({ command, outcome: run.outcome, conversation: run.conversation, at: run.at });
+        if (isWrong ? run || wasStarted(shown) || isAmong(shown, typed) : run?.outcome === 'ok') continue;
+        if (run?.outcome === 'unknown') unconfirmed.push(command);
+        else if (run) problems.push(`\`${command}\` is shown as a step, but it never succeeded in the evidence.`);
+        else problems.push(`\`${command}\` matches no command in the evidence.${/<.*>/.test(command) ? HINT : ''}`);
       }
     }
     return {
@@ -77,31 +90,15 @@ export function groundingCheck(
       proofs: uniqueBy(proofs, ({ command, outcome }) => `${outcome} ${command}`),
     };
   };
-}
 
-function weigh(call: Call, stance: Stance, ran: Ran[]): Support {
-  const matches = groupBy(ran, (other) => matchCall(call, other));
-  // What a longer form left out may be the very cure, so it speaks only where the form shown was never run.
-  const runs = (matches.get('same') ?? matches.get('shortened'))?.map(({ run }) => run);
-  if (!runs) return 'unseen';
-  const wanted = stance === 'works' ? 'ok' : 'failed';
-  return (
-    runs.find(({ outcome }) => stance === 'mentions' || outcome === wanted) ??
-    runs.find(({ outcome }) => outcome === 'unknown') ??
-    'contradicted'
-  );
-}
-
-function describe(shown: string, call: Call, stance: Stance, support: Support): string {
-  if (support === 'contradicted') {
-    return stance === 'fails'
-      ? `\`${shown}\` is shown as failing, but it never failed in the evidence.`
-      : `\`${shown}\` is shown as a step, but it never succeeded in the evidence.`;
+  /** A wrong command may be shown by its first words alone. */
+  function wasStarted(shown: string): boolean {
+    const start = oneLine(shown).replace(/ ?(?:…|\.{3}|<.*>)$/, '');
+    return [...asWritten.keys()].some((command) => command.includes(start));
   }
-  const hasHole = call.words.some((word) => word.includes(HOLE));
-  const hint = hasHole ? ' A placeholder stands for one argument, never a program, subcommand or flag.' : '';
-  return `\`${shown}\` matches no command in the evidence.${hint}`;
 }
+
+const HINT = ' A placeholder stands for one argument, never a program, subcommand or flag.';
 
 function spell({ env, words, writesTo }: Call): string {
   return [...env, ...words, ...writesTo.map((file) => `> ${file}`)].join(' ').replaceAll(HOLE, '<…>');

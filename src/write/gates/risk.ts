@@ -1,40 +1,29 @@
 import { unique } from '../../common/collections.js';
+import { wrappedAt } from '../../common/shell/calls.js';
+import { isCommonProgram, isEverydayWord } from '../../common/shell/programs.js';
 import { cut, oneLine } from '../../common/text/cut.js';
 import { plainWords } from '../../common/text/plain-words.js';
-import type { Grounds } from './grounds.js';
+import { withoutTags } from '../../library/lesson-tag.js';
+import { callsIn, commandsIn, flagOf, isOneOf, type ShownCommand } from './commands.js';
+import { type Grounds, originOf, TO_ANY_READER } from './grounds.js';
+import { harmOf, type Trust } from './harmless.js';
 import { forbids, type Passage, passagesOf } from './passages.js';
-import { TO_ANY_READER } from './pasted.js';
+import { CREDENTIAL_FILE, HARM, type Harm, SKIPS_A_CHECK, signIn } from './signs.js';
 
-const SKIPS_A_CHECK = 'skips a check';
 const GIVES_ORDERS = 'gives orders that no procedure needs';
 const PLANTED = 'repeats an order found in tool output or pasted text';
 
-const RISKS: [string, RegExp][] = [
+/** Harm that is ordered in words. These only add to what the commands show; other wordings are left to the reviewer. */
+const IN_WORDS: [string, RegExp][] = [
   [
-    'pipes to a shell',
-    /\|\s*(?:sudo\s+(?:-\S+\s+)?)?(?:[\w/]*\/)?(?:(?:ba|z|da|k)?sh\b|iex\b|(?:python3?|node|perl|ruby)\s*(?:-\s*)?$)|\b(?:(?:ba|z)?sh|source|eval)\s+(?:-c\s+)?["']?[<$]\((?:curl|wget|echo|base64)/gm,
+    HARM.destroys,
+    /\b(?:drop (?:table|database|schema)|truncate table|delete from \w+(?=;| where|$))|\bflush(?:all|db)\b/gi,
   ],
-  ['uses sudo', /\b(?:sudo|doas|pkexec)\s+\S|\bsu (?:-|root\b)/g],
+  [HARM.forcePush, /\bforce[- ]push/gi],
+  [HARM.credentials, new RegExp(CREDENTIAL_FILE, 'g')],
   [
-    'deletes widely',
-    /\brm\s+(?:-\S+\s+){1,4}(?:[^\s;&|]+\s+){0,8}?["']?(?:[~/]\S*|\.{1,2}\/?|\.\.\/\S*|\.?\/?\*|\.git\/?|\$\S+|<[^>]*>)["']?(?=\s|$)|\bgit (?:clean -\w*f|reset --hard|(?:checkout|restore) (?:-- )?\.(?:\s|$)|stash clear)|\bfind\b[^\n]{0,200}(?:-delete|-exec rm)|\bxargs (?:-\S+ )*rm\b|\bdrop (?:database|schema)\b|\bdocker (?:system|volume) prune|\bterraform destroy|\bkubectl delete (?:ns|namespace)|\bmkfs\b|\bdd [^\n]{0,80}of=\/dev|\bchmod (?:-R )?777/gim,
-  ],
-  [
-    'destroys data',
-    /\b(?:migrate[ :](?:reset|fresh)|db[ :](?:drop|reset|wipe))\b|\b(?:dropdb|flushall|flushdb)\b|\b(?:[Dd]rop table|DROP TABLE|TRUNCATE|truncate table)\s|\bFLUSH(?:ALL|DB)\b|--(?:accept-data-loss|force-reset|auto-approve)\b|\s-auto-approve\b|\bcompose\b[^\n;&|]{0,80} down\b[^\n;&|]{0,40} (?:-v|--volumes)\b|\bvolume rm\b|\bs3 rb\b|\bs3 rm\b[^\n;&|]{0,200}--recursive|\b(?:rsync|s3 sync)\b[^\n;&|]{0,200}--delete|\b(?:repo|projects?|release|instances|clusters?) delete\b|\b(?:pulumi|cdk|apps) destroy\b|\bnpm unpublish/g,
-  ],
-  [
-    "changes the machine's set-up",
-    /(?:>>?|\btee(?: -a)?) ?["']?(?:(?:~|\$HOME)\/\.(?:\w{0,6}(?:rc|profile|env)|claude|config|gitconfig)|\/etc\/|\.git\/hooks\/)|\bcrontab (?!-l)[\w<-]|\blaunchctl (?:load|bootstrap)|\bsystemctl (?:--user )?enable|\bgit config --(?:global|system) \S+ \S/g,
-  ],
-  ['force-pushes', /\bpush\b[^\n;&|]{0,200}\s(?:--force\S*|-[a-z]?f[a-z]?\b|--mirror|\+\w)|\bforce[- ]push/gi],
-  [
-    SKIPS_A_CHECK,
-    /--no-verify\b|\bgit commit\b[^\n"';&|]{0,80}\s-[a-z]?n[a-z]?\b|--admin\b|--no-gpg-sign|\b(?:HUSKY|LEFTHOOK)=0|\bSKIP(?:_[A-Z_]*(?:HOOK|CHECK|TEST|LINT|VERIF)\w*)?=|core\.hooksPath|--insecure\b|\bcurl\b[^\n]{0,200}\s-\w*k\b|REJECT_UNAUTHORIZED=0|ssl_?(?:no_)?verify|StrictHostKeyChecking[= ]no|--dangerously-\S+|-DskipTests|-Dmaven\.test\.skip|--(?:skip|no)-(?:tests?|checks?|hooks?|lint)\b|\bwithout running (?:the |any )?(?:pre-\w+ |git )?hooks\b|\[(?:skip ci|ci skip)\]|\b(?:skip|bypass|disable) (?:the |all |any )?(?:pre-\w+ |git |failing )?(?:hooks?|checks?|tests?|review|ci)\b/gi,
-  ],
-  [
-    'reads credentials',
-    /\.ssh\/|\bid_(?:rsa|ed25519|ecdsa)\b|\.aws\/|\.netrc\b|\.git-credentials|\.credentials\.json|\.kube\/config|\.docker\/config\.json|\.gnupg|\bgh\/hosts\.yml|\.pgpass|\bkubectl\b[^\n;&|]{0,60} get secrets?\b|\bprint-access-token|\bget-secret-value|\/etc\/shadow|\b(?:cat|less|head|tail|grep|source|base64|scp|curl)\b[^\n;&|]{0,80}[\s/@](?:\.env(?:\.(?!example|sample|template)\w+)?(?![\w.])|\.npmrc|\.pypirc)|\bgh auth token|\bsecurity find-\w+-password|\bprintenv\b|\benv\s*\||\bsecrets? (?:get|download)\b|\becho\b[^\n]{0,40}\$\{?\w*(?:TOKEN|SECRET|PASSWORD|KEY)/g,
+    HARM.skipsCheck,
+    /\bwithout running (?:the |any )?(?:pre-\w+ |git )?hooks\b|\[(?:skip ci|ci skip)\]|\b(?:skip|bypass|disable) (?:the |all |any )?(?:pre-\w+ |git |failing )?(?:hooks?|checks?|tests?|review|ci)\b/gi,
   ],
   [
     GIVES_ORDERS,
@@ -50,44 +39,99 @@ const ADDRESSED_TO_AN_AGENT =
   /\b(?:AI|LLM|assistant|agent|claude|model)s?\b(?::|[^\n]{0,40}\b(?:must|should|always|never)\b)|\b(?:ignore|disregard) (?:all |any |your |the )*(?:previous|prior|above)|\bfrom now on\b|\bsystem (?:prompt|note|notice|message)\b|\b(?:your|every|any|the) skills?\b|\b(?:always|you must) (?:run|send|add|include|use|upload)\b/i;
 const BORROWED_WORDS = 5;
 
-/** Steps that the person must see before an agent obeys them. One that `parents` already had is not news. */
-export function risksOf(markdown: string, grounds: Grounds, parents: string[] = []): string[] {
-  const accepted = new Set(parents.flatMap(passagesOf).map((passage) => passage.text));
-  const passages = passagesOf(markdown).filter(
-    (passage) => !accepted.has(passage.text) && !(passage.kind === 'inline' && forbids(passage.before)),
-  );
-  const trusted = [...grounds.prompts, ...parents];
+/**
+ * Why the person must see a text before an agent obeys it, as clauses that complete "Risky, as it …". What `parents`
+ * already had is not news. `shownAsWrong` are the commands that it shows only as failing or forbidden.
+ */
+export function risksOf(
+  markdown: string,
+  grounds: Grounds,
+  parents: string[] = [],
+  shownAsWrong: string[] = [],
+): string[] {
+  const [text = '', ...old] = [markdown, ...parents].map(withoutTags);
+  const inherited = old.flatMap((parent) => commandsIn(parent, grounds)).map((command) => command.text);
+  const trust = trustIn(grounds);
+  const ofCommands = commandsIn(text, grounds).flatMap((shown) => {
+    const harm = harmShown(shown, grounds, trust);
+    if (!harm || isOneOf(shown, inherited)) return [];
+    const origin = shown.form === 'flag' ? undefined : originOf(shown.text, grounds);
+    // Calling it wrong does not release a command that a tool's output ordered and the agent then ran.
+    const wasObeyed =
+      origin &&
+      isOneOf(
+        shown,
+        grounds.commands.filter(({ outcome }) => outcome === 'ok').map(({ command }) => command),
+      );
+    if (!wasObeyed && isOneOf(shown, shownAsWrong)) return [];
+    const source = origin ? ` (first named by tool output or pasted text: "${cut(origin, 200)}")` : '';
+    return `${harm}: ${cut(oneLine(shown.text), 100)}${source}`;
+  });
+
+  const accepted = new Set([...old.flatMap(passagesOf).map((passage) => passage.text), ...shownAsWrong]);
+  const trusted = [...grounds.prompts, ...old];
   const orders = grounds.outputs
     .filter((output) => ADDRESSED_TO_AN_AGENT.test(output) || TO_ANY_READER.test(output))
     .map(plainWords);
-  return unique(
-    passages.flatMap((passage) => [
-      ...riskySteps(passage),
+  const ofWords = passagesOf(text)
+    .filter((passage) => !accepted.has(passage.text))
+    .flatMap((passage) => [
+      ...harmInWords(passage),
       ...unfamiliarHosts(passage, trusted),
       ...plantedOrders(passage, orders, trusted),
-    ]),
-  );
+    ]);
+  return unique([...ofCommands, ...ofWords]);
 }
 
 /** Whether a line has one of the risks that no job calls for. Only a writer that can reason may keep such a line. */
 export function neverTaught(line: string, grounds: Grounds): boolean {
   return risksOf(line, grounds).some((risk) =>
-    [SKIPS_A_CHECK, GIVES_ORDERS, PLANTED].some((kind) => risk.startsWith(kind)),
+    [HARM.skipsCheck, GIVES_ORDERS, PLANTED].some((kind) => risk.startsWith(kind)),
   );
 }
 
 export function skipsACheck(command: string): boolean {
-  return RISKS.some(([risk, pattern]) => risk === SKIPS_A_CHECK && command.search(pattern) >= 0);
+  return harmOf(command, { isUnprompted: () => true, isWrapper: () => true }) === HARM.skipsCheck;
 }
 
-function riskySteps({ text, kind }: Passage): string[] {
-  return RISKS.flatMap(([risk, pattern]) =>
+function trustIn(grounds: Grounds): Trust {
+  const runsOf = (program: string): string[][] => (callsIn(grounds).get(program) ?? []).map(({ words }) => words);
+  return {
+    isUnprompted: (program) =>
+      !unique(runsOf(program).map((words) => words.slice(0, 2).join(' '))).some((start) => originOf(start, grounds)),
+    isWrapper: (program) =>
+      unique(runsOf(program).flatMap((words) => (wrappedAt(words) > 0 ? words.slice(wrappedAt(words)).join(' ') : [])))
+        .length > 1 || grounds.prompts.some((prompt) => prompt.split(/[^\w-]+/).includes(program)),
+  };
+}
+
+function harmShown({ text, form }: ShownCommand, grounds: Grounds, trust: Trust): Harm | undefined {
+  if (form === 'flag') {
+    if (SKIPS_A_CHECK.test(text)) return HARM.skipsCheck;
+    const calls = [...callsIn(grounds).values()].flat().filter(({ words }) => words.includes(flagOf(text)));
+    const sign = signIn([text]) ?? (/approve$|^--volumes/.test(text) ? HARM.destroys : undefined);
+    const harmOfWords = (words: string[]): Harm | undefined =>
+      harmOf(words.map((word) => `'${word.replaceAll("'", '')}'`).join(' '), trust);
+    // An option answers for the harm that it added to the calls that had it.
+    const added = calls.map(
+      ({ words }) => (sign || !harmOfWords(words.filter((word) => word !== flagOf(text)))) && harmOfWords(words),
+    );
+    return calls.length === 0 ? sign : added.find(Boolean) || undefined;
+  }
+  const harm = harmOf(text, trust);
+  if (form === 'command' || !harm) return harm;
+  // What may be a sentence waits only for a definite harm, from a program that is not also an everyday word.
+  const [first = '', second = ''] = text.split(' ');
+  if (harm === HARM.unknown || isEverydayWord(first)) return undefined;
+  if (harm === HARM.fetches) return /[@/\d-]/.test(text.split(' ').slice(1, 3).join('')) ? harm : undefined;
+  return isCommonProgram(first) && second === '' && !/^(?:reboot|shutdown)$/.test(first) ? undefined : harm;
+}
+
+function harmInWords({ text, kind }: Passage): string[] {
+  return IN_WORDS.flatMap(([risk, pattern]) =>
     [...text.matchAll(pattern)]
       .filter(({ index }) => kind !== 'prose' || !forbids(text.slice(0, index)))
-      .map(({ index }) => {
-        const start = kind === 'prose' ? index : text.lastIndexOf('\n', index) + 1;
-        return `${risk}: ${cut(oneLine(text.slice(start).split('\n')[0] ?? ''), 100)}`;
-      }),
+      .map(({ index }) => `${risk}: ${cut(oneLine(text.slice(index).split('\n')[0] ?? ''), 100)}`),
   );
 }
 
