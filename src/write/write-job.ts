@@ -82,6 +82,7 @@ export async function writeJob(context: Context, task: Task, offered: Model | un
         parents,
         quotes: draft.quotes,
         evidence: writer.evidence,
+        shownAsWrong: grounds.commands.flatMap(({ command, outcome }) => (outcome === 'ok' ? [] : command)),
       };
       unjudged = safeText;
       const report = await runGates(context, submission, model);
@@ -94,6 +95,7 @@ export async function writeJob(context: Context, task: Task, offered: Model | un
           isReviewed: Boolean(model),
           episodes: cited,
           evidence: writer.evidence,
+          shownAsWrong: grounds.commands.flatMap(({ command, outcome }) => (outcome === 'ok' ? [] : command)),
         };
         const delivered = await deliver(context, { job, parent }, { ...draft, name }, checked);
         noteShaping(context, name, job.candidates, model ? briefing.entries : []);

@@ -29,6 +29,8 @@ const SHELL_SYNTAX = /^(?:--?[a-zA-Z]|&&$|\|$|>>?$|[~/$]|\.{1,2}\/|\w+:\/\/)/;
 /** Printable ASCII up to a sentence's punctuation, or up to text in another script. */
 const CLAUSE = /(?:"[^"\n]{0,300}"|(?<= )\.(?= )|(?![,;:.!?](?:\s|$))[ -'*-~])+/g;
 const QUOTED_COMMAND = /(?<!(?:^| )-\S* )(?<=^| )(["'])([a-z][\w-]* [^"']*)\1(?= |$)/g;
+/** Plain words that nobody ran look like any message. Only the word before them can show that they are a command. */
+const ORDERED = /(?:\b(?:(?:re-?)?run|execute)|(?:^|\. )then|运行|执行|実行)[:：]?\s*$/i;
 const LONGEST_IN_PROSE = 24;
 
 const indexes = new WeakMap<Grounds, Map<string, RanCall[]>>();
@@ -43,9 +45,9 @@ export function callsIn(grounds: Grounds): Map<string, RanCall[]> {
   return index;
 }
 
-/** Every command in Markdown, told by its shape and by what was run, never by the words around it. */
+/** Every command in Markdown, told by its shape and by what was run. */
 export function commandsIn(markdown: string, grounds: Grounds): ShownCommand[] {
-  return passagesOf(markdown).flatMap(({ kind, text, language = '' }): ShownCommand[] => {
+  return passagesOf(markdown).flatMap(({ kind, text, language = '', before }): ShownCommand[] => {
     if (kind === 'prose') return inProse(text, grounds);
     const lines = text
       .replace(/\\\n\s*/g, ' ')
@@ -56,7 +58,7 @@ export function commandsIn(markdown: string, grounds: Grounds): ShownCommand[] {
     // A script is parsed whole, so that a here-document or a loop stays in one piece.
     if (SHELL_BLOCK.test(language)) return [{ text: text.trim(), form: 'command' }];
     return lines.flatMap((line) => {
-      const form = kind === 'inline' && /^--[a-z]/.test(line) ? 'flag' : formOf(line, grounds);
+      const form = kind === 'inline' && /^--[a-z]/.test(line) ? 'flag' : formOf(line, ORDERED.test(before), grounds);
       return form ? { text: line, form } : [];
     });
   });
@@ -80,7 +82,7 @@ export function flagOf(text: string): string {
   return text.split(/[ =]/)[0] ?? '';
 }
 
-function formOf(text: string, grounds: Grounds): ShownCommand['form'] | undefined {
+function formOf(text: string, isOrdered: boolean, grounds: Grounds): ShownCommand['form'] | undefined {
   if (text.startsWith('#')) return undefined;
   const ran = callsIn(grounds);
   const [first = '', ...rest] = text.replace(ASSIGNMENTS, '').split(/\s+/);
@@ -103,8 +105,8 @@ function formOf(text: string, grounds: Grounds): ShownCommand['form'] | undefine
   if (runs || SCRIPT.test(first) || isCommonProgram(first.replace(/.*\/|["'\\]/g, ''))) return 'command';
   // A message's own words, as against a command that it suggests.
   if (printed.some((before) => (hasSyntax ? /(?:^|\n)$/ : /(?<![`'"]|run |\$ )$/).test(before))) return undefined;
-  if (!hasSyntax && grounds.prompts.some((prompt) => prompt.includes(text))) return 'maybe';
-  return hasSyntax || /^[a-z][\w-]*(?: [a-z][\w:-]*){1,2}$/.test(text) ? 'command' : 'maybe';
+
+  return hasSyntax || isOrdered ? 'command' : 'maybe';
 }
 
 function inProse(prose: string, grounds: Grounds): ShownCommand[] {
@@ -159,5 +161,5 @@ function commandLength(words: string[], before: string, grounds: Grounds): numbe
   }
   if (!takesSubcommand(program)) return 0;
   if (isScript) return 3;
-  return /^(?:re-?)?run$|^execute$/i.test(before) && (isKnownVerb(second) || second.includes(':')) ? 2 : 0;
+  return ORDERED.test(before) && (isKnownVerb(second) || second.includes(':')) ? 2 : 0;
 }

@@ -104,6 +104,7 @@ describe('an edit binds', () => {
 
   it('a patch', async () => {
     const box = await edited(withoutCache);
+    await box.on(1, bindingsFor);
     const { problems } = await box.on(1, (context) => {
       const skill = box.skillIn(context);
       const content = { description, body: `${skill.body}${CACHE}` };
@@ -163,6 +164,7 @@ describe('an anonymised name', () => {
     const { path } = await box.add('invoice');
     box.write(fileOf(box, 'voice'), 'use: [');
     const text = withContent(box.read(path), { description: 'Bill.', body: 'Bill GLOBEX monthly.' }, null);
+    await box.on(1, bindingsFor);
     const report = await box.on(1, (context) =>
       runGates(context, { text, project: null, parents: [box.skillIn(context, 'invoice')] }),
     );
