@@ -19,7 +19,7 @@ export interface PromptEvent extends BaseEvent {
   text: string;
   /** The heading of a plan that the harness sent in the person's place. */
   topic?: string;
-  /** Typed during a turn and known only from the queue's records: mined, but not counted among the log's prompts. */
+  /** Typed during a turn, into the queue or as the answer to a question: mined, but not counted among the log's prompts. */
   queued?: boolean;
   /** The end of what the agent had just said or offered. */
   answers?: string;
@@ -45,6 +45,8 @@ export interface CommandEvent extends BaseEvent {
   chatter?: string[];
   /** Lines that look like errors, printed by a call that passed. */
   warnings?: string;
+  /** The line of an earlier tool result that spelled it out before the agent first ran it. */
+  suggestedBy?: string;
   /** The repository that it pushed to, as `host/owner/name`. */
   remote?: string;
 }
@@ -119,6 +121,8 @@ export interface Episode {
   request: string;
   /** The heading of the plan that the work follows. */
   topic?: string;
+  /** The end of what the agent had just said or offered. */
+  answers?: string;
   steps: Step[];
   reply?: string;
 }

@@ -1,23 +1,24 @@
-import type { Conversation, Episode, LogEvent } from '../common/events.js';
+import type { Conversation, Episode, LogEvent, PromptEvent } from '../common/events.js';
 
-const GO_AHEAD =
-  /^(?:(?:y|yes|yep|yeah|ok|okay|sure|go|go on|go ahead|continue|proceed|retry|try again|do it|please|ja|oui|s[ií]|好的?|是的?|可以|继续|繼續|はい|続けて|お願いします|\d)[\s,.!，。！]*){1,3}$/i;
+/** In UTF-8 bytes, by which two words are about as long in any script. */
+const GO_AHEAD_BYTES = 18;
 const RETYPED_PREFIX = 20;
 
 /** Splits a conversation at each request. A bare go-ahead is no request, so the work after it belongs to the last one. */
 export function episodesOf({ id: conversation, project }: Conversation, events: LogEvent[]): Episode[] {
   const episodes: Episode[] = [];
-  const begin = ({ id, at }: LogEvent, request: string, topic?: string): Episode => {
-    const episode: Episode = { id, conversation, project, at, request, topic, steps: [] };
+  const begin = (event: LogEvent, request: string): Episode => {
+    const { topic, answers } = event.kind === 'prompt' ? event : { topic: undefined, answers: undefined };
+    const episode: Episode = { id: event.id, conversation, project, at: event.at, request, topic, answers, steps: [] };
     episodes.push(episode);
     return episode;
   };
   for (const event of events) {
     const current = episodes.at(-1);
     if (event.kind === 'prompt') {
-      if (current && GO_AHEAD.test(event.text)) continue;
+      if (current && isGoAhead(event)) continue;
       if (current && isRetyped(current, event.text)) current.request = event.text;
-      else begin(event, event.text, event.topic);
+      else begin(event, event.text);
     } else if (event.kind === 'reply') {
       if (current) current.reply = event.text;
     } else if (event.kind === 'skill' && event.via === 'typed') {
@@ -28,6 +29,13 @@ export function episodesOf({ id: conversation, project }: Conversation, events: 
     }
   }
   return episodes;
+}
+
+/** A word or two in answer to a question, or a bare number or letter. A short reply to anything else may be a request. */
+function isGoAhead({ text, answers = '' }: PromptEvent): boolean {
+  if (/^(?:\d+|[a-z])\W*$/i.test(text)) return true;
+  const isShort = text !== '' && Buffer.byteLength(text) <= GO_AHEAD_BYTES && text.split(/\s+/).length <= 2;
+  return isShort && /[?？؟][^\p{L}\p{N}]*$/u.test(answers);
 }
 
 /** People interrupt at once and send the same request again, mended. */

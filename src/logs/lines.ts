@@ -8,8 +8,8 @@ const shared = Buffer.allocUnsafeSlow(2 ** 20);
 export interface LinesRead {
   /** Just past the last whole line, which is where the next read starts. */
   offset: number;
-  /** Lines of `MAX_LINE_BYTES` or more, which are passed over without being held. */
-  oversized: number;
+  /** Where the lines of `MAX_LINE_BYTES` or more begin, which are passed over without being held. */
+  oversized: number[];
 }
 
 /**
@@ -23,7 +23,7 @@ export function readLines(
   isWhole: (tail: Buffer) => boolean = () => false,
 ): LinesRead {
   const fd = openSync(path, 'r');
-  const result: LinesRead = { offset: start, oversized: 0 };
+  const result: LinesRead = { offset: start, oversized: [] };
   try {
     for (;;) {
       const chunk = shared.subarray(0, readSync(fd, shared, 0, shared.length, result.offset));
@@ -40,7 +40,7 @@ export function readLines(
       const { length, ended } = isLong ? measureLine(fd, result.offset) : { length: chunk.length - from, ended: false };
       if (length >= MAX_LINE_BYTES) {
         if (!ended) return result;
-        result.oversized++;
+        result.oversized.push(result.offset);
       } else {
         const line = isLong ? readRange(fd, result.offset, length) : chunk.subarray(from);
         if (!ended && (length === 0 || !isWhole(line))) return result;

@@ -1,4 +1,5 @@
 import type { Outcome, SkillEvent } from '../common/events.js';
+import type { Judged } from '../common/shell/output.js';
 
 /** One log format. A reader reports what a file holds, raw; redaction, cutting and counting happen after it. */
 export interface LogReader<Cursor = unknown> {
@@ -61,14 +62,17 @@ interface RawBase {
   bySubagent?: boolean;
   /** Reads and searches made since the event before. */
   searches?: number;
+  /** On a call that failed: what the agent said next. */
+  diagnosis?: string;
 }
 
 export type RawEvent = RawBase &
+  // `said` is what the agent had last said, and `did` the call that it had made or offered since.
   (
-    | { kind: 'prompt'; text: string; queued?: boolean }
+    | { kind: 'prompt'; text: string; queued?: boolean; said?: string; did?: string }
     | { kind: 'reply'; text: string }
-    // `outcome` is what the exit status says; the output is judged later.
-    | { kind: 'command'; command: string; outcome: Outcome; output?: string }
+    // `outcome` is what the exit status says, and `judged` what the output shows.
+    | { kind: 'command'; command: string; outcome: Outcome; output?: string; judged: Judged; suggestedBy?: string }
     | { kind: 'edit'; path: string; outcome: Outcome; output?: string; created?: boolean }
     | {
         kind: 'skill';

@@ -2,7 +2,6 @@ import type { LogEvent } from '../common/events.js';
 import { remoteIn } from '../common/git.js';
 import { redact } from '../common/redact/redact.js';
 import { errorShape, markOf } from '../common/shell/error-lines.js';
-import { judgeOutput } from '../common/shell/output.js';
 import { cut, oneLine } from '../common/text/cut.js';
 import { digest } from '../common/text/hash.js';
 import type { RawEvent } from './reader.js';
@@ -13,9 +12,15 @@ const PROMPT_HEAD = 600;
 // A standing request is often the last sentence of a long prompt.
 const PROMPT_TAIL = 250;
 const REPLY = 280;
+const DIAGNOSIS = 300;
+const ANSWERS = 200;
+const OFFERED_CALL = 120;
+const WARNINGS = 2;
 const COMMAND = 1200;
 const HEREDOC_BODY = 120;
 const LINE = 180;
+// A linter names its rule last.
+const LINE_TAIL = 60;
 const NAME = 300;
 
 type Details<Event = LogEvent> = Event extends unknown ? Omit<Event, 'id' | 'at'> : never;
@@ -35,6 +40,7 @@ export function sanitise(raw: RawEvent, place: Place): LogEvent | undefined {
     at: Math.floor(at),
     bySubagent: bySubagent || undefined,
     searches: searches || undefined,
+    diagnosis: raw.diagnosis && opening(raw.diagnosis, DIAGNOSIS, place),
   };
   return Object.assign(base, details);
 }
@@ -46,23 +52,31 @@ function detailsOf(raw: RawEvent, place: Place): Details | undefined {
       if (command) return detailsOf({ ...raw, kind: 'skill', via: 'typed', outcome: 'ok', ...command }, place);
       if (raw.bySubagent || !(typed || topic)) return undefined;
       const text = detached(headAndTail(clean(typed, place)));
-      return { kind: 'prompt', text, topic: short(topic, LINE, place), queued: raw.queued };
+      return {
+        kind: 'prompt',
+        text,
+        topic: short(topic, LINE, place),
+        queued: raw.queued,
+        answers: answersOf(raw, place),
+      };
     }
     case 'reply': {
-      const text = oneLine(clean(firstLines(raw.text.trimStart(), 2 * REPLY), place));
-      return text ? { kind: 'reply', text: detached(cut(text, REPLY)) } : undefined;
+      const text = opening(raw.text, REPLY, place);
+      return text ? { kind: 'reply', text } : undefined;
     }
     case 'command': {
       const command = cut(shortenHeredocs(clean(raw.command.trim(), place)), COMMAND);
-      const { outcome, masked, lines, chatter } = judgeOutput(command, raw.outcome, raw.output ?? '');
-      const marks = chatter.map((line) => markOf(errorShape(cut(clean(line, place), LINE))));
+      const { outcome, masked, lines, warnings } = raw.judged;
+      const marks = warnings.map((line) => markOf(errorShape(keptLines([line], place) ?? '')));
       return {
         kind: 'command',
         command,
         cwd: raw.cwd === place.root ? undefined : short(raw.cwd, NAME, place),
         outcome,
         masked: masked || undefined,
-        output: lines.map((line) => short(line, LINE, place)).join('\n') || undefined,
+        output: keptLines(lines, place),
+        warnings: keptLines(warnings.slice(0, WARNINGS), place),
+        suggestedBy: raw.suggestedBy && suggestionOf(raw.suggestedBy, command, place),
         chatter: marks.length > 0 ? marks : undefined,
         remote: short(remoteIn(command, raw.output ?? ''), NAME, place),
       };
@@ -106,10 +120,39 @@ function detached(text: string): string {
   return Buffer.from(text).toString();
 }
 
-/** At least `length` characters, up to a blank line, which no secret spans but a key block, and half of that is known. */
-function firstLines(text: string, length: number): string {
-  const end = text.indexOf('\n\n', length);
-  return end < 0 ? text : text.slice(0, end);
+/** Redacts up to a blank line, which no secret spans but a key block, and half of that is known. */
+function opening(whole: string, limit: number, place: Place): string {
+  const text = whole.trimStart();
+  const end = text.indexOf('\n\n', 2 * limit);
+  return detached(cut(oneLine(clean(end < 0 ? text : text.slice(0, end), place)), limit));
+}
+
+function ending(text: string, length: number): string {
+  return text.length <= length ? text : `…${text.slice(1 - length).replace(/^[\udc00-\udfff]/, '')}`;
+}
+
+function answersOf({ said = '', did }: { said?: string; did?: string }, place: Place): string | undefined {
+  const call = did ? ` [${opening(did, OFFERED_CALL, place)}]` : '';
+  const start = said.includes('-----') ? 0 : said.lastIndexOf('\n\n', said.length - 2 * ANSWERS) + 1;
+  return detached((ending(oneLine(clean(said.slice(start), place)), ANSWERS - call.length) + call).trim()) || undefined;
+}
+
+function keptLines(lines: string[], place: Place): string | undefined {
+  const kept = lines.map((whole) => {
+    const line = oneLine(clean(whole, place))
+      // MSBuild ends each line with the project, and a long path before the message would crowd it out.
+      .replace(/ \[[^\s[\]]+proj(?:::[^\s\]]+)?\]$/, '')
+      .replace(/^[^\s:(]{30,}([/\\][^\s:(/\\]+[:(]\d)/, '…$1');
+    return line.length <= LINE + LINE_TAIL ? line : cut(line, LINE) + ending(line, LINE_TAIL).slice(1);
+  });
+  return detached(kept.join('\n')) || undefined;
+}
+
+/** Of a long line, the part around the command. */
+function suggestionOf(whole: string, command: string, place: Place): string {
+  const line = oneLine(clean(whole, place));
+  const start = line.length > NAME ? Math.max(0, line.indexOf(command.slice(0, 12)) - LINE / 2) : 0;
+  return detached(cut(start > 0 ? `…${line.slice(start)}` : line, NAME));
 }
 
 /** The first line says what is wrong. Of the text that an edit looked for, only its kind of indentation is kept. */
@@ -121,8 +164,7 @@ function errorOf({ outcome, output = '' }: { outcome: string; output?: string },
 
 function headAndTail(text: string): string {
   if (text.length <= PROMPT_HEAD + PROMPT_TAIL) return text.toWellFormed();
-  const tail = text.slice(-PROMPT_TAIL).replace(/^[\udc00-\udfff]/, '');
-  return `${cut(text, PROMPT_HEAD)}\n…${tail.toWellFormed()}`;
+  return `${cut(text, PROMPT_HEAD)}\n${ending(text, PROMPT_TAIL + 1)}`;
 }
 
 /** Commit messages and file contents are most of a command's length, and cutting it blindly would break its syntax. */

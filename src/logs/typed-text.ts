@@ -11,13 +11,13 @@ export interface UserText {
 }
 
 const WHOLLY_INJECTED =
-  /^(?:\[Request interrupted|This session is being continued from|Caveat: The messages below|Base directory for this skill:|Stop hook feedback:|Unknown (?:skill|slash command):|\{"task_id")/;
+  /^(?:\[Request interrupted|This session is being continued from|Caveat: The messages below|Base directory for this skill:|\w+(?::\w+)? hook (?:feedback|additional context|success|blocking error):|The user wants to clarify these|Unknown (?:skill|slash command):|\{"task_id")/;
 const PLAN = /^Implement the following plan:/;
 const PLAN_FEEDBACK = /\nUser feedback on this plan:([\s\S]*)$/;
 const OPENING_TAG = /<([a-z]+(?:[-_][a-z]+)+)(?: [^<>\n]{0,200})?>/gi;
 // Harnesses name their blocks so. A tag of any other name is theirs only when it opens the message.
 const HARNESS_TAG =
-  /^(?:system|local-command|command|bash|task|ide|user-prompt|user-memory|teammate|session|hook|additional|environment|pasted|attached|skill-harvester)\b|_(?:instructions?|context|reminder)$/i;
+  /^(?:system|local-command|command|bash|task|ide|user-prompt|user-memory|teammate|scheduled|session|hook|additional|environment|pasted|attached|skill-harvester)\b|_(?:instructions?|context|reminder)$/i;
 const ATTACHMENT_MARK = /\[(?:Image|Pasted text)[ :#][^\]\n]{0,300}\]/g;
 
 export function parseUserText(text: string): UserText {

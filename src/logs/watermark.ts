@@ -1,7 +1,8 @@
 import { readTextIfPresent, writePrivate } from '../common/files.js';
 import { digest } from '../common/text/hash.js';
 
-const VERSION = 1;
+/** Raised when the readers learn to keep more, so that the logs which still exist are read again. */
+const VERSION = 2;
 const HIDDEN = 'forgotten:';
 
 /** How far one file has been read. */

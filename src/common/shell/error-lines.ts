@@ -13,7 +13,7 @@ const CAUSE = new RegExp(
     'connection refused|already (?:in use|exists|running)|\\bE(?:NOENT|ACCES|ADDRINUSE|CONNREFUSED|RESOLVE|PERM)\\b',
     'not configured|configured to use|not a (?:git repo|tty|terminal)|externally.managed|out of (?:date|sync)|lock ?file',
     'requires (?:node|python|go|rust|java|ruby|php)|are ignored by|executed 0 tests|no tests? (?:ran|found|to run)',
-    'no matches found|pending migration|migrations are pending|blocked: ',
+    'no matches found|pending migration|migrations are pending',
   ].join('|'),
   'gim',
 );
@@ -23,7 +23,7 @@ const ERROR =
 /** Says that something failed, but not why. */
 const SUMMARY = new RegExp(
   [
-    '^exit code|exited (?:with|\\()|exit status|failed with exit|run failed|command finished with|ELIFECYCLE|script failed',
+    '^exit code|exited (?:with|\\()|exit status|failed with exit|run failed|command finished with|ELIFECYCLE|MSB3073|script failed',
     '^\\W*(?:found )?\\d+ (?:fail|error|problem|pass)|^\\W*(?:failed|tests?|tasks|test files|test result|test suite)\\b[: ]',
     '(?:build|test|install) fail(?:ed|ure)(?: in [\\dms ]+| with an exception)?\\W*$|^fail\\b|make.{0,5}: \\*\\*\\* \\[|some (?:errors|warnings) were',
     '^execution failed for task|^\\d+ (?:examples?|runs?|tests?),|^failed examples|^testing failed:|test failed, to rerun|^failure/error:',
@@ -33,14 +33,31 @@ const SUMMARY = new RegExp(
 );
 /** Source code, diffs, stack frames and passing tests, which mention errors without being one. */
 const QUOTED =
-  /^\W*\d+ +(?:\d+ +)?[|│]|^[|│$>+-] |^at |^File "|^(?:throw|raise|return|import|const|if) |^\(pass\)|^[✓✔]|--error-on/;
+  /^\W*\d+ +(?:\d+ +)?[|│]|: \d+ +(?:\d+ +)?[|│] |^[|│$>+-] |^at |^File "|^(?:throw|raise|return|import|const|if) |^\(pass\)|^[✓✔]|--error-on/;
 /** What task runners and loggers put before a line. */
-const PREFIX = /^(?:[\w@/.-]+:[\w:-]+: |\[[\d:.TZ -]+\] |npm (?:ERR!|error) |<tool_use_error>)+/;
+const PREFIX = /^(?:[\w@/.-]+:(?!\d)[\w:-]+: |\[[\d:.TZ -]+\] |npm (?:ERR!|error) |<tool_use_error>)+/;
 
+// These go by shape, and so hold in any language.
+/** `zsh: …`, `(eval):1: …`, `/bin/bash: line 1: …`, `./run.sh: 3: …`, and PowerShell's `Get-Item: …` or `x : … 'x' …`. */
+const SHELL_COMPLAINT =
+  /^(?:\(eval\)(?::\w+)?:\d+|(?:[\w/.-]{0,60}\/|-)?(?:ba|z|da|k|fi)?sh(?::\w+)?(?::\d+)?|[\w/.~-]{1,200}\.sh(?=: (?:\S+ )?\d+ ?: )|[A-Z][a-z]+-[A-Z][a-z]\w+(?= ?: .{20})|ParserError|([\w.\\/-]{1,80})(?= ?: [^'"\n]{1,40}['"]\1['"] .*[cC]mdlet)) ?: (?!warning|.*(?:job control|process group|setlocale))(?:(?:eval|-c): )?(?:(?:\S+ )?\d+ ?: )?/;
+const COMPLAINT_LINES = new RegExp(`${SHELL_COMPLAINT.source}(.*)`, 'gm');
+/** A compiler's or linter's finding: `a.cs(1,2): word CS0234: …`, `a.py:1:2: F401 …`, `a.ts:1:2 lint/style/x`, `F401 …`. */
+const FINDING =
+  /^(?:[^\s(][^(\n]{0,300}\(\d+,[\d,]+\) ?: \S|(?:[A-Z]:)?[^\s:]{1,300}\.\w+:\d+(?::\d+(?:: | - | (?=\S+\/))\S|: \S+: )|(?:\S+ ?: )?\p{L}+ [A-Z]{2,8}\d{3,5} ?: |[A-Z]{1,4}\d{3,4} \S+ \S|\S+\.\w+ ?: \p{L}+ ?: )/u;
+/** `git: …`, `ld: …`. */
+const BY_PROGRAM = /^([\w./+-]{1,60}) ?[:：] ?\S/;
+/** The line above a message, on which a linter gives the place and the rule. */
+const RULE_HEADING = /^\S+:\d+:\d+ (\S+\/\S+) /;
+/** Where Clippy and rustc name the rule, below the message. */
+const RULE_NOTE = /^\s*= .*(?:#\[\w+\(([\w:]+)\)\]|rust-clippy\/\S+#(\w+))/;
+const WARNING = /\bwarn(?:ing)?\b(?!s)/i;
 const HEADS_MESSAGE = /(?:Error|Exception):$/;
 
 const MAX_LINES = 5;
 const MAX_LINE_LENGTH = 2000;
+const LAST_LINES = 4;
+const NOTE_DISTANCE = 14;
 
 export function namesCause(line: string): boolean {
   CAUSE.lastIndex = 0;
@@ -51,6 +68,17 @@ export function isSummary(line: string): boolean {
   return SUMMARY.test(line);
 }
 
+/** The lines in which a shell complains, and what each says after the shell's name. */
+export function shellComplaints(command: string, output: string): { line: string; said: string }[] {
+  return [...output.matchAll(COMPLAINT_LINES)]
+    .map(([line, , said = '']) => ({ line, said }))
+    .filter(({ line }) => {
+      // An HTTP header has the shape of a cmdlet's complaint.
+      const cmdlet = /^[A-Z][a-z]+-\w+(?= ?: )/.exec(line)?.[0];
+      return line.length <= MAX_LINE_LENGTH && (!cmdlet || isRunIn(command, cmdlet));
+    });
+}
+
 /** The distinct lines that blame the surroundings, from the end, where a tool gives its reason. */
 export function causeLines(output: string): string[] {
   const lines: string[] = [];
@@ -59,37 +87,57 @@ export function causeLines(output: string): string[] {
     const end = output.indexOf('\n', match.index);
     CAUSE.lastIndex = end < 0 ? output.length : end;
     const line = bare(output.slice(output.lastIndexOf('\n', match.index) + 1, CAUSE.lastIndex));
-    if (isMessage(line)) lines.push(line);
+    if (isMessage(line) && !isWarning(line)) lines.push(line);
   }
   return distinct(lines.reverse()).slice(0, 3);
 }
 
-/** The lines of a failed run's output that say why, likeliest first. */
-export function errorLines(output: string, orLastLine: boolean): string[] {
+/** The lines of a run's output that say what went wrong, likeliest first. Only a failed run's last lines count as such. */
+export function errorLines(command: string, output: string, hasFailed: boolean): string[] {
   const lines = output.split('\n');
-  const errors = lines
-    .flatMap((line, index) => (ERROR.test(line) ? (HEADS_MESSAGE.test(line) && lines[index + 1]) || line : []))
-    .map(bare)
-    .filter(isMessage)
-    .reverse();
-  const reasons = distinct(errors.filter((line) => !isSummary(line))).slice(0, 3);
-  const summary = errors.find((line) => isSummary(line) && !/^exit code/i.test(line));
-  const found = unique([...gradleReason(output), ...causeLines(output), ...reasons]).slice(0, MAX_LINES - 1);
-  if (found.length === 0 && orLastLine) {
-    // One word alone may be a secret that no rule would recognise.
-    const last = lines.map(bare).findLast((line) => isMessage(line) && line.includes(' ') && !isSummary(line));
-    if (last) found.push(last);
+  const complaints = shellComplaints(command, output).map(({ line }) => line);
+  const [findings, errors, byProgram]: [string[], string[], string[]] = [[], [], []];
+  for (const [index, whole] of lines.entries()) {
+    const isError = ERROR.test(whole);
+    if (!isError && !/[:：\d]/.test(whole)) continue;
+    const line = bare((isError && HEADS_MESSAGE.test(whole) && lines[index + 1]) || whole);
+    if (!isMessage(line) || isWarning(line)) continue;
+    if (RULE_HEADING.test(line)) findings.push(withRule(bare(lines[index + 2] ?? ''), lines, index + 2));
+    else if (isError) errors.push(withRule(line, lines, index));
+    else if (FINDING.test(line)) findings.push(line);
+    else if (isRunIn(command, BY_PROGRAM.exec(line)?.[1]?.split('/').at(-1))) byProgram.push(line);
   }
-  return summary ? unique([...found, summary]) : found;
+  errors.reverse();
+  const summary = errors.find((line) => isSummary(line) && !/^exit code/i.test(line));
+  const telling = [...distinct(complaints).slice(0, 2), ...gradleReason(output), ...causeLines(output)];
+  const located = errors.filter((line) => FINDING.test(line) && !isSummary(line)).reverse();
+  const found = distinct([
+    ...telling,
+    ...distinct(located).slice(0, 3),
+    ...distinct(errors.filter((line) => !isSummary(line))).slice(0, 3),
+    ...distinct(findings).slice(0, 3),
+    ...distinct(byProgram.reverse()).slice(0, 2),
+  ]).slice(0, MAX_LINES - 1);
+  const last =
+    hasFailed && telling.length + located.length === 0 ? lastLines(lines, found.length > 0 ? 1 : LAST_LINES) : [];
+  return unique([...found, ...last, ...(summary ? [summary] : [])]).slice(0, MAX_LINES);
 }
 
-/** The same for every run of one error: no numbers, paths or ids, and nothing after the thing that a cause names. */
+/** The same for every run of one error: no places, numbers or ids, and nothing after the thing that a cause names. */
 export function errorShape(line: string): string {
-  return gistOf(line)
-    .replace(/(?<![\w@/.~-])(?:~|\.{1,2})?\/?[\w.-]+(?:\/[\w.@*-]*)+/g, '<path>')
-    .replace(/\b[0-9a-f]{7,}\b|\d+(?:\.\d+)*/g, '<n>')
+  return gistOf(line.replace(SHELL_COMPLAINT, (lead) => (/^[^:]*(?:sh|\(eval\)):/.test(lead) ? 'sh: ' : lead)))
+    .replace(/^[^\s(:][^(:]*(?=\(\d+,[\d,]+\))|^[^\s:]+\.\w+(?=:\d)/, '<path>')
+    .replace(/(?<=^sh: .*: )\S*[*?[]\S*$|(?<=^sh: )=\S*/, '<word>')
+    .replace(/^(Blocked: [^:]*): .*/, '$1')
+    .replace(PATH, '<path>')
+    .replace(NUMBER, (number) => (/^[A-Z]+\d{3,5}$/.test(number) ? number : '<n>'))
+    .replace(/([^\p{L}\p{N}])\1+/gu, '$1')
     .toLowerCase();
 }
+
+const PATH = /(?<![\p{L}\d_@/\\.~-])(?:~|[A-Z]:)?[/\\]?[\p{L}\d_.-]+(?:[/\\][\p{L}\d_.@*-]*)+/gu;
+/** An error's code, such as `CS0234`, is matched only so that it is kept whole. */
+const NUMBER = /\b[A-Z]+\d{3,5}\b|\b[\da-f]{7,}(?:-[\da-f]{4,})*\b|\d+(?:[.,]\d+)*(?: ?m?s\b)?/g;
 
 /** `Cannot find module 'x'`, whichever tool said so and wherever; any other line as it is. */
 export function gistOf(line: string): string {
@@ -103,6 +151,30 @@ export function markOf(shape: string): string {
   return digest(shape, 6);
 }
 
+function withRule(line: string, lines: string[], index: number): string {
+  let rule = RULE_HEADING.exec(bare(lines[index - 2] ?? ''))?.[1];
+  for (const below of line.startsWith('error: ') ? lines.slice(index + 1, index + NOTE_DISTANCE) : []) {
+    if (rule || !below.trim()) break;
+    rule = RULE_NOTE.exec(below)?.findLast(Boolean);
+  }
+  return rule ? `${line} (${rule})` : line;
+}
+
+function isRunIn(command: string, program = ''): boolean {
+  return program !== '' && command.includes(program) && command.split(/[\s/;&|(]/).includes(program);
+}
+
+function lastLines(lines: string[], count: number): string[] {
+  // One word alone may be a secret that no rule would recognise.
+  const isSentence = (line: string): boolean => /\p{L}.* .*\p{L}|\p{Lo}{2}/u.test(line);
+  return lines
+    .slice(-40)
+    .map(bare)
+    .filter((line) => isMessage(line) && !isSummary(line) && isSentence(line.slice(0, 200)))
+    .slice(-count)
+    .reverse();
+}
+
 /** Gradle nests its reasons under `>`, the deepest last. */
 function gradleReason(output: string): string[] {
   const start = output.indexOf('* What went wrong:');
@@ -112,11 +184,16 @@ function gradleReason(output: string): string[] {
 }
 
 function distinct(lines: string[]): string[] {
-  return uniqueBy(lines.slice(0, 40), errorShape);
+  return lines.length < 2 ? lines : uniqueBy(lines.slice(0, 40), errorShape);
 }
 
 function bare(line: string): string {
   return line.trim().replace(PREFIX, '').replace('</tool_use_error>', '').trim();
+}
+
+function isWarning(line: string): boolean {
+  const warning = line.search(WARNING);
+  return warning >= 0 && !ERROR.test(line.slice(0, warning));
 }
 
 function isMessage(line: string): boolean {

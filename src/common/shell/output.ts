@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { Outcome } from '../events.js';
-import { causeLines, errorLines, isSummary } from './error-lines.js';
+import { causeLines, errorLines, isSummary, shellComplaints } from './error-lines.js';
 import { parseShell } from './parse.js';
 import { onlyShows } from './programs.js';
 
@@ -11,7 +11,7 @@ export interface Judged {
   /** Whole lines, not yet redacted: a failure's errors, likeliest cause first, or a success's closing line. */
   lines: string[];
   /** Error lines that a passing run printed. */
-  chatter: string[];
+  warnings: string[];
 }
 
 const HEAD_CHARACTERS = 12_000;
@@ -25,8 +25,9 @@ const FAILED = new RegExp(
     /exited with (?:code|status) [1-9]|exit status [1-9]|command exited \([1-9]|failed with exit code/,
     /(?:BUILD|TEST|INSTALL|ARCHIVE) FAIL(?:ED|URE)|test result: FAILED|could not compile|ELIFECYCLE/,
     /^(?:--- )?FAIL(?:ED)?\b|^g?make(?:\[\d+\])?: \*\*\*|^npm (?:ERR!|error)|^fatal: |^panic: |^Traceback \(most/,
-    /\berror (?:TS|CS)\d+:|^error\[E\d+\]|:\d+: (?:fatal )?error: |^\S+\.go:\d+:\d+: /,
+    /\berror [A-Z]{2,8}\d{3,5} ?:|\): (?:fatal )?error ?: |^error\[E\d+\]|:\d+: (?:fatal )?error: |^\S+\.go:\d+:\d+: /,
     /^Test (?:Case|Suite) '.*' failed|script failed \(code/,
+    /^ +\+ FullyQualifiedErrorId +: (?!NativeCommandError)|━\n+(?:\S+: )? +× /,
     /command not found|(?:illegal|invalid|unrecognized|unknown) (?:option|subcommand|command)\b.{0,40}$/,
   ]
     .map((pattern) => pattern.source)
@@ -36,33 +37,68 @@ const FAILED = new RegExp(
 const PASSED =
   /\b0 fail|with 0 failures|\b[1-9]\d* (?:passed|passing|successful)|SUCCEEDED|BUILD SUCCESS|TESTS PASSED|test result: ok|^ok\s|^PASS\b|[Bb]uilt in |No (?:issues|errors|problems)|All checks passed|^\s*Checked \d+ files|^https:\/\/\S+\/(?:pull|merge_requests|releases)\//m;
 const UNCAUGHT = /^ {0,4}[\w\\.:]{0,80}[a-z](?:Error|Exception)(?:: |$)/m;
-const MAY_HIDE_STATUS = /[|;\n]/;
+const MAY_HIDE_STATUS = /[|;\n]|\$\(/;
+/** Saves looking at each line of most passing runs. */
+const MAY_WARN = /error|fatal|fail|exception|not found|no such|^[\w./-]+ ?: .*: |\d\): /im;
+
+/** Our own hooks put this in their reason when they stop a call. */
+const OWN_STOP = 'skill-harvester stopped this';
+const BLOCKED =
+  /^\s*(?:Error: )?(?:<tool_use_error>)?(?:PreToolUse:\S+ hook[\w ]{0,30}:? (?:\[[^\n]{0,300}?\]: )?|Permission for this action was denied by [^\n]{0,80}?Reason: |(?=Blocked: ))/;
+const CANCELLED = /^\s*(?:Error: )?(?:<tool_use_error>)?(?:Sibling tool call errored|Cancelled: parallel tool call)/;
+
+/** What a harness said in place of running a call, which counts for more than the status that it logged. */
+export function judgeNotice(status: Outcome, output: string): Pick<Judged, 'outcome' | 'lines'> | undefined {
+  if (CANCELLED.test(output)) return { outcome: 'unknown', lines: [] };
+  const lead = BLOCKED.exec(output)?.[0];
+  const mayBeStopped = lead ? true : status !== 'ok' && !/^(?:Error: )?Exit code/.test(output);
+  if (mayBeStopped && output.includes(OWN_STOP)) return { outcome: 'denied', lines: [] };
+  if (lead === undefined || (!lead && status === 'ok')) return undefined;
+  const reason = readable(output.slice(lead.length)).replace('</tool_use_error>', '').split('\n');
+  return { outcome: 'failed', lines: reason.filter((line) => line.trim()).slice(0, 2) };
+}
 
 /** What really happened, from the exit status and the output. An exit 0 that came through a pipe proves nothing. */
 export function judgeOutput(command: string, status: Outcome, rawOutput: string): Judged {
-  const judged: Judged = { outcome: status, masked: false, lines: [], chatter: [] };
-  if (status === 'denied' || rawOutput === '') return judged;
-  if (status === 'failed') return { ...judged, lines: errorLines(readable(rawOutput), true) };
+  const judged: Judged = { outcome: status, masked: false, lines: [], warnings: [] };
+  const notice = judgeNotice(status, rawOutput);
+  if (notice || status === 'denied' || rawOutput === '') return { ...judged, ...notice };
+  if (status === 'failed') return { ...judged, lines: errorLines(command, readable(rawOutput), true) };
   if (PLAIN_LOOK.test(command)) return judged;
 
   const output = readable(rawOutput);
   const hidesStatus = status === 'unknown' || MAY_HIDE_STATUS.test(command);
   const passed = lastLineMatching(output.slice(-CLOSING_CHARACTERS), PASSED);
+  const complaints = hidesStatus ? shellComplaints(command, output) : [];
+  const failure = (lines: string[]): Judged => ({ ...judged, outcome: 'failed', masked: status === 'ok', lines });
+  const own = complaints.find(({ line, said }) => line.startsWith('(eval)') || isAbout(command, said));
+  // Its other parts may have shown files, whose errors are not its own.
+  if (own) return failure(runsSomething(command) ? errorLines(command, output, false) : [own.line]);
 
-  const looksFailed = ranNoTests(output) || (hidesStatus && (FAILED.test(output) || (!passed && showsTrouble(output))));
-  if (!looksFailed) return { ...judged, lines: passed ? [passed] : [], chatter: passed ? chatterIn(output) : [] };
-  const lines = errorLines(output, false);
-  if (!isOwnError(command, lines)) return judged;
-  return { outcome: 'failed', masked: status === 'ok', lines, chatter: [] };
+  const looksFailed =
+    ranNoTests(output) ||
+    (hidesStatus && (FAILED.test(output) || (!passed && (complaints.length > 0 || showsTrouble(output)))));
+  if (looksFailed) {
+    const lines = errorLines(command, output, false);
+    return runsSomething(command) || isOwnError(command, lines) ? failure(lines) : judged;
+  }
+  const warnings = MAY_WARN.test(output) && runsSomething(command) ? errorLines(command, output, false) : [];
+  return { ...judged, lines: passed ? [passed] : [], warnings: warnings.filter((line) => !isSummary(line)) };
 }
 
-/** With no closing line to go by, an uncaught exception or an error that blames the surroundings is a failure. */
+/** A shell names the word that it stumbled on first or last. A search for the complaint itself has all its words. */
+function isAbout(command: string, complaint: string): boolean {
+  const words = complaint.match(/[^\s:'"`]+/g) ?? [];
+  const typed = new Set(command.match(/[^\s:'"`;|&()]+/g));
+  return (
+    [words[0], words.at(-1)].some((word = '') => typed.has(word)) && !command.includes(words.slice(1, 3).join(' '))
+  );
+}
+
+/** With no closing line to go by, a crossed line, an uncaught exception or an error that blames the surroundings is a failure. */
 function showsTrouble(output: string): boolean {
+  if (/^ *× \S/m.test(output)) return true;
   return /error|exception/i.test(output) && (UNCAUGHT.test(output) || causeLines(output).length > 0);
-}
-
-function chatterIn(output: string): string[] {
-  return /error/i.test(output) ? errorLines(output, false).filter((line) => !isSummary(line)) : [];
 }
 
 /** A filter that matches no test ends in success. */
@@ -72,23 +108,33 @@ function ranNoTests(output: string): boolean {
 
 const PLAIN_LOOK = /^(?:git (?:diff|log|show|status)|ls|grep|rg|find|head|tail|wc|sed)\b[^|;&\n]*$/;
 
+function runsSomething(command: string): boolean {
+  return parseShell(command).invocations.some(({ words, piped, nested }) => !piped && !nested && !onlyShows(words));
+}
+
 /** An error in a file or log that was being shown is not the command's own, unless it is about the command. */
 function isOwnError(command: string, lines: string[]): boolean {
-  const { invocations } = parseShell(command);
-  if (invocations.some(({ words, piped, nested }) => !piped && !nested && !onlyShows(words))) return true;
-  const programs = invocations.map(({ words }) => words[0]);
+  const programs = parseShell(command).invocations.map(({ words }) => words[0]);
   return lines.some(
     (line) => programs.some((name) => line.startsWith(`${name}: `)) || /^error: (?:unexpected|unrecognized)/.test(line),
   );
 }
 
-function readable(output: string): string {
+/** Older harnesses append hooks' context to a call's output. */
+export function withoutReminders(output: string): string {
+  const start = output.indexOf('<system-reminder>');
+  const end = output.lastIndexOf('</system-reminder>');
+  return start < 0 || end < start ? output : output.slice(0, start) + output.slice(end + '</system-reminder>'.length);
+}
+
+function readable(whole: string): string {
+  const output = withoutReminders(whole);
   const isLong = output.length > HEAD_CHARACTERS + TAIL_CHARACTERS;
   // Cut at line ends, so that no line is seen in part: half a secret would not be recognised.
   const head = isLong ? output.slice(0, output.lastIndexOf('\n', HEAD_CHARACTERS) + 1) : output;
   const tailStart = isLong ? output.indexOf('\n', output.length - TAIL_CHARACTERS) : -1;
   const text = tailStart < 0 ? head : head + output.slice(tailStart + 1);
-  return text.includes('\x1b') ? stripVTControlCharacters(text) : text;
+  return (text.includes('\x1b') ? stripVTControlCharacters(text) : text).replaceAll('\r\n', '\n');
 }
 
 function lastLineMatching(text: string, pattern: RegExp): string | undefined {

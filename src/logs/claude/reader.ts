@@ -26,18 +26,20 @@ export const claudeReader: LogReader<Cursor> = {
 
   read(file: LogFile, saved: Cursor | undefined, sink: EventSink): Reading<Cursor> {
     const cursor = ifStillValid(saved, file);
-    const start = cursor?.end ?? 0;
-    const parser = new TranscriptParser(file, sink, cursor);
-    const { offset, oversized } = readLines(
-      file.path,
-      start,
-      (line, at) => parser.take(line, at),
-      (tail) => parseRecord(tail.toString()) !== undefined,
-    );
-    return {
-      cursor: { ...extentOf(file.path, offset), ...parser.finish() },
-      bytes: offset - start,
-      skippedLines: parser.brokenLines + oversized,
+    const counted = cursor?.end ?? 0;
+    const readFrom = (carried: Carried | undefined): Reading<Cursor> => {
+      const parser = new TranscriptParser(file, sink, counted, carried);
+      const { offset, oversized } = readLines(
+        file.path,
+        carried?.from ?? 0,
+        (line, at) => parser.take(line, at),
+        (tail) => parseRecord(tail.toString()) !== undefined,
+      );
+      const next = parser.finish();
+      if (!next) return readFrom(undefined);
+      const skippedLines = parser.brokenLines + oversized.filter((at) => at >= counted).length;
+      return { cursor: { ...next, ...extentOf(file.path, offset) }, bytes: offset - counted, skippedLines };
     };
+    return readFrom(cursor);
   },
 };

@@ -4,19 +4,28 @@ import type { Outcome } from '../../common/events.js';
 export interface ClaudeRecord {
   type?: string;
   uuid?: string;
+  parentUuid?: string | null;
   sessionId?: string;
   timestamp?: string;
   cwd?: string;
   entrypoint?: string;
+  promptSource?: string;
+  permissionMode?: string;
   isSidechain?: boolean;
   isMeta?: boolean;
   isCompactSummary?: boolean;
   isApiErrorMessage?: boolean;
   origin?: { kind?: string };
   toolDenialKind?: string;
-  sourceToolUseID?: string;
-  message?: { content?: unknown };
-  attachment?: { type?: string; prompt?: unknown; commandMode?: string; origin?: { kind?: string } };
+  toolUseResult?: unknown;
+  message?: { content?: unknown; model?: string };
+  attachment?: {
+    type?: string;
+    prompt?: unknown;
+    filename?: unknown;
+    commandMode?: string;
+    origin?: { kind?: string };
+  };
   operation?: string;
   content?: unknown;
 }
@@ -34,8 +43,7 @@ export interface Block {
 
 const DENIED =
   /^(?:The user doesn't want to (?:proceed|take this action)|Permission (?:to use|for this)|Claude requested permissions|This (?:Bash )?command (?:requires approval|contains multiple)|User rejected|\[Request interrupted)/;
-const UNFINISHED =
-  /^(?:<tool_use_error>(?:Sibling tool call|Cancelled)|Command (?:running in|was manually) background|Command was manually backgrounded)/;
+const UNFINISHED = /^(?:<tool_use_error>Cancelled|Command (?:running in|was manually) background)/;
 const DENIAL_REASON = /(?:the user said|following reason for the rejection):\s*([\s\S]+?)(?:\n\nNote: [\s\S]*)?$/;
 
 export function parseRecord(json: string): ClaudeRecord | undefined {
@@ -61,13 +69,10 @@ export function textOf(content: unknown): string {
     .join('\n');
 }
 
-export function stringOf(value: unknown): string | undefined {
-  return typeof value === 'string' && value !== '' ? value : undefined;
-}
-
 export function outcomeOf(record: ClaudeRecord, result: Block, output: string): Outcome {
   if (UNFINISHED.test(output)) return 'unknown';
   if (!result.is_error) return 'ok';
+  // A hook's or the harness's block is logged as a denial too, and is told from a refusal by its text later.
   return record.toolDenialKind || DENIED.test(output) ? 'denied' : 'failed';
 }
 
@@ -79,11 +84,11 @@ export function denialReason(output: string): string | undefined {
 /** Older logs have no markers, so a record is a person's unless something shows that it is not. */
 export function isFromPerson(record: ClaudeRecord): boolean {
   const origin = (record.attachment ?? record).origin?.kind ?? 'human';
-  return origin === 'human' && !record.isMeta && !record.isCompactSummary && !record.isSidechain;
-}
-
-/** Desktop front ends drive Claude Code through the SDK too; a second prompt tells them from a script. */
-export function isHeadless(entrypoint: string | undefined, prompts: number): boolean {
-  if (entrypoint === 'sdk-ts' || entrypoint === 'sdk-py') return prompts < 2;
-  return entrypoint === 'sdk-cli' || entrypoint === 'mcp' || entrypoint === 'claude-code-github-action';
+  return (
+    origin === 'human' &&
+    record.promptSource !== 'system' &&
+    !record.isMeta &&
+    !record.isCompactSummary &&
+    !record.isSidechain
+  );
 }

@@ -1,18 +1,18 @@
+import { kindOfTool } from '../common/tools.js';
+
 /**
  * Most bytes of a log are in lines that teach nothing: file contents, progress, thinking. Skimming tells those from
  * their first bytes, undecoded. It relies on two facts of JSON: a quote inside a string is escaped, so `"type":"` is
  * always structure, and what comes before the first inner brace is at the top level. Whatever it is unsure of is decoded.
  */
-export type Skimmed =
-  | { is: 'irrelevant' | 'search' | 'unsure' }
-  /** Only the last reply before a prompt is kept, so it is decoded later, if at all. */
-  | { is: 'reply' }
-  | { is: 'result'; isError: boolean };
+export interface Skimmed {
+  is: 'irrelevant' | 'search' | 'unsure' | 'reply' | 'result' | 'error';
+  bySubagent?: boolean;
+}
 
 const IRRELEVANT: Skimmed = { is: 'irrelevant' };
 const SEARCH: Skimmed = { is: 'search' };
 const UNSURE: Skimmed = { is: 'unsure' };
-const REPLY: Skimmed = { is: 'reply' };
 
 const HEAD_BYTES = 2048;
 const ERROR_MARK_BYTES = 8192;
@@ -25,9 +25,7 @@ const DECODED_TYPES = new Set(['attachment', 'queue-operation']);
 const IS_ERROR = /"is_error":true/;
 const BLOCK = /"type":"(?:text"|tool_use"(?:,"id":"[^"]*","name":"[^"]*")?)/g;
 const TEXT_BLOCK = '"type":"text"';
-
-export const SEARCH_TOOLS: ReadonlySet<string> = new Set(['Read', 'Grep', 'Glob', 'LS']);
-export const EDIT_TOOLS: ReadonlySet<string> = new Set(['Edit', 'MultiEdit', 'Write', 'NotebookEdit']);
+const IN_SKILL = /SKILL\.md|skills[/\\]/;
 
 export function skim(line: Buffer): Skimmed {
   if (line[0] !== OPEN_BRACE || line[line.length - 1] !== CLOSE_BRACE) return UNSURE;
@@ -36,29 +34,26 @@ export function skim(line: Buffer): Skimmed {
   if (!sign) return UNSURE;
   const [before, type, attachment] = sign;
   if (type) return DECODED_TYPES.has(type) ? UNSURE : IRRELEVANT;
-  if (attachment) return attachment === 'queued_command' ? UNSURE : IRRELEVANT;
+  if (attachment)
+    return attachment === 'queued_command' || (attachment === 'file' && IN_SKILL.test(head)) ? UNSURE : IRRELEVANT;
 
+  const bySubagent = before.includes('Sidechain":true');
   if (head.startsWith('"role":"user","content":[{"', before.length)) {
     const start = before.length + 26;
-    const isResult = head.startsWith('"tool_use_id"', start) || head.startsWith('"type":"tool_result"', start);
-    return isResult
-      ? {
-          is: 'result',
-          isError: IS_ERROR.test(line.length > HEAD_BYTES ? line.toString('latin1', 0, ERROR_MARK_BYTES) : head),
-        }
-      : UNSURE;
+    if (!head.startsWith('"tool_use_id"', start) && !head.startsWith('"type":"tool_result"', start)) return UNSURE;
+    const isError = IS_ERROR.test(line.length > HEAD_BYTES ? line.toString('latin1', 0, ERROR_MARK_BYTES) : head);
+    return { is: isError ? 'error' : 'result', bySubagent };
   }
   if (!head.includes('"role":"assistant"', before.length)) return UNSURE;
-  return skimAssistant(line.length > HEAD_BYTES ? line.toString('latin1') : head);
-}
-
-function skimAssistant(line: string): Skimmed {
-  const blocks = line.match(BLOCK) ?? [];
-  if (blocks.every((block) => block === TEXT_BLOCK)) return blocks.length > 0 ? REPLY : IRRELEVANT;
+  const whole = line.length > HEAD_BYTES ? line.toString('latin1') : head;
+  const blocks = whole.match(BLOCK) ?? [];
+  if (blocks.every((block) => block === TEXT_BLOCK))
+    return blocks.length > 0 ? { is: 'reply', bySubagent } : IRRELEVANT;
   const name = blocks.length === 1 && /"name":"([^"]*)"$/.exec(blocks[0])?.[1];
   if (!name) return UNSURE;
-  if (SEARCH_TOOLS.has(name)) return line.includes('SKILL.md') ? UNSURE : SEARCH;
-  return name === 'Bash' || name === 'Skill' || EDIT_TOOLS.has(name) ? UNSURE : IRRELEVANT;
+  const kind = kindOfTool(name);
+  if (kind === 'search' || (kind === 'read' && !IN_SKILL.test(whole))) return SEARCH;
+  return kind || name === 'ExitPlanMode' ? UNSURE : IRRELEVANT;
 }
 
 const RESULT_COPY = Buffer.from('UseResult":');

@@ -1,161 +1,262 @@
-import { basename, dirname } from 'node:path';
+import { basename } from 'node:path';
 import { digest } from '../../common/text/hash.js';
+import { fieldsOf, stringOf } from '../common/json.js';
+import { type Offer, type Place, Recorder, type Words } from '../common/recorder.js';
+import { kindOfTool, type ToolCall } from '../common/tools.js';
 import { readBytes } from '../lines.js';
 import type { EventSink, LogFile, RawConversation, RawEvent } from '../reader.js';
 import { parseUserText } from '../typed-text.js';
+import { type Attendance, isHeadless, isScripted, notePrompt } from './attendance.js';
 import {
   type Block,
   blocksOf,
   type ClaudeRecord,
   denialReason,
   isFromPerson,
-  isHeadless,
   outcomeOf,
   parseRecord,
-  stringOf,
   textOf,
 } from './records.js';
-import { EDIT_TOOLS, SEARCH_TOOLS, skim, withoutResultCopy } from './skim.js';
+import { printedLine } from './results.js';
+import { skim, withoutResultCopy } from './skim.js';
 
-/** What one read hands to the next. Unfinished business is kept as the place of its line, never as text. */
+/** What one read hands to the next. It holds no text: the last lines are gone through again for that. */
 export interface Carried {
+  /** Where those lines begin. */
+  from: number;
+  session?: string;
   folder?: string;
-  prompts: number;
-  lastPrompt?: string;
-  searches: number;
-  /** Lines to take again: calls with no result yet, a skill whose body may follow, messages still queued. */
-  again: Line[];
+  lastPrompt: string;
+  attendance: Attendance;
+  /** Digests of the records that prompts have followed. A second prompt after one of them is a rewind. */
+  parents: string;
+  /** A script's prompts, which are taken back if a person joins the conversation. */
+  scripted: string[];
   /** Digest of a queued message → the event made of it, which gives way if the message is logged properly later. */
   delivered?: Record<string, string>;
 }
 
-type Line = [offset: number, length: number, searches?: number];
-type Call = Extract<RawEvent, { outcome: unknown }>;
-type SkillCall = Extract<RawEvent, { kind: 'skill' }>;
-
-interface Pending<Event> {
-  event: Event;
-  conversation: RawConversation;
-  lines: Line[];
+interface OpenCall {
+  id: string;
+  place: Place;
+  call: ToolCall;
+  recorder: Recorder;
+  from: number;
 }
 
-const SKILL_BODY = /^Base directory for this skill: (.+)/;
+/** How things stood when a prompt was sent. */
+interface Branch {
+  uuid: string;
+  given: number;
+  offer: Offer;
+}
+
+const SKILL_BODY = /^Base directory for this skill: (.+)/m;
 // A call that was never answered, after a crash, is not waited for without end.
 const MAX_OPEN_CALLS = 64;
 const LONG_RESULT_BYTES = 2048;
+/** Results and replies enough to hold a failure that waits for its diagnosis, and the results before it. */
+const LINES_AGAIN = 48;
 
 /** Turns one file's lines into events. */
 export class TranscriptParser {
   brokenLines = 0;
   readonly #file: LogFile;
   readonly #sink: EventSink;
-  readonly #state: Carried;
-  #open: (Pending<Call> & { toolUseId: string })[] = [];
-  #queued: (Pending<RawEvent> & { key: string })[] = [];
-  #lastSkill: Pending<SkillCall> | undefined;
-  #lastReply: Line | undefined;
-  #line: Line = [0, 0];
+  readonly #counted: number;
+  readonly #isResumed: boolean;
+  /** Set until the lines that an earlier read has given are over. */
+  #carried: Carried | undefined;
+  #state: Carried;
+  #conversation: RawConversation;
+  #recorder: Recorder;
+  #open: OpenCall[] = [];
+  #queued: { place: Place; key: string; text: string }[] = [];
+  #lastSkill: Extract<RawEvent, { kind: 'skill' }> | undefined;
+  #last: [RawConversation, RawEvent] | undefined;
+  readonly #given: string[] = [];
+  readonly #branches = new Map<string, Branch>();
+  readonly #recentLines: number[] = [];
+  #lastReplyAt = Infinity;
+  #offset = 0;
+  #isChained = false;
+  #mustRestart = false;
 
-  constructor(file: LogFile, sink: EventSink, carried: Carried | undefined) {
+  /** Lines before byte `counted` have been seen by an earlier read. */
+  constructor(file: LogFile, sink: EventSink, counted: number, carried: Carried | undefined) {
     this.#file = file;
     this.#sink = sink;
-    this.#state = { prompts: 0, searches: 0, again: [], folder: carried?.folder };
-    if (!carried) return;
-    for (const [offset, length, searches = 0] of carried.again) {
-      this.#state.searches = searches;
-      this.take(readBytes(file.path, offset, length), offset);
-    }
-    const { prompts, lastPrompt, searches, delivered } = carried;
-    Object.assign(this.#state, { prompts, lastPrompt, searches, delivered });
+    this.#counted = counted;
+    this.#carried = carried;
+    this.#isResumed = carried !== undefined;
+    const { from = 0, folder, session } = carried ?? {};
+    this.#state = { from, folder, session, lastPrompt: '', attendance: { prompts: 0 }, parents: '', scripted: [] };
+    [this.#conversation, this.#recorder] = this.#begin();
   }
 
   take(line: Buffer, offset: number): void {
-    const skimmed = skim(line);
-    if (skimmed.is === 'irrelevant') return;
-    this.#line = [offset, line.length, this.#state.searches];
-    if (skimmed.is === 'search') this.#state.searches++;
-    else if (skimmed.is === 'reply') this.#noteReply(line);
-    else if (skimmed.is !== 'result' || skimmed.isError) this.#takeWhole(line);
-    else if (this.#open.length > 0) this.#takeSuccess(line);
-  }
-
-  finish(): Carried {
-    this.#giveReply();
-    for (const { conversation, event } of this.#open) this.#sink.add(conversation, event);
-    const lines = [...this.#open, ...this.#queued, this.#lastSkill].flatMap((pending) => pending?.lines ?? []);
-    const again = [...new Map(lines.map((line) => [line[0], line])).values()].sort((a, b) => a[0] - b[0]);
-    return { ...this.#state, again };
-  }
-
-  #takeSuccess(line: Buffer): void {
-    const start = withoutResultCopy(line);
-    // With calls running in parallel, this may be the long answer to a read.
-    if (start && start.length > LONG_RESULT_BYTES && !this.#open.some(({ toolUseId }) => start.includes(toolUseId)))
-      return;
-    const record = start && parseRecord(`${start.toString()}}`);
-    if (record?.message) this.#takeUser(record);
+    if (offset >= this.#counted) this.#catchUp();
+    const { is, bySubagent } = skim(line);
+    if (is === 'irrelevant' || this.#mustRestart) return;
+    this.#offset = offset;
+    if (is === 'search') {
+      this.#recorder.turn.searches++;
+      this.#state.attendance.usesTools = true;
+    } else if (is === 'reply') this.#takeReply(line.length, bySubagent);
+    else if (is === 'result') this.#takeSuccess(line, bySubagent);
     else this.#takeWhole(line);
+  }
+
+  /** Nothing, if a rewind reached behind this read, which must then start from the top. */
+  finish(): Carried | undefined {
+    if (this.#mustRestart) return undefined;
+    this.#catchUp();
+    const { promptId } = this.#recorder.turn;
+    this.#recorder.giveReply();
+    for (const { recorder, place, call } of this.#open) recorder.call(place, call);
+    // Whether a person was there is known only now.
+    if (this.#last && !isHeadless(this.#state.attendance, this.#conversation.folder)) {
+      this.#sink.add({ ...this.#last[0], headless: false }, this.#last[1]);
+    }
+    const pending = [...this.#open.map(({ from }) => from), ...this.#queued.map(({ place }) => place.position)];
+    return { ...this.#state, lastPrompt: promptId, from: Math.min(this.#from(), this.#lastReplyAt, ...pending) };
+  }
+
+  #catchUp(): void {
+    if (!this.#carried) return;
+    this.#state = this.#carried;
+    this.#recorder.turn.promptId = this.#carried.lastPrompt;
+    this.#carried = undefined;
+  }
+
+  #from(): number {
+    return this.#recentLines.length < LINES_AGAIN ? this.#state.from : (this.#recentLines[0] ?? 0);
+  }
+
+  #noteLine(): void {
+    if (this.#recentLines.push(this.#offset) > LINES_AGAIN) this.#recentLines.shift();
+  }
+
+  #takeReply(length: number, bySubagent: boolean | undefined): void {
+    const offset = this.#offset;
+    let said: ReturnType<Words>;
+    const words: Words = () => {
+      const record = said ? undefined : parseRecord(readBytes(this.#file.path, offset, length).toString());
+      if (record && !record.isApiErrorMessage && record.message?.model !== '<synthetic>') {
+        said = { place: this.#placeOf(record, 0, offset), text: textOf(record.message?.content).trim() };
+      }
+      return said;
+    };
+    this.#noteLine();
+    if (!bySubagent) this.#lastReplyAt = offset;
+    this.#recorder.say(words, offset, bySubagent);
+  }
+
+  #takeSuccess(line: Buffer, bySubagent: boolean | undefined): void {
+    const start = withoutResultCopy(line) ?? line;
+    // With calls running in parallel, a long result may be that of a read.
+    const awaited = start.length > LONG_RESULT_BYTES ? this.#open.filter(({ id }) => start.includes(id)) : this.#open;
+    const needsCopy = start === line || awaited.some(({ call }) => kindOfTool(call.name) === 'question');
+    const record = awaited.length > 0 && !needsCopy ? parseRecord(`${start.toString()}}`) : undefined;
+    if (awaited.length > 0 && !record?.message) this.#takeWhole(line);
+    else {
+      for (const block of blocksOf(record?.message?.content)) this.#takeResult(record ?? {}, block);
+      this.#notePrinted(line, start, bySubagent);
+    }
+  }
+
+  #notePrinted(line: Buffer, start: Buffer, bySubagent: boolean | undefined): void {
+    this.#noteLine();
+    this.#recorder.printed(printedLine(this.#file.path, this.#offset, line.length, start), bySubagent);
   }
 
   #takeWhole(line: Buffer): void {
     const text = line.toString();
     const record = parseRecord(text);
-    if (!record) this.brokenLines += Number(text.trim() !== '');
-    else if (record.type === 'assistant') this.#takeAssistant(record, line);
-    else if (record.type === 'user') this.#takeUser(record);
-    else if (record.type === 'queue-operation') this.#takeQueueOperation(record);
-    else if (record.attachment?.type === 'queued_command' && (record.attachment.commandMode ?? 'prompt') === 'prompt') {
-      if (isFromPerson(record)) this.#givePrompt(record, textOf(record.attachment.prompt));
+    if (!record) {
+      this.brokenLines += Number(this.#offset >= this.#counted && text.trim() !== '');
+      return;
+    }
+    const { type, attachment } = record;
+    if (type !== 'assistant' && type !== 'user' && type !== 'queue-operation' && !attachment) return;
+    this.#enter(record);
+    if (type === 'assistant') this.#takeAssistant(record, line);
+    else if (type === 'user') this.#takeUser(record, line);
+    else if (type === 'queue-operation') this.#takeQueueOperation(record);
+    else if (attachment?.type === 'file') {
+      // The person mentioned it with `@`.
+      const input = { path: attachment.filename };
+      this.#recorder.call(this.#placeOf(record), { name: 'Read', input, outcome: 'ok' });
+    } else if (attachment?.type === 'queued_command' && (attachment.commandMode ?? 'prompt') === 'prompt') {
+      if (isFromPerson(record)) this.#takePrompt(record, textOf(attachment.prompt));
     }
   }
 
   #takeAssistant(record: ClaudeRecord, line: Buffer): void {
     for (const [index, block] of blocksOf(record.message?.content).entries()) {
-      if (block.type === 'text') this.#noteReply(line);
+      if (block.type === 'text') this.#takeReply(line.length, record.isSidechain);
       if (block.type !== 'tool_use') continue;
-      const call = callOf(block);
-      if (call) {
-        const event = Object.assign(call, this.#baseOf(record, index), { searches: this.#state.searches }) as Call;
-        const conversation = this.#conversationOf(record);
-        this.#open.push({ toolUseId: block.id ?? '', event, conversation, lines: [this.#line] });
-        this.#state.searches = 0;
-      } else if (SEARCH_TOOLS.has(block.name ?? '')) this.#state.searches++;
+      this.#state.attendance.usesTools = true;
+      const call: ToolCall = { name: stringOf(block.name), input: fieldsOf(block.input), outcome: 'unknown' };
+      const place = this.#placeOf(record, index);
+      this.#open.push({ id: stringOf(block.id), place, call, recorder: this.#recorder, from: this.#from() });
     }
-    for (const { conversation, event } of this.#open.splice(0, this.#open.length - MAX_OPEN_CALLS)) {
-      this.#sink.add(conversation, event);
-    }
+    for (const { recorder, place, call } of this.#open.splice(0, this.#open.length - MAX_OPEN_CALLS))
+      recorder.call(place, call);
   }
 
-  #takeUser(record: ClaudeRecord): void {
-    const content = record.message?.content;
-    const results = blocksOf(content).filter((block) => block.type === 'tool_result');
+  #takeUser(record: ClaudeRecord, line: Buffer): void {
+    const results = blocksOf(record.message?.content).filter((block) => block.type === 'tool_result');
     for (const result of results) this.#takeResult(record, result);
-    if (results.length > 0) return;
-    const text = textOf(content);
-    if (record.isMeta || SKILL_BODY.test(text)) this.#takeInstructions(text);
-    else if (isFromPerson(record)) this.#givePrompt(record, text);
+    const text = textOf(record.message?.content);
+    if (results.length > 0) this.#notePrinted(line, withoutResultCopy(line) ?? line, record.isSidechain);
+    else if (record.isCompactSummary) return;
+    else if (!isFromPerson(record) || text.startsWith('Base directory for')) this.#takeInjected(record, text);
+    else if (text.startsWith('[Request interrupted')) this.#state.attendance.isCertain ||= !isScripted(record);
+    else {
+      this.#takeBack(record);
+      this.#takePrompt(record, text);
+    }
   }
 
   #takeResult(record: ClaudeRecord, result: Block): void {
     const output = textOf(result.content);
-    const index = this.#open.findIndex(({ toolUseId }) => toolUseId === result.tool_use_id);
-    const [call] = index < 0 ? [] : this.#open.splice(index, 1);
-    if (call) {
-      const event = Object.assign(call.event, { outcome: outcomeOf(record, result, output), output });
-      this.#sink.add(call.conversation, event);
-      const isLoading = event.kind === 'skill' && event.via === 'tool' && event.outcome === 'ok';
-      if (isLoading) this.#lastSkill = { ...call, event, lines: [...call.lines, this.#line] };
+    const index = this.#open.findIndex(({ id }) => id === result.tool_use_id);
+    const [open] = index < 0 ? [] : this.#open.splice(index, 1);
+    const isQuestion = kindOfTool(open?.call.name ?? '') === 'question';
+    if (open) {
+      const hasAnswers = isQuestion && fieldsOf(record.toolUseResult).answers !== undefined;
+      const [event] = open.recorder.call(open.place, {
+        ...open.call,
+        outcome: outcomeOf(record, result, output),
+        output: hasAnswers ? JSON.stringify(record.toolUseResult) : output,
+        endsAt: this.#offset,
+      });
+      if (event?.kind === 'skill' && event.via === 'tool' && event.outcome === 'ok') this.#lastSkill = event;
     }
     const reason = result.is_error && !record.isSidechain && denialReason(output);
-    if (reason) this.#givePrompt(record, reason);
+    // A question cannot be refused with a reason, so that one is the harness's. An earlier version stored it.
+    if (reason && isQuestion) this.#retract([this.#placeOf(record).id, `${this.#placeOf(record).id}:reply`]);
+    else if (reason) this.#takePrompt(record, reason);
   }
 
-  /** The body of a skill or slash command belongs to the call before it, and is no use of its own. */
-  #takeInstructions(text: string): void {
-    if (!this.#lastSkill || /^(?:<local-command|<system-reminder|Caveat:|\[Image)/.test(text)) return;
-    const { conversation, event } = this.#lastSkill;
-    this.#sink.add(conversation, { ...event, expanded: true, dir: SKILL_BODY.exec(text)?.[1]?.trim() });
-    this.#lastSkill = undefined;
+  /** A skill's body belongs to the call before it. One that names itself was preloaded, or typed by no person. */
+  #takeInjected(record: ClaudeRecord, text: string): void {
+    const { command } = parseUserText(text);
+    const dir = SKILL_BODY.exec(text)?.[1]?.trim();
+    if (!record.isSidechain) this.#state.attendance.hasProgram = true;
+    if (command) {
+      const event = { ...this.#placeOf(record), kind: 'skill', via: 'read', outcome: 'ok', ...command } as const;
+      this.#give(this.#conversation, { ...event, dir, expanded: dir !== undefined });
+      this.#lastSkill = dir ? undefined : event;
+    } else if (
+      this.#lastSkill &&
+      (dir || record.isMeta) &&
+      !/^(?:<local-command|<system-reminder|Caveat:|\[Image)/.test(text)
+    ) {
+      this.#give(this.#conversation, { ...this.#lastSkill, expanded: true, dir });
+      this.#lastSkill = undefined;
+    }
   }
 
   /** In older logs, a message typed during a turn is in its `enqueue` record and nowhere else. */
@@ -163,114 +264,114 @@ export class TranscriptParser {
     const text = textOf(record.content);
     if (record.operation === 'enqueue' && parseUserText(text).typed && !text.startsWith('/')) {
       const key = digest(text, 12);
-      const event: RawEvent = {
-        ...this.#baseOf(record),
-        id: `${record.timestamp}:${key}`,
-        kind: 'prompt',
-        text,
-        queued: true,
-      };
-      this.#queued.push({ key, event, conversation: this.#conversationOf(record), lines: [this.#line] });
+      this.#queued.push({ key, text, place: { ...this.#placeOf(record), id: `${record.timestamp}:${key}` } });
     } else if (record.operation === 'popAll') {
       this.#queued = [];
     } else if (record.operation === 'remove' && !text) {
-      const { at, position } = this.#baseOf(record);
-      for (const { key, event } of this.#queued.splice(0)) {
-        this.#startEpisode(record, { ...event, at, position });
-        this.#state.delivered = { ...this.#state.delivered, [key]: event.id };
+      for (const { key, text, place } of this.#queued.splice(0)) {
+        this.#recorder.prompt({ ...this.#placeOf(record), id: place.id }, text, true);
+        this.#state.delivered = { ...this.#state.delivered, [key]: place.id };
       }
     }
   }
 
-  #givePrompt(record: ClaudeRecord, text: string): void {
-    this.#dropQueued(record, text);
+  #takePrompt(record: ClaudeRecord, text: string): void {
+    this.#dropQueued(text);
+    const { attendance, scripted } = this.#state;
     const { typed, topic, command } = parseUserText(text);
+    const place = this.#placeOf(record);
     this.#lastSkill = undefined;
-    if (command) {
-      const event: SkillCall = { ...this.#baseOf(record), kind: 'skill', via: 'typed', outcome: 'ok', ...command };
-      this.#startEpisode(record, event);
-      this.#lastSkill = { event, conversation: this.#conversationOf(record), lines: [this.#line] };
-    } else if (typed || topic) {
-      this.#state.prompts++;
-      this.#startEpisode(record, { ...this.#baseOf(record), kind: 'prompt', text });
+    if (!typed && !topic && !command) {
+      if (/^\s*<(?:scheduled|task|teammate)-/.test(text)) attendance.hasProgram = true;
+      return;
     }
+    const saidAt = this.#recorder.offer.said?.()?.place.at;
+    notePrompt(attendance, record, saidAt && place.at - saidAt);
+    if (command) {
+      this.#recorder.beginTurn(place.id);
+      this.#lastSkill = { ...place, kind: 'skill', via: 'typed', outcome: 'ok', ...command };
+      this.#give(this.#conversation, this.#lastSkill);
+    } else {
+      this.#recorder.prompt(place, text);
+      if (isScripted(record)) scripted.push(place.id);
+    }
+    if (attendance.isCertain) this.#retract(scripted.splice(0));
   }
 
-  #dropQueued(record: ClaudeRecord, text: string): void {
+  #dropQueued(text: string): void {
     const { delivered } = this.#state;
-    if (this.#queued.length === 0 && !delivered) return;
-    const key = digest(text, 12);
     // Several queued messages can arrive as one.
-    this.#queued = this.#queued.filter(({ event }) => event.kind === 'prompt' && !text.includes(event.text));
-    const twin = delivered?.[key];
-    if (twin) this.#sink.retract(this.#conversationOf(record), [twin, `${twin}:reply`]);
+    this.#queued = this.#queued.filter((queued) => !text.includes(queued.text));
+    const twin = delivered?.[digest(text, 12)];
+    if (twin) {
+      this.#recorder.giveReply();
+      this.#retract([twin, `${twin}:reply`]);
+    }
     this.#state.delivered = undefined;
   }
 
-  #startEpisode(record: ClaudeRecord, event: RawEvent): void {
-    this.#giveReply();
-    this.#state.lastPrompt = event.id;
-    this.#sink.add(this.#conversationOf(record), event);
+  /** A rewind leaves no mark but a second prompt with the same parent. All that followed the first is taken back. */
+  #takeBack({ uuid, parentUuid }: ClaudeRecord): void {
+    if (!uuid || parentUuid === undefined) return;
+    const parent = digest(`${this.#conversation.id} ${parentUuid}`, 8);
+    const branch = this.#branches.get(parent);
+    const isKnown = this.#state.parents.includes(parent);
+    if (branch?.uuid === uuid) return;
+    this.#mustRestart = this.#isResumed && isKnown && !branch;
+    this.#recorder.giveReply();
+    // A prompt may have no parent for other reasons, so only a retyped first prompt is taken for a rewind.
+    if (branch && (parentUuid || (this.#isChained && this.#state.attendance.prompts === 1))) {
+      this.#retract(this.#given.splice(branch.given));
+      this.#recorder.offer = branch.offer;
+      this.#open = [];
+      for (const [key, { given }] of this.#branches) if (given > branch.given) this.#branches.delete(key);
+    }
+    if (!isKnown) this.#state.parents += `${parent} `;
+    this.#branches.set(parent, { uuid, given: this.#given.length, offer: this.#recorder.offer });
   }
 
-  #noteReply(line: Buffer): void {
-    this.#lastReply = [this.#line[0], line.length];
+  #enter(record: ClaudeRecord): void {
+    const state = this.#state;
+    this.#isChained ||= Boolean(record.parentUuid);
+    state.attendance.entrypoint = stringOf(record.entrypoint) || state.attendance.entrypoint;
+    state.folder ||= stringOf(record.cwd);
+    this.#conversation.folder = state.folder;
+    state.session = stringOf(record.sessionId) || state.session;
+    if ((state.session ?? this.#conversation.id) === this.#conversation.id) return;
+    this.#recorder.giveReply();
+    [this.#conversation, this.#recorder] = this.#begin();
   }
 
-  #giveReply(): void {
-    const [offset, length] = this.#lastReply ?? [];
-    this.#lastReply = undefined;
-    if (offset === undefined || !length || !this.#state.lastPrompt) return;
-    const record = parseRecord(readBytes(this.#file.path, offset, length).toString());
-    if (!record || record.isSidechain || record.isApiErrorMessage) return;
-    const id = `${this.#state.lastPrompt}:reply`;
-    const text = textOf(record.message?.content);
-    this.#sink.add(this.#conversationOf(record), {
-      ...this.#baseOf(record),
-      id,
-      position: offset,
-      kind: 'reply',
-      text,
-    });
+  #begin(): [RawConversation, Recorder] {
+    const { session = basename(this.#file.path, '.jsonl'), folder = '' } = this.#state;
+    const conversation = { id: session, agent: 'claude', folder, headless: true };
+    return [conversation, new Recorder({ add: (_, event) => this.#give(conversation, event) }, conversation)];
+  }
+
+  #give(conversation: RawConversation, event: RawEvent): void {
+    this.#given.push(event.id);
+    if (this.#carried) return;
+    const { attendance } = this.#state;
+    if (event.kind === 'prompt' && event.id.includes(':answer')) attendance.isCertain = true;
+    conversation.headless = !attendance.isCertain;
+    if (!event.bySubagent) this.#last = [conversation, event];
+    this.#sink.add(conversation, event);
+  }
+
+  #retract(ids: string[]): void {
+    if (ids.length === 0 || this.#carried) return;
+    if (this.#last && ids.includes(this.#last[1].id)) this.#last = undefined;
+    this.#sink.retract(this.#conversation, ids);
   }
 
   /** A fork keeps a record's `uuid`, which is how shared history counts once. */
-  #baseOf(record: ClaudeRecord, block = 0): Pick<RawEvent, 'id' | 'at' | 'position' | 'cwd' | 'bySubagent'> {
-    const [offset] = this.#line;
+  #placeOf(record: ClaudeRecord, block = 0, offset = this.#offset): Place {
     return {
-      id: `${stringOf(record.uuid) ?? `${this.#idOf(record)}:${offset}`}:${block}`,
+      id: `${stringOf(record.uuid) || `${this.#conversation.id}:${offset}`}:${block}`,
       at: Date.parse(record.timestamp ?? '') || Math.floor(this.#file.modifiedAt),
       position: offset + block,
-      cwd: stringOf(record.cwd),
+      cwd: stringOf(record.cwd) || undefined,
       bySubagent: record.isSidechain === true,
     };
   }
-
-  #conversationOf(record: ClaudeRecord): RawConversation {
-    this.#state.folder ??= stringOf(record.cwd);
-    return {
-      id: this.#idOf(record),
-      agent: 'claude',
-      folder: this.#state.folder ?? '',
-      // A queue record has no `entrypoint`, and one record by a person is enough to make a conversation theirs.
-      headless: isHeadless(record.entrypoint, this.#state.prompts) || record.type === 'queue-operation',
-    };
-  }
-
-  #idOf(record: ClaudeRecord): string {
-    return stringOf(record.sessionId) ?? basename(this.#file.path, '.jsonl');
-  }
-}
-
-function callOf({ name = '', input }: Block): Partial<Call> | undefined {
-  const outcome = 'unknown';
-  const command = name === 'Bash' && stringOf(input?.command);
-  if (command) return { kind: 'command', command, outcome };
-  const skill = name === 'Skill' && stringOf(input?.skill ?? input?.command);
-  if (skill)
-    return { kind: 'skill', via: 'tool', name: skill.replace(/^\//, ''), args: stringOf(input?.args), outcome };
-  const path = stringOf(input?.file_path ?? input?.notebook_path);
-  if (path && EDIT_TOOLS.has(name)) return { kind: 'edit', path, created: name === 'Write', outcome };
-  if (!path || name !== 'Read' || basename(path) !== 'SKILL.md') return undefined;
-  return { kind: 'skill', via: 'read', name: basename(dirname(path)), dir: dirname(path), outcome };
 }

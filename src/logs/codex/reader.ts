@@ -1,12 +1,9 @@
 import { existsSync } from 'node:fs';
 import { type Extent, extentOf, ifStillValid, looksLikeJson, readRecords } from '../common/json-lines.js';
 import type { EventSink, LogFile, LogReader, Reading } from '../reader.js';
-import { type Checkpoint, Rollout } from './rollout.js';
+import { type Resumption, Rollout } from './rollout.js';
 
-interface Cursor extends Extent {
-  /** Where the turn that was still open began. Its calls may yet get their results, so it is read again. */
-  checkpoint: Checkpoint;
-}
+type Cursor = Extent & Resumption;
 
 const ZSTD_MAGIC = '28b52ffd';
 const SESSION_META = /"type": ?"session_meta"/;
@@ -31,18 +28,18 @@ export const codexReader: LogReader<Cursor> = {
 function readPlain(file: LogFile, cursor: Cursor | undefined, sink: EventSink): Reading<Cursor> {
   const usable = ifStillValid(cursor, file);
   const counted = usable?.end ?? 0;
-  const readFrom = (checkpoint: Checkpoint | undefined): Reading<Cursor> => {
-    const rollout = new Rollout(file, sink, checkpoint);
-    const start = checkpoint?.offset ?? 0;
+  const readFrom = (from: Resumption | undefined): Reading<Cursor> => {
+    const rollout = new Rollout(file, sink, from?.checkpoint, from?.newFrom);
+    const start = from?.checkpoint.offset ?? 0;
     const { end, skippedLines } = readRecords(file.path, start, counted, (record, offset) =>
       rollout.add(record, offset),
     );
     const next = rollout.finish(end);
     return next
-      ? { cursor: { checkpoint: next, ...extentOf(file.path, end) }, bytes: end - start, skippedLines }
+      ? { cursor: { ...next, ...extentOf(file.path, end) }, bytes: end - (from?.newFrom ?? 0), skippedLines }
       : readFrom(undefined);
   };
-  return readFrom(usable?.checkpoint);
+  return readFrom(usable);
 }
 
 async function readCompressed(file: LogFile, sink: EventSink): Promise<Reading<Cursor>> {

@@ -22,6 +22,12 @@ export interface Checkpoint {
   inherited?: boolean;
 }
 
+export interface Resumption {
+  checkpoint: Checkpoint;
+  /** Where the turn that was still open began. Its calls may yet get their results, so it is given again. */
+  newFrom: number;
+}
+
 /** A turn longer than this is recorded in parts, so that memory and rereading stay bounded. */
 const MAX_OPEN_STEPS = 1000;
 
@@ -30,17 +36,23 @@ export class Rollout {
   readonly #sink: EventSink;
   readonly #isResumed: boolean;
   readonly #state: Checkpoint;
+  readonly #newFrom: number;
   #checkpoint: Checkpoint;
+  /** Where the last turn that is over began. It is gone through again for what the next prompt answers. */
+  #before: Checkpoint;
+  #recorder: Recorder | undefined;
   #turn = new Turn();
   #turnEnded = false;
   /** The events of each prompt in this read, for a rollback to take back. */
   readonly #given: string[][] = [];
   #mustRestart = false;
 
-  constructor(file: LogFile, sink: EventSink, from?: Checkpoint) {
+  constructor(file: LogFile, sink: EventSink, from?: Checkpoint, newFrom = 0) {
+    this.#newFrom = newFrom;
     this.#sink = sink;
     this.#isResumed = (from?.offset ?? 0) > 0;
     this.#checkpoint = from ?? { offset: 0, at: Math.floor(file.modifiedAt), turnId: '', prompts: 0 };
+    this.#before = this.#checkpoint;
     this.#state = structuredClone(this.#checkpoint);
   }
 
@@ -59,10 +71,10 @@ export class Rollout {
   }
 
   /** Where the next read starts. Nothing, if a rollback reached behind this read, which must then start from the top. */
-  finish(end: number): Checkpoint | undefined {
+  finish(end: number): Resumption | undefined {
     if (this.#turnEnded) this.#closeTurn(end);
     else this.#record();
-    return this.#mustRestart ? undefined : this.#checkpoint;
+    return this.#mustRestart ? undefined : { checkpoint: this.#before, newFrom: this.#checkpoint.offset };
   }
 
   /** A fork's own header is followed by a copy of its parent's file, header included. */
@@ -126,7 +138,7 @@ export class Rollout {
     if (/^(?:function|custom_tool|local_shell)_call$/.test(type)) {
       if (this.#turn.steps.length >= MAX_OPEN_STEPS) this.#closeTurn(offset);
       this.#turn.addCall(place, item);
-    } else if (type.endsWith('_call_output')) this.#turn.addOutput(place.id, item);
+    } else if (type.endsWith('_call_output')) this.#turn.addOutput(place, item);
     else if (item.role === 'assistant') this.#turn.add(place, { kind: 'say', text: contentText(item.content) });
     else if (item.role === 'user') {
       const text = contentText(item.content);
@@ -169,6 +181,7 @@ export class Rollout {
 
   #closeTurn(offset: number): void {
     this.#record();
+    if (this.#turn.steps.length > 0) this.#before = this.#checkpoint;
     this.#turn = new Turn();
     this.#turnEnded = false;
     this.#checkpoint = { ...structuredClone(this.#state), offset };
@@ -182,19 +195,19 @@ export class Rollout {
     const superseded = reportsScripts ? scripted : new Set<Step>();
     if (superseded.size > 0) this.#sink.retract(conversation, eventIdsOf([...superseded], conversation));
     const add: EventSink['add'] = (_, event) => {
-      if (event.kind === 'prompt') this.#given.push([]);
+      if (event.kind === 'prompt' && !event.queued) this.#given.push([]);
       this.#given.at(-1)?.push(event.id);
-      this.#sink.add(conversation, event);
+      if (event.position >= this.#newFrom) this.#sink.add(conversation, event);
     };
-    this.#state.recorded = new Recorder({ add }, conversation, recorded).record(
-      steps.filter((step) => !superseded.has(step)),
-    );
+    this.#recorder ??= new Recorder({ add }, conversation, recorded);
+    this.#recorder.record(steps.filter((step) => !superseded.has(step)));
+    this.#state.recorded = { ...this.#recorder.turn };
   }
 
   #rollBack(prompts: number): void {
     const { thread } = this.#state;
     if (prompts > this.#given.length && this.#isResumed) this.#mustRestart = true;
     else if (thread && prompts > 0) this.#sink.retract(thread.conversation, this.#given.splice(-prompts).flat());
-    this.#state.recorded = undefined;
+    this.#state.recorded = this.#recorder = undefined;
   }
 }

@@ -34,12 +34,13 @@ export class Turn {
     }
   }
 
-  addOutput(id: string, item: Fields): void {
+  addOutput({ id, position }: Place, item: Fields): void {
     const call = this.#calls.get(id);
     if (!call || this.#settled.has(call)) return;
     const { outcome, output, process } = resultOf(item.output);
     const inner = call.name === 'exec_command' && outcome === 'unknown' ? resultOf(output.trim()) : undefined;
     call.outcome = process ? 'unknown' : (inner?.outcome ?? outcome);
+    call.endsAt = position;
     call.output = (call.output ?? '') + output;
     if (process) this.#running.set(process, call);
   }
@@ -55,7 +56,11 @@ export class Turn {
       this.#calls.set(place.id, finished);
       this.add({ ...place, cwd: folderWithin(place.cwd, stringOf(item.cwd)) }, { kind: 'call', call: finished });
     }
-    const call = Object.assign(known ?? finished, { outcome: finished.outcome, output: finished.output });
+    const call = Object.assign(known ?? finished, {
+      outcome: finished.outcome,
+      output: finished.output,
+      endsAt: place.position,
+    });
     this.#unreported.delete(call);
     this.#settled.add(call);
     return !known && command !== undefined;

@@ -47,7 +47,7 @@ export function readRecords(path: string, start: number, counted: number, onReco
     },
     (tail) => isFields(parseJson(tail.toString().trim())),
   );
-  return { end: offset, skippedLines: broken + oversized };
+  return { end: offset, skippedLines: broken + oversized.filter((at) => at >= counted).length };
 }
 
 /** False for a line that is neither blank nor a JSON object. */

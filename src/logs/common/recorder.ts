@@ -1,5 +1,8 @@
 import type { EventSink, RawConversation, RawEvent } from '../reader.js';
-import { type Action, actionsOf, kindOfTool, type ToolCall } from './tools.js';
+import { parseUserText } from '../typed-text.js';
+import { questionsOf, typedAnswers } from './questions.js';
+import { type Printed, printedText, Suggestions } from './suggestions.js';
+import { type Action, actionsOf, describeCall, kindOfTool, type ToolCall } from './tools.js';
 
 /** One thing that happened in a conversation. `say` is the agent's text; `skill` is one that the person invoked. */
 export type Entry =
@@ -20,65 +23,135 @@ export interface TurnState {
   searches: number;
 }
 
-const SLASH_COMMAND = /^\/(?!(?:tmp|etc|usr|var|opt|home|bin)\s)([\w:-]+)(?:\s+|$)/;
+/** Something that the agent said. Most of it is never needed, so a reader may leave it undecoded until it is. */
+export type Words = () => { place: Place; text: string } | undefined;
 
-/** Turns entries, given in order, into events. */
+/** What the agent had last said, and the call that it had made since. */
+export interface Offer {
+  said?: Words;
+  did?: string;
+}
+
+/** What goes on between one agent and its tools. */
+interface Work {
+  suggestions: Suggestions;
+  /** Failures that the agent has not spoken of yet. */
+  failures: { event: RawEvent; endsAt: number; callsSince: number }[];
+}
+
+const SLASH_COMMAND = /^\/(?!(?:tmp|etc|usr|var|opt|home|bin)\s)([\w:-]+)(?:\s+|$)/;
+/** Words that come more calls after a failure than this are about something else. */
+const DIAGNOSIS_CALLS = 8;
+
+/** Turns what happened, given in order, into events, and ties each to what led to it and what was said of it. */
 export class Recorder {
+  turn: TurnState;
+  offer: Offer = {};
   readonly #sink: Pick<EventSink, 'add'>;
   readonly #conversation: RawConversation;
-  readonly #turn: TurnState;
-  #reply: RawEvent | undefined;
+  readonly #main: Work = { suggestions: new Suggestions(), failures: [] };
+  readonly #subagent: Work = { suggestions: new Suggestions(), failures: [] };
+  #reply: Words | undefined;
 
   constructor(sink: Pick<EventSink, 'add'>, conversation: RawConversation, turn?: TurnState) {
     this.#sink = sink;
     this.#conversation = conversation;
-    this.#turn = { promptId: '', searches: 0, ...turn };
+    this.turn = { promptId: '', searches: 0, ...turn };
   }
 
-  /** Records a run of steps, and gives the state that the next run starts from. */
-  record(steps: Step[]): TurnState {
-    for (const { place, entry } of steps) {
-      if (entry.kind === 'call') this.#call(place, entry.call);
-      else if (entry.kind === 'skill') this.#add(place, { ...entry, via: 'typed', outcome: 'ok' });
-      // A subagent talks to its parent, not to the person.
-      else if (place.bySubagent || !entry.text.trim()) continue;
-      else if (entry.kind === 'prompt') this.#prompt(place, entry.text.trim());
-      else this.#say(place, entry.text.trim());
-    }
-    this.#giveReply();
-    return { ...this.#turn };
+  record(steps: Iterable<Step>): void {
+    for (const step of steps) this.add(step);
+    this.giveReply();
   }
 
-  #prompt(place: Place, text: string): void {
-    this.#giveReply();
-    this.#turn.promptId = place.id;
+  add({ place, entry }: Step): void {
+    if (entry.kind === 'call') {
+      this.call(place, entry.call);
+      const { output, endsAt = place.position } = entry.call;
+      if (output) this.printed(printedText(output, endsAt), place.bySubagent);
+    } else if (entry.kind === 'skill') this.#give(place, { ...entry, via: 'typed', outcome: 'ok' });
+    else if (!entry.text.trim()) return;
+    else if (entry.kind === 'say')
+      this.say(() => ({ place, text: entry.text.trim() }), place.position, place.bySubagent);
+    // A subagent talks to its parent, not to the person.
+    else if (!place.bySubagent) this.prompt(place, entry.text.trim());
+  }
+
+  prompt(place: Place, text: string, queued?: boolean): void {
+    this.beginTurn(place.id);
+    const { typed, topic, command } = parseUserText(text);
+    const { said, did } = typed ? this.offer : {};
+    this.#give(place, { kind: 'prompt', text, queued, said: said?.()?.text, did });
+    if (typed || topic) this.offer = {};
+    if (typed || topic || command) this.#main.failures = [];
+  }
+
+  beginTurn(promptId: string): void {
+    this.giveReply();
     // Searches that led to no command or edit are no part of the next request.
-    this.#turn.searches = 0;
-    this.#add(place, { kind: 'prompt', text });
+    this.turn = { promptId, searches: 0 };
+  }
+
+  say(words: Words, position: number, bySubagent?: boolean): void {
+    const work = bySubagent ? this.#subagent : this.#main;
+    const ended = work.failures.filter(({ endsAt }) => endsAt < position);
+    const diagnosis = ended.length > 0 && words()?.text;
+    if (diagnosis) {
+      for (const { event } of ended) this.#sink.add(this.#conversation, { ...event, diagnosis });
+      work.failures = work.failures.filter((failure) => !ended.includes(failure));
+    }
+    if (bySubagent) return;
+    this.#reply = words;
+    this.offer = { said: words };
+  }
+
+  /** Gives the events that were made of it. */
+  call(place: Place, call: ToolCall): RawEvent[] {
+    const work = place.bySubagent ? this.#subagent : this.#main;
+    const kind = kindOfTool(call.name);
+    const actions = actionsOf(call);
+    if (actions.length === 0 && (kind === 'read' || kind === 'search')) this.turn.searches++;
+    work.failures = work.failures.filter(
+      (each) => each.endsAt > place.position || ++each.callsSince <= DIAGNOSIS_CALLS,
+    );
+    if (!place.bySubagent) this.#noteOffer(place, call, actions.length > 0);
+    return actions.map((action, index) => {
+      if (action.kind === 'command') action.suggestedBy = work.suggestions.sourceOf(action.command, place.position);
+      const event = this.#give(index === 0 ? place : { ...place, id: `${place.id}:${index}` }, action);
+      const outcome = action.kind === 'command' ? action.judged.outcome : 'outcome' in action && action.outcome;
+      if (outcome === 'failed') work.failures.push({ event, endsAt: call.endsAt ?? place.position, callsSince: 0 });
+      return event;
+    });
+  }
+
+  printed(result: Printed, bySubagent?: boolean): void {
+    (bySubagent ? this.#subagent : this.#main).suggestions.add(result);
   }
 
   /** The last thing said before the next prompt is the reply. It takes its id from the prompt, so there is only one. */
-  #say(place: Place, text: string): void {
-    if (this.#turn.promptId) this.#reply = { ...place, id: `${this.#turn.promptId}:reply`, kind: 'reply', text };
+  giveReply(): void {
+    const { promptId } = this.turn;
+    const { place, text } = (promptId && this.#reply?.()) || {};
+    if (place && text) this.#sink.add(this.#conversation, { ...place, id: `${promptId}:reply`, kind: 'reply', text });
+    this.#reply = undefined;
   }
 
-  #call(place: Place, call: ToolCall): void {
-    const actions = actionsOf(call);
-    const kind = kindOfTool(call.name);
-    if (actions.length === 0 && (kind === 'read' || kind === 'search')) this.#turn.searches++;
-    for (const [index, action] of actions.entries()) {
-      this.#add(index === 0 ? place : { ...place, id: `${place.id}:${index}` }, action);
+  #noteOffer(place: Place, call: ToolCall, isKept: boolean): void {
+    const isQuestion = kindOfTool(call.name) === 'question';
+    const asked = isQuestion ? questionsOf(call).join(' ') : call.input.plan;
+    if (asked && typeof asked === 'string') this.offer = { said: () => ({ place, text: asked }) };
+    else if (isKept) this.offer = { said: this.offer.said, did: describeCall(call) };
+    for (const [index, { question, text }] of (isQuestion ? typedAnswers(call) : []).entries()) {
+      this.offer = { said: () => ({ place, text: question }) };
+      this.prompt({ ...place, id: `${place.id}:answer${index}` }, text, true);
     }
   }
 
-  #add(place: Place, action: Action): void {
-    this.#sink.add(this.#conversation, { ...place, ...action, searches: this.#turn.searches || undefined });
-    this.#turn.searches = 0;
-  }
-
-  #giveReply(): void {
-    if (this.#reply) this.#sink.add(this.#conversation, this.#reply);
-    this.#reply = undefined;
+  #give(place: Place, action: Action): RawEvent {
+    const event = { ...place, ...action, searches: this.turn.searches || undefined };
+    this.#sink.add(this.#conversation, event);
+    this.turn.searches = 0;
+    return event;
   }
 }
 

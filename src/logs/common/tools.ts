@@ -1,6 +1,8 @@
 import { posix } from 'node:path';
-import { unique } from '../../common/collections.js';
+import { memoised, unique } from '../../common/collections.js';
 import type { Outcome } from '../../common/events.js';
+import { judgeNotice, judgeOutput } from '../../common/shell/output.js';
+import { parseShell } from '../../common/shell/parse.js';
 import type { RawEvent } from '../reader.js';
 import { type Fields, stringOf } from './json.js';
 
@@ -9,6 +11,8 @@ export interface ToolCall {
   input: Fields;
   outcome: Outcome;
   output?: string;
+  /** The position of its result, where the agent may speak while it runs. */
+  endsAt?: number;
 }
 
 type WithoutPlace<Event> = Event extends unknown ? Omit<Event, 'id' | 'at' | 'position'> : never;
@@ -16,7 +20,7 @@ type WithoutPlace<Event> = Event extends unknown ? Omit<Event, 'id' | 'at' | 'po
 /** An event, before it is known where in the conversation it stands. */
 export type Action = WithoutPlace<RawEvent>;
 
-export type ToolKind = 'shell' | 'edit' | 'write' | 'patch' | 'skill' | 'read' | 'search';
+export type ToolKind = 'shell' | 'edit' | 'write' | 'patch' | 'skill' | 'read' | 'search' | 'question';
 
 /** Every agent's names for its tools, in lower case and without separators. */
 const TOOL_NAMES: Record<ToolKind, string> = {
@@ -30,6 +34,7 @@ const TOOL_NAMES: Record<ToolKind, string> = {
   read: 'read readfile view',
   search:
     'grep glob search ls list listdir listdirectory readmanyfiles grepsearch grepfiles searchfilecontent codebasesearch',
+  question: 'askuserquestion askuser question requestuserinput',
 };
 const KINDS = new Map(
   Object.entries(TOOL_NAMES).flatMap(([kind, names]) => names.split(' ').map((name) => [name, kind as ToolKind])),
@@ -38,11 +43,15 @@ const KINDS = new Map(
 const SHELL = /(?:^|[\\/])(?:(?:ba|z|da|k|fi)?sh|pwsh|powershell|cmd)(?:\.exe)?$/i;
 const SCRIPT_FLAG = /^(?:-[a-z]?c|-command|\/c)$/i;
 const PATCHED_FILE = /^\*\*\* (Add|Update|Delete) File: (.+)$/gm;
-const FILE_VIEWER = /^\s*(?:cat|sed|head|nl|bat|less|type|get-content)\s/i;
-const SKILL_FILE = /^(?:.*\/)?(?:skills|auto)\/(?:.*\/)?[\w.:-]+\/SKILL\.md$/;
+const FILE_VIEWER = /^(?:\S*\/)?(?:cat|sed|awk|head|tail|nl|bat|less|more|type|gc|get-content)$/i;
+/** A SKILL.md anywhere, or another file of an installed skill. The group is the skill's folder. */
+const SKILL_FILE =
+  /^(.*[^./])\/SKILL\.md$|^((?:.*\/)?\.?(?:claude|agents|codex|gemini|opencode)\/skills\/(?:auto\/(?:skills\/)?)?(?!auto\/)[^./][^/]*)\/./;
+
+const kindOfName = memoised((name: string) => KINDS.get(name.toLowerCase().replace(/^mcp__.*__(?=ask)|[^a-z]/g, '')));
 
 export function kindOfTool(name: string): ToolKind | undefined {
-  return KINDS.get(name.toLowerCase().replace(/[^a-z]/g, ''));
+  return kindOfName(name);
 }
 
 /** The input of a call that a rendering shows by its main argument alone, as in `Bash(make)`. */
@@ -52,19 +61,21 @@ export function inputFor(name: string, argument: string): Fields {
 }
 
 /** What a call did that is worth keeping. Most calls give one action, a patch one for each file, a search none. */
-export function actionsOf({ name, input, outcome, output }: ToolCall): Action[] {
+export function actionsOf(call: ToolCall): Action[] {
+  const { name, input } = call;
   const kind = kindOfTool(name);
-  const path = stringOf(input.file_path, input.filePath, input.path, input.absolute_path, input.target_file);
+  if (kind === 'shell') return shellActions(commandOf(input.command ?? input.cmd), call.outcome, call.output);
+  const notice = judgeNotice(call.outcome, call.output ?? '');
+  const { outcome, output } = notice ? { outcome: notice.outcome, output: notice.lines[0] } : call;
+  const path = pathOf(input);
   switch (kind) {
-    case 'shell':
-      return shellActions(commandOf(input.command ?? input.cmd), outcome, output);
     case 'edit':
     case 'write':
       return path ? [{ kind: 'edit', path, outcome, output, created: kind === 'write' }] : [];
     case 'patch':
       return patchActions(stringOf(input.input, input.patchText, input.patch), outcome, output);
     case 'skill': {
-      const skill = stringOf(input.skill, input.name, input.id, input.command);
+      const skill = stringOf(input.skill, input.name, input.id, input.command).replace(/^\//, '');
       return skill ? [{ kind: 'skill', name: skill, via: 'tool', outcome, output, args: stringOf(input.args) }] : [];
     }
     case 'read':
@@ -72,6 +83,17 @@ export function actionsOf({ name, input, outcome, output }: ToolCall): Action[] 
     default:
       return [];
   }
+}
+
+/** A call in a few words, as the person saw it. */
+export function describeCall({ name, input }: ToolCall): string {
+  return kindOfTool(name) === 'shell'
+    ? commandOf(input.command ?? input.cmd)
+    : `${name} ${stringOf(pathOf(input), input.skill)}`;
+}
+
+function pathOf({ file_path, filePath, path, absolute_path, target_file, notebook_path }: Fields): string {
+  return stringOf(file_path, filePath, path, absolute_path, target_file, notebook_path);
 }
 
 /** A command as it would be typed: `["bash", "-lc", "make"]` is `make`. */
@@ -86,10 +108,19 @@ export function commandOf(command: unknown): string {
 function shellActions(command: string, outcome: Outcome, output: string | undefined): Action[] {
   if (!command) return [];
   if (/^apply_?patch\s/.test(command)) return patchActions(command, outcome, output);
-  // Agents that have no tool for skills use one by printing its file.
-  const viewers = command.includes('SKILL.md') ? command.split(/[;&|\n]/).filter((part) => FILE_VIEWER.test(part)) : [];
-  const viewed = viewers.filter((part) => !/\s-i|\s>/.test(part)).flatMap((part) => part.split(/[\s'"]+/));
-  return [{ kind: 'command', command, outcome, output }, ...skillReads(viewed, outcome)];
+  const judged = judgeOutput(command, outcome, output ?? '');
+  const read = skillReads(/SKILL\.md|skills[/\\]/.test(command) ? printedFiles(command) : [], judged.outcome);
+  return [{ kind: 'command', command, outcome, output, judged }, ...read];
+}
+
+function printedFiles(command: string): string[] {
+  return parseShell(command).invocations.flatMap(({ words, written, writesTo }) => {
+    const isPrinted = FILE_VIEWER.test(words[0] ?? '') && !words.some((word) => word.startsWith('-i'));
+    // As written, since the backslashes of a Windows path are no escapes.
+    return isPrinted && writesTo.every((file) => file === '/dev/null')
+      ? written.map((word) => word.replace(/["']/g, ''))
+      : [];
+  });
 }
 
 function patchActions(patch: string, outcome: Outcome, output: string | undefined): Action[] {
@@ -103,10 +134,8 @@ function patchActions(patch: string, outcome: Outcome, output: string | undefine
 }
 
 function skillReads(paths: string[], outcome: Outcome): Action[] {
-  return unique(paths)
-    .filter((path) => path.length < 1024 && path.endsWith('SKILL.md'))
-    .map((path) => path.replaceAll('\\', '/'))
-    .filter((path) => SKILL_FILE.test(path))
-    .map((path) => posix.dirname(path))
-    .map((dir) => ({ kind: 'skill', name: posix.basename(dir), via: 'read', outcome, dir }));
+  const dirs = paths.flatMap(
+    (path) => (path.length < 1024 && SKILL_FILE.exec(path.replaceAll('\\', '/'))?.findLast(Boolean)) || [],
+  );
+  return unique(dirs).map((dir) => ({ kind: 'skill', name: posix.basename(dir), via: 'read', outcome, dir }));
 }

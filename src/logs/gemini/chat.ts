@@ -35,10 +35,10 @@ export class Chat {
     this.#isPartial = isPartial;
   }
 
-  get lastPromptOffset(): number | undefined {
-    return [...this.#messages.values()].findLast(
-      ({ entries, standsAlone }) => standsAlone && entries[0]?.kind === 'prompt',
-    )?.offset;
+  get promptOffsets(): number[] {
+    return [...this.#messages.values()].flatMap(({ entries, standsAlone, offset }) =>
+      standsAlone && entries[0]?.kind === 'prompt' ? offset : [],
+    );
   }
 
   add(record: Fields, offset: number): void {
@@ -48,11 +48,13 @@ export class Chat {
     else if (record.type) this.#put(stringOf(record.id) || `@${offset}`, record, offset, true);
   }
 
-  record(sink: EventSink): void {
+  /** Events before `newFrom` were given by an earlier read. */
+  record(sink: EventSink, newFrom = 0): void {
     const { conversation } = this.session;
     const dropped = eventIdsOf(this.#stepsOf(this.#dropped), conversation);
     if (dropped.length > 0) sink.retract(conversation, dropped);
-    new Recorder(sink, conversation).record(this.#stepsOf(this.#messages));
+    const add: EventSink['add'] = (_, event) => event.position >= newFrom && sink.add(conversation, event);
+    new Recorder({ add }, conversation).record(this.#stepsOf(this.#messages));
   }
 
   #put(id: string, record: Fields, offset: number, standsAlone: boolean): void {

@@ -40,7 +40,7 @@ function callOf(record: Fields): ToolCall {
   // A call is cancelled both when it is refused and when it is stopped half way.
   if (record.status === 'cancelled') return { name, input, outcome: wasStopped(response) ? 'unknown' : 'denied' };
   if (record.status !== 'success') return { name, input, outcome: 'unknown' };
-  return { name, input, ...(kindOfTool(name) === 'shell' ? shellResult(text) : { outcome: 'ok' }) };
+  return { name, input, ...(kindOfTool(name) === 'shell' ? shellResult(text) : { outcome: 'ok', output: text }) };
 }
 
 function wasStopped({ output, error }: Fields): boolean {

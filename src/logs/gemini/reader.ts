@@ -10,6 +10,8 @@ import { Chat, type Session } from './chat.js';
 interface Cursor extends Extent {
   session: Session;
   /** The line of the last prompt. Messages after it are written again as they change, so they are read again. */
+  newFrom: number;
+  /** The line of the prompt before it, whose turn holds what the last one answers. */
   offset: number;
 }
 
@@ -46,11 +48,10 @@ function readAppended(
     chat?.add(record.messages ? { $set: record } : record, offset);
   });
   if (chat?.needsWholeFile) return readAppended(file, undefined, sink, counted);
-  chat?.record(sink);
-  const next = chat
-    ? { session: chat.session, offset: chat.lastPromptOffset ?? start, ...extentOf(file.path, end) }
-    : null;
-  return { cursor: next, bytes: end - start, skippedLines };
+  chat?.record(sink, cursor?.newFrom);
+  const [newFrom = start, offset = start] = chat?.promptOffsets.reverse() ?? [];
+  const next = chat ? { session: chat.session, offset, newFrom, ...extentOf(file.path, end) } : null;
+  return { cursor: next, bytes: end - (cursor?.newFrom ?? 0), skippedLines };
 }
 
 function sessionOf(header: Fields, { path, modifiedAt }: LogFile): Session {
