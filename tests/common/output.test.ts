@@ -45,3 +45,47 @@ it('parses quotes, pipes, substitutions and here-documents as a shell does', () 
     { words: ['cat'] },
   ]);
 });
+
+describe("a shell's own complaint", () => {
+  it.each([
+    ['ls; echo ====', 'a\n(eval):1: === not found'],
+    ['frob x | tail', 'bash: Zeile 1: frob: Kommando nicht gefunden.'],
+    ['cd gone; ls', "sh: 1: cd: can't cd to gone"],
+    ['frob | cat', 'fish: Commande inconnue : frob'],
+    ['ls *.x | head', 'zsh: no matches found: *.x'],
+    ['frob; ls', "frob: Die Benennung 'frob' wurde nicht als Name eines Cmdlet erkannt."],
+    ['Get-Item x; ls', 'Get-Item: Der Pfad "x" kann nicht gefunden werden.'],
+  ])('is a failure of %s', (command, output) => {
+    expect(judgeOutput(command, 'ok', output)).toMatchObject({ outcome: 'failed', lines: [output.split('\n').at(-1)] });
+  });
+
+  it.each([
+    ['cat ci.log | tail', 'bash: line 3: frob: command not found'],
+    ['curl -I localhost | head', 'Content-Type: text/markdown; charset=utf-8'],
+    ['make | tail', 'bash: warning: setlocale: LC_ALL: cannot change locale'],
+  ])('is not seen in %s', (command, output) => {
+    expect(judgeOutput(command, 'ok', output).outcome).toBe('ok');
+  });
+});
+
+it.each([
+  ['dotnet build', 'A.cs(1,2): Fehler CS0103: Der Name fehlt.\nVerstrichene Zeit 00:00:01', 'CS0103'],
+  ['git pull', 'git: «pul» no es un comando\nmás texto aquí', 'no es un comando'],
+  ['deploy', '準備中\n設定ファイルがありません', '設定ファイル'],
+  ['ruff check', 'a.py:1:8: F401 `os` imported but unused\nFound 1 error.', 'F401'],
+  ['biome check', 'a.ts:1:1 lint/style/useConst ━━━\n\n  × This let is never changed.', 'lint/style/useConst'],
+  [
+    'cargo clippy',
+    'error: unneeded return\n --> a.rs:1:1\n  = note: `#[deny(clippy::needless_return)]`',
+    'needless_return',
+  ],
+])('finds the telling line of %s in any language, with its rule', (command, output, telling) => {
+  expect(judgeOutput(command, 'failed', output).lines[0]).toContain(telling);
+});
+
+it('gives one shape to every run of an error, and another to another code', () => {
+  const shape = (file, code) => errorShape(`${file}: erro ${code}: O nome não existe`);
+  expect(shape('Ação.cs(1,2)', 'CS0103')).toBe(shape('C:\\src\\B.cs(30,4)', 'CS0103'));
+  expect(shape('A.cs(1,2)', 'CS0103')).not.toBe(shape('A.cs(1,2)', 'CS0246'));
+  expect(errorShape('(eval):1: no matches found: a/*.c')).toBe(errorShape('zsh: no matches found: --x=*.h'));
+});
