@@ -1,14 +1,38 @@
 # Written by skill-harvester, which replaces any edit. The settings under `hooks` turn it off.
-# Usage: sh hook.sh start|hint < event.json. Whatever goes wrong, it prints nothing and exits with 0.
+# Usage: sh hook.sh start|prompt|before|after|batch < event.json. Whatever goes wrong, it prints nothing and exits with 0.
 exec 2>/dev/null
-here=${0%/*}
-{ IFS= read -r folder && IFS= read -r package; } <"$here/paths" || exit 0
-[ -e "$package" ] && [ -r "$folder/briefing" ] || exit 0
-
 PATH=$PATH:/usr/bin:/bin
 umask 077
-now=
-[ "$1" = start ] && now=$(date +%s)
+case $0 in */*) here=${0%/*} ;; *) here=. ;; esac
+
+# The event is read to its end, or Claude Code could meet a closed pipe.
+leave() {
+  cat >/dev/null
+  exit 0
+}
+
+folder=$HARVEST_HOOKS_FOLDER
+briefing=$folder/briefing
+if [ -f "$here/briefing" ]; then
+  # A plugin for teammates brings its own briefing, and nothing else would clear its old notes.
+  briefing=$here/briefing
+  folder=${CLAUDE_PLUGIN_DATA:-$HOME/.cache/skill-harvester}
+  [ "$1" = start ] && find "$folder/given" -type f -mtime +31 -exec rm -f {} +
+elif [ -z "$folder" ]; then
+  # A library may be synced between machines, so where its state lies is noted outside it.
+  for pointer in "$HOME"/.local/state/skill-harvester/libraries/*; do
+    { IFS= read -r library && IFS= read -r state && IFS= read -r package; } <"$pointer" || continue
+    [ "$library" -ef "$here/.." ] && [ -e "$package" ] && folder=$state
+  done
+  briefing=$folder/briefing
+fi
+
+[ -n "$folder" ] && read -r format moments <"$briefing" && [ "$format" = briefing-2 ] || leave
+case " $moments " in *" $1 "*) ;; *) leave ;; esac
+[ -d "$folder/given" ] || mkdir -p "$folder/given"
+
 # Through the environment, since awk would read a backslash in an argument as an escape.
-LC_ALL=C FOLDER=$folder LIBRARY=$here/.. NOW=$now PID=$$ awk -f "$here/common.awk" -f "$here/$1.awk"
+LC_ALL=C MOMENT=$1 BRIEFING=$briefing FOLDER=$folder PLUGIN=$here/.. PID=$$ awk \
+  -f "$here/json.awk" -f "$here/shell.awk" -f "$here/match.awk" -f "$here/project.awk" \
+  -f "$here/lines.awk" -f "$here/notes.awk" -f "$here/news.awk" -f "$here/tell.awk"
 exit 0

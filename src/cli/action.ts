@@ -20,6 +20,13 @@ export type Handler<Options = object> = (context: Context, input: Input<Options>
 
 type Action = (this: Command) => Promise<void>;
 
+/** After any other command, the hooks are brought up to date with the library. */
+const LEAVES_LIBRARY = new Set(
+  'check daemon dashboard doctor duplicates list logs loop pause replay resume route scan service status uninstall why'.split(
+    ' ',
+  ),
+);
+
 /** A command's action. The handler is imported only when it runs, so no command pays for another's start-up. */
 export function action<Options>(load: () => Promise<Handler<Options>>): Action {
   return actionIn(plainContext, load);
@@ -44,6 +51,8 @@ function actionIn<Options>(
     try {
       show(await handler(context, { args: this.args, options: options as Input<Options>['options'] }), options.json);
     } finally {
+      const name = (this.parent?.parent ? this.parent : this).name();
+      if (!LEAVES_LIBRARY.has(name)) await (await import('../runs/refresh-hooks.js')).refreshHooks(context);
       context.reporter.progress('');
       context.close();
     }

@@ -46,7 +46,7 @@ function describe(root: string, isMain: boolean): Checkout {
   return { root, main, remote: url && normaliseRemote(url) };
 }
 
-function normaliseRemote(url: string): string | undefined {
+export function normaliseRemote(url: string): string | undefined {
   const [, host, path] = /^(?:\w+:\/\/)?(?:[^/]*@)?([\w.-]+)(?::\d+)?[:/](.+?)(?:\.git)?\/?$/.exec(url) ?? [];
   return host && path?.includes('/') ? `${host}/${path}`.toLowerCase() : undefined;
 }

@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { digest } from './text/hash.js';
 
 export interface StatePaths {
   home: string;
@@ -50,6 +51,17 @@ export function libraryPaths(state: StatePaths, chosen: { library?: string; arch
     proposals: join(library, '.curator-proposals.md'),
     isDefaultLibrary: library === usual,
   };
+}
+
+/**
+ * Each library's hooks have a folder of their own, with a file of `notes` for each conversation. The `pointer` to it
+ * depends on HOME alone, since the agent's environment may lack the variables that moved our state.
+ */
+export function hooksPaths(paths: Paths): { folder: string; briefing: string; notes: string; pointer: string } {
+  const library = digest(paths.library, 8);
+  const folder = join(paths.stateDir, 'hooks', paths.isDefaultLibrary ? '' : `library-${library}`);
+  const pointer = join(paths.home, '.local', 'state', APP, 'libraries', library);
+  return { folder, briefing: join(folder, 'briefing'), notes: join(folder, 'given'), pointer };
 }
 
 /** An absolute path from one that a person typed, where `~` is their home folder. */

@@ -25,6 +25,8 @@ async function perform({ task, settings, logs, library }: TaskRequest): Promise<
   try {
     return await TASKS[task](context);
   } finally {
+    // Reading comes often, and changes no lesson.
+    if (task !== 'read') await (await import('../runs/refresh-hooks.js')).refreshHooks(context);
     context.close();
   }
 }

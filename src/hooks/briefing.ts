@@ -1,75 +1,129 @@
-import { join } from 'node:path';
-import { unique } from '../common/collections.js';
-import { isInside, makePrivateFolder, readTextIfPresent, writePrivate } from '../common/files.js';
-import type { Library } from '../library/library.js';
-import { newsRows } from '../runs/news.js';
+import { relative } from 'node:path';
+import { unique, uniqueBy } from '../common/collections.js';
+import type { LessonLine } from '../common/lesson.js';
+import { resolvePath } from '../common/paths.js';
 import type { Context } from '../store/context.js';
-import { listDeliveries } from '../store/deliveries.js';
-import { placesOfProjects } from '../store/folders.js';
-import { pauseFile } from '../store/schedule.js';
-import { handoverFor } from './handover.js';
-import { hintsFrom } from './hints.js';
-import type { HookEvent } from './install.js';
-import { hooksFolder, notesFolder } from './ledger.js';
-import { type Lesson, lessonId, lessonsIn } from './lessons.js';
+import { expandGlobs, foldPhrase, keyOf, parsePattern, parseUnless } from './match.js';
+import { canStop, knownFolders, LIMITS, type Telling } from './told.js';
 
-/** The scripts in `plugin/hooks/` say nothing when it is not the one that they know. */
-const FORMAT = '1';
+// The briefing is the one file that the hooks read: rows of escaped cells, which the files in `plugin/hooks` describe.
 
-/** Writes the one file that the hooks read, and gives the events on which they have something to say. */
-export function writeBriefing(context: Context, library: Library): HookEvent[] {
-  const { db, paths, settings } = context;
-  const on = settings.hooks;
-  const lessons = on.lessons || on.hints ? lessonsIn(context, library.skills) : [];
-  const projects = unique(lessons.flatMap(({ skill }) => skill.project ?? []));
-  const start = on.lessons ? [null, ...projects].flatMap((project) => startRows(project, lessons)) : [];
-  const hints = on.hints && lessons.length > 0 ? hintsFrom(lessons, listDeliveries(db, paths.library)) : [];
-  const rows = [
-    ['briefing', FORMAT, pauseFile(paths.stateDir)],
-    ...folderRows(context, projects),
-    ...start,
-    ...hints.map(({ lesson, text, tool, needle, program }) => {
-      return ['hint', lesson.skill.project ?? '', lesson.skill.name, lessonId(lesson), text, tool, needle, program];
-    }),
-    ...(on.news ? newsRows(context, library) : []),
+/** A cell that is a list has a wildcard between its parts. */
+export type BriefingRow = (string | string[])[];
+
+/** A lesson as the hooks need it. Its words are read from `file`, a path in the plugin, when it is told. */
+export interface Briefed extends Pick<Telling, 'told' | 'onError' | 'stops' | 'isPersons'> {
+  line: LessonLine;
+  project: string | null;
+  skill: string;
+  file: string;
+  isJob: boolean;
+}
+
+/** The hook for a moment leaves at once unless there is a row of one of these kinds. */
+const MOMENTS = {
+  start: ['lessons', 'lesson', 'late'],
+  prompt: ['prompt'],
+  before: ['command', 'commit'],
+  after: ['error', 'edit'],
+  batch: ['error'],
+};
+
+export function briefingText(rows: BriefingRow[]): string {
+  const kinds = new Set(rows.map(([kind]) => kind));
+  const moments = Object.entries(MOMENTS).flatMap(([moment, needs]) => (needs.some((k) => kinds.has(k)) ? moment : []));
+  const escaped = (cell: string | string[]): string =>
+    [cell]
+      .flat()
+      .map((part) => JSON.stringify(part).slice(1, -1))
+      .join('\\*');
+  const limits = ['limits', ...[LIMITS.start, LIMITS.call, LIMITS.conversation].map(String)];
+  const lines = [limits, ...rows].map((cells) => cells.map(escaped).join('\t'));
+  return `${[['briefing-2', ...moments].join(' '), ...lines].join('\n')}\n`;
+}
+
+/** The rows for this machine's library. */
+export function libraryRows(context: Context, tellings: Telling[]): BriefingRow[] {
+  const { paths, settings } = context;
+  const briefed = tellings.map(({ lesson, why, ...telling }): Briefed => {
+    const { project, name, path, kind } = lesson.skill;
+    // The hook shares out the room at the start itself, since a line may have been edited by then.
+    const told = telling.told || why?.kind === 'no-room';
+    const file = relative(paths.library, path);
+    return { ...telling, told, line: lesson, project, skill: name, file, isJob: kind !== 'lessons' };
+  });
+  if (briefed.length === 0) return [];
+  const listed = settings.hooks.lessons ? briefed.filter(({ isJob }) => !isJob) : [];
+  const folders = knownFolders(context);
+  return [
+    ...folders.map(({ path, project }) => ['folder', path, project]),
+    ...settings.projects.exclude.flatMap((pattern) => pathRows('excluded', [excludedGlob(pattern, paths.home)])),
+    ...uniqueBy(listed, ({ file }) => file).map(({ project, skill, file }) => ['lessons', project ?? '', skill, file]),
+    ...lessonRows(briefed),
   ];
-  const text = rows.map((cells) => `${cells.map((cell) => JSON.stringify(cell).slice(1, -1)).join('\t')}\n`).join('');
-  const path = briefingFile(context);
-  makePrivateFolder(notesFolder(context));
-  if (readTextIfPresent(path) !== text) writePrivate(path, text);
+}
 
-  // A hook costs a process each time, so none is registered before it has something to say.
-  const events: [boolean, HookEvent][] = [
-    [start.length > 0 || on.news, 'SessionStart'],
-    [start.length > 0, 'SubagentStart'],
-    [hints.some(({ tool }) => tool === 'command'), 'PostToolUseFailure'],
-    [hints.some(({ tool }) => tool === 'command'), 'PostToolUse'],
-    [hints.some(({ tool }) => tool !== 'command'), 'PostToolBatch'],
+export function lessonRows(lessons: Briefed[]): BriefingRow[] {
+  const rows = lessons.flatMap(({ line, project, skill, file, told, onError, stops, isPersons, isJob }) => {
+    if (!told && !onError) return [];
+    const flags = { start: told && line.trigger.kind === 'start', stops, person: isPersons, job: isJob };
+    const named = Object.entries(flags).flatMap(([flag, isSet]) => (isSet ? flag : []));
+    // A line with no tag is known by its words.
+    const text = /^p[0-9a-f]{7}$/.test(line.id) ? line.text : '';
+    return [
+      ['lesson', project ?? '', skill, file, line.id, named.join(' '), text],
+      ...(told ? triggerRows(line) : []),
+      ...(onError ? line.errors.map((error) => ['error', error]) : []),
+    ];
+  });
+  const letters = unique(rows.flatMap(([kind, phrase]) => (kind === 'prompt' ? [...String(phrase)] : [])));
+  const folds = letters.flatMap((letter) =>
+    [letter.toUpperCase(), 'ς'].flatMap((other) =>
+      letter > '~' && other !== letter && foldPhrase(other) === letter ? [['fold', other, letter]] : [],
+    ),
+  );
+  return [...rows, ...folds];
+}
+
+function triggerRows(line: LessonLine): BriefingRow[] {
+  const { trigger } = line;
+  if (trigger.kind === 'prompt') return trigger.phrases.map((phrase) => ['prompt', foldPhrase(phrase)]);
+  if (trigger.kind === 'command') {
+    const { globs, patterns } = parseUnless(trigger.unless);
+    return [
+      ...trigger.patterns.map((pattern) => patternRow('command', pattern)),
+      ...patterns.map((pattern) => patternRow('unless', pattern)),
+      ...globs.map((glob) => ['unless-word', glob]),
+    ];
+  }
+  if (trigger.kind !== 'edit') return [];
+  const { command, file } = (canStop(line) && trigger.needs) || {};
+  return [
+    ...pathRows('edit', trigger.globs),
+    ...(command || file ? [patternRow('commit', 'git commit')] : []),
+    ...(command ? [patternRow('needs-command', command)] : []),
+    ...(file ? pathRows('needs-file', [file]) : []),
   ];
-  return events.flatMap(([isNeeded, event]) => (isNeeded ? event : []));
 }
 
-/** The texts that the hook now looks for in a call's output. */
-export function briefedNeedles(context: Context): string[] {
-  const rows = (readTextIfPresent(briefingFile(context)) ?? '').split('\n').map((row) => row.split('\t'));
-  return rows.flatMap((cells) => (cells[0] === 'hint' ? JSON.parse(`"${cells[6]}"`) : []));
+function patternRow(kind: string, pattern: string): BriefingRow {
+  const { key, closed, env, leading, later } = parsePattern(pattern);
+  const program = 5 + env.length;
+  return [kind, key, closed ? '$' : '', `${program}`, `${program + leading.length}`, ...env, ...leading, ...later];
 }
 
-function briefingFile(context: Context): string {
-  return join(hooksFolder(context), 'briefing');
+function pathRows(kind: string, globs: string[]): BriefingRow[] {
+  return expandGlobs(globs).map((glob) => {
+    const names = glob.split('/').map((name) => {
+      if (name === '**') return '([^/]*/)*';
+      return `${name.replace(/[[\](){}.+^$|]/g, '\\$&').replace(/\*+/g, '[^/]*')}/`;
+    });
+    return [kind, keyOf(glob), `^${names.join('').slice(0, -1)}$`.split('?')];
+  });
 }
 
-function startRows(project: string | null, lessons: Lesson[]): string[][] {
-  const { heading, lines } = handoverFor(project, lessons);
-  const rows = lines.map(({ lesson, text }) => ['line', project ?? '', lesson.skill.name, lessonId(lesson), text]);
-  return rows.length > 0 ? [['heading', project ?? '', heading], ...rows] : [];
-}
-
-/** Another project's folder is named only where it lies inside one of these, and would be taken for it. */
-function folderRows({ db }: Context, projects: string[]): string[][] {
-  const all = projects.length > 0 ? placesOfProjects(db) : [];
-  const own = all.filter(({ project }) => projects.includes(project));
-  return all
-    .filter((place) => projects.includes(place.project) || own.some(({ path }) => isInside(place.path, path)))
-    .map(({ path, project }) => ['folder', path, project]);
+/** `projects.exclude` as a glob for `<folder>/.`, which also holds for a folder that was never stored. */
+function excludedGlob(pattern: string, home: string): string {
+  const folder = /^[~/]/.test(pattern) ? `/${resolvePath(pattern, home)}` : `**/${pattern.replace(/\/$/, '')}`;
+  return `${folder}/${pattern.endsWith('/.') ? '.' : '**'}`.toLowerCase();
 }

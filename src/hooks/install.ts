@@ -1,72 +1,105 @@
-import { readFileSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
-import { packageFile, readTextIfPresent, writeWhole } from '../common/files.js';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { makePrivateFolder, packageFile, readTextIfPresent, writePrivate, writeWhole } from '../common/files.js';
+import { hooksPaths } from '../common/paths.js';
 import { isTaken, removeEmptyFolders } from '../library/disk.js';
+import { isForeign } from '../library/installation.js';
 import type { Context } from '../store/context.js';
 
-export type HookEvent = keyof typeof EVENTS;
+const SHELL_TOOLS = 'Bash|PowerShell';
 
-const EVENTS = {
-  SessionStart: { script: 'start' },
-  SubagentStart: { script: 'start' },
-  PostToolUseFailure: { script: 'hint', matcher: 'Bash' },
-  PostToolUse: { script: 'hint', matcher: 'Bash' },
-  PostToolBatch: { script: 'hint' },
-} satisfies Record<string, { script: string; matcher?: string }>;
+/** Always all of them: a synced library's `hooks/` must not depend on the machine or on its lessons. */
+export const EVENTS: Record<string, { moment: string; matcher?: string }> = {
+  SessionStart: { moment: 'start' },
+  SubagentStart: { moment: 'start' },
+  UserPromptSubmit: { moment: 'prompt' },
+  PreToolUse: { moment: 'before', matcher: SHELL_TOOLS },
+  PostToolUse: { moment: 'after', matcher: `${SHELL_TOOLS}|Read|Edit|MultiEdit|Write|NotebookEdit|NotebookRead` },
+  PostToolUseFailure: { moment: 'after' },
+  PostToolBatch: { moment: 'batch' },
+};
 
-const SCRIPTS = ['hook.sh', 'common.awk', 'start.awk', 'hint.awk'];
 const RUN = `sh "\${CLAUDE_PLUGIN_ROOT}/hooks/hook.sh"`;
 const TIMEOUT_SECONDS = 5;
+/** Version 0.1 wrote these. */
+const RETIRED = ['common.awk', 'start.awk', 'hint.awk', 'paths'];
 
 type Group = { matcher?: string; hooks?: { command?: string }[] };
 type HooksFile = { hooks?: Record<string, Group[]> };
 
-/** Makes the plugin run our hooks on exactly these events. `folder` holds their briefing. */
-export function installHooks(context: Context, events: HookEvent[], folder: string): void {
-  if (events.length === 0) {
-    removeHooks(context);
-    return;
-  }
-  for (const name of SCRIPTS)
-    update(hookFile(context, name), readFileSync(packageFile(`plugin/hooks/${name}`), 'utf8'));
-  update(hookFile(context, 'paths'), `${folder}\n${packageFile('package.json')}\n`);
-  register(context, events);
+/** Puts the hooks into the library, and the briefing where they will find it. It writes only what differs. */
+export function installHooks(context: Context, briefing: string): void {
+  const { paths, reporter } = context;
+  const own = hooksPaths(paths);
+  makePrivateFolder(own.notes);
+  if (readTextIfPresent(own.briefing) !== briefing) writePrivate(own.briefing, briefing);
+  writeScripts(paths.library, reporter.say);
+  const pointer = `${paths.library}\n${own.folder}\n${packageFile('package.json')}\n`;
+  // Nobody's agent loads a scratch library.
+  if (paths.replaces || readTextIfPresent(own.pointer) === pointer) return;
+  if (!isForeign(context) || !pointsElsewhere(context)) writePrivate(own.pointer, pointer);
 }
 
-/** Gives the files that it took away. Hooks that the person has added stay. */
+/** Makes any plugin folder run our hooks, and gives the files. Hooks that the person has added stay. */
+export function writeScripts(plugin: string, warn: (message: string) => void): string[] {
+  const files = scriptNames().map((name) => {
+    const path = join(plugin, 'hooks', name);
+    update(path, readFileSync(packageFile(`plugin/hooks/${name}`), 'utf8'));
+    return path;
+  });
+  for (const name of RETIRED) rmSync(join(plugin, 'hooks', name), { force: true });
+  return [...files, register(plugin, EVENTS, warn)];
+}
+
+/** Gives the files that it took away. */
 export function removeHooks(context: Context): string[] {
-  const files = [...SCRIPTS, 'paths'].map((name) => hookFile(context, name)).filter(isTaken);
-  if (context.dryRun || files.length === 0) return files;
-  register(context, []);
+  const { paths, dryRun, reporter } = context;
+  const { pointer } = hooksPaths(paths);
+  const scripts = [...scriptNames(), ...RETIRED].map((name) => join(paths.library, 'hooks', name));
+  const files = [...scripts, pointer].filter(isTaken);
+  if (dryRun || files.length === 0) return files;
+  register(paths.library, {}, reporter.say);
   for (const file of files) rmSync(file);
-  removeEmptyFolders(hookFile(context, ''), 1);
+  removeEmptyFolders(join(paths.library, 'hooks'), 1);
+  removeEmptyFolders(dirname(pointer), 2);
   return files;
 }
 
-function hookFile({ paths }: Context, name: string): string {
-  return join(paths.library, 'hooks', name);
+/** Another state folder on this machine briefs the library's hooks. */
+function pointsElsewhere({ paths }: Context): boolean {
+  const { pointer, folder } = hooksPaths(paths);
+  const [, named] = readTextIfPresent(pointer)?.split('\n') ?? [];
+  return named !== undefined && named !== folder && existsSync(named);
 }
 
-function register(context: Context, events: HookEvent[]): void {
-  const path = hookFile(context, 'hooks.json');
+function scriptNames(): string[] {
+  // The script that starts the others comes last, so it never meets a set that is half there.
+  return [...readdirSync(packageFile('plugin/hooks')).filter((name) => name.endsWith('.awk')), 'hook.sh'];
+}
+
+function register(plugin: string, events: typeof EVENTS, warn: (message: string) => void): string {
+  const path = join(plugin, 'hooks', 'hooks.json');
   const isTheirs = ({ hooks }: Group): boolean => !hooks?.some(({ command }) => command?.startsWith(RUN));
   let file: HooksFile;
-  let groups: Record<string, Group[]>;
+  const groups: Record<string, Group[]> = Object.fromEntries(Object.keys(events).map((event) => [event, []]));
   try {
     file = JSON.parse(readTextIfPresent(path) || '{}');
-    groups = Object.fromEntries(Object.entries(file.hooks ?? {}).map(([event, all]) => [event, all.filter(isTheirs)]));
+    for (const [event, all] of Object.entries(file.hooks ?? {})) groups[event] = all.filter(isTheirs);
   } catch {
-    context.reporter.say(`${path} is not a valid hooks file, so no hook runs. Mend it, or delete it to get a new one.`);
-    return;
+    warn(`${path} is not a valid hooks file, so no hook runs. Mend it, or delete it to get a new one.`);
+    return path;
   }
-  for (const event of events) {
-    const { script, ...matcher } = EVENTS[event];
-    const hook = { type: 'command', command: `${RUN} ${script}`, timeout: TIMEOUT_SECONDS };
-    groups[event] = [...(groups[event] ?? []), { ...matcher, hooks: [hook] }];
+  for (const [event, { moment, ...matcher }] of Object.entries(events)) {
+    groups[event]?.push({ ...matcher, hooks: [hookFor(moment)] });
   }
   const kept = Object.entries(groups).filter(([, list]) => list.length > 0);
   if (kept.length === 0) rmSync(path, { force: true });
   else update(path, `${JSON.stringify({ ...file, hooks: Object.fromEntries(kept) }, null, 2)}\n`);
+  return path;
+}
+
+function hookFor(moment: string): { type: string; command: string; timeout: number } {
+  return { type: 'command', command: `${RUN} ${moment}`, timeout: TIMEOUT_SECONDS };
 }
 
 function update(path: string, text: string): void {

@@ -1,33 +1,33 @@
 import { rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { readTextIfPresent } from '../common/files.js';
-import { digest } from '../common/text/hash.js';
+import { hooksPaths } from '../common/paths.js';
 import { DAY_MS } from '../common/time.js';
 import { entriesOf } from '../library/folder.js';
 import type { Context } from '../store/context.js';
+import { partsOf } from '../store/conversations.js';
 import { addDeliveries, type Delivery, listDeliveries } from '../store/deliveries.js';
 
 /** Claude Code deletes a log after 30 days, and its conversation can then no longer be resumed. */
 const KEPT_MS = 31 * DAY_MS;
-
-/** Holds the hooks' prebuilt file and their notes. Each library has its own. */
-export function hooksFolder({ paths }: Context): string {
-  return join(paths.stateDir, 'hooks', paths.isDefaultLibrary ? '' : `library-${digest(paths.library, 8)}`);
-}
-
-/** A hook notes what it gave in a file named after the conversation, which is also how it gives nothing twice. */
-export function notesFolder(context: Context): string {
-  return join(hooksFolder(context), 'given');
-}
+/** As `plugin/hooks/notes.awk` writes it. Version 0.1 wrote `hint` for `output`, and no time. */
+const NOTE = /^(start|command|output|edit|prompt|stop|hint)\t([^\t\n]+)\t(\S+)(?:\t\d+\t(\d+))?/gm;
 
 /** All that the hooks have given in the conversations that have been read. */
 export function readDeliveries(context: Context): Delivery[] {
   const { db, paths, dryRun } = context;
-  const folder = notesFolder(context);
-  const conversations = entriesOf(folder);
-  const noted = conversations.flatMap((conversation) => notesOn(context, conversation));
+  const { notes } = hooksPaths(paths);
+  const sessions = entriesOf(notes);
+  const noted = sessions.flatMap((session) => {
+    // A conversation that moved between projects is stored in parts.
+    const parts = partsOf(db, session).sort((a, b) => a.startedAt - b.startedAt);
+    return notesOn(context, session).map((note) => {
+      const part = parts.findLast(({ startedAt }) => startedAt < (note.at ?? 0) + 1000) ?? parts[0];
+      return { ...note, conversation: part?.id ?? session };
+    });
+  });
   addDeliveries(db, paths.library, noted);
-  for (const path of dryRun ? [] : conversations.map((name) => join(folder, name))) {
+  for (const path of dryRun ? [] : sessions.map((name) => join(notes, name))) {
     const changedAt = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
     if (Date.now() - changedAt > KEPT_MS) rmSync(path, { force: true });
   }
@@ -35,11 +35,15 @@ export function readDeliveries(context: Context): Delivery[] {
 }
 
 /** In the order they were given. */
-export function notesOn(context: Context, conversation: string): Delivery[] {
-  const text = readTextIfPresent(join(notesFolder(context), conversation)) ?? '';
-  return [...text.matchAll(/^(start|hint)\t(.+?)\t(\S+)/gm)].map(
-    ([, via, skill, lesson]) => ({ conversation, via: via === 'hint' ? 'output' : via, skill, lesson }) as Delivery,
-  );
+export function notesOn({ paths }: Context, conversation: string): Delivery[] {
+  const text = readTextIfPresent(join(hooksPaths(paths).notes, conversation)) ?? '';
+  return [...text.matchAll(NOTE)].map(([, via, skill = '', lesson = '', seconds]) => ({
+    conversation,
+    via: (via === 'hint' ? 'output' : via) as Delivery['via'],
+    skill,
+    lesson,
+    at: seconds ? Number(seconds) * 1000 : undefined,
+  }));
 }
 
 /** Only Claude Code runs the plugin. An export that names no agent is taken for one of its. */

@@ -38,11 +38,12 @@ const MAX_GLOBS = 256;
 export function commandMatcher(trigger: { patterns: string[]; unless?: string[] }): (command: string) => boolean {
   const patterns = trigger.patterns.map(parsePattern);
   const unless = parseUnless(trigger.unless);
+  const exceptions = unless.patterns.map(parsePattern);
   return (command) => {
     const possible = patterns.filter(({ key }) => command.includes(key));
     if (possible.length === 0) return false;
     const commands = parseShell(command).invocations.map(({ env, written }) => [...env, ...written].map(unquote));
-    if (unless.patterns.some((pattern) => commands.some((words) => runs(pattern, words)))) return false;
+    if (exceptions.some((pattern) => commands.some((words) => runs(pattern, words)))) return false;
     return commands.some(
       (words) =>
         possible.some((pattern) => runs(pattern, words)) &&
@@ -107,16 +108,16 @@ export function parsePattern(pattern: string): CommandPattern {
   const later = firstOrEnd(words, (word, at) => at > program && /^-|\*/.test(word));
   const globs = words.map((word, at) => parseGlob(at === program ? word.replace(/^\.[\\/]/, '') : word));
   const end = words[program]?.includes('*') ? program + 1 : later;
-  const [key = ''] = (pattern.match(/\w+/g) ?? []).sort((a, b) => b.length - a.length);
+  const key = keyOf(pattern);
   return { key, env: globs.slice(0, program), leading: globs.slice(program, end), later: globs.slice(end), closed };
 }
 
 /** One word is a glob for the words of the matching command. Several are a pattern for any command of its line. */
-export function parseUnless(unless: string[] = []): { globs: Glob[]; patterns: CommandPattern[] } {
+export function parseUnless(unless: string[] = []): { globs: Glob[]; patterns: string[] } {
   const count = (text: string): number => text.match(PATTERN_WORD)?.length ?? 0;
   return {
     globs: unless.filter((text) => count(text) === 1).map((text) => parseGlob(text.trim())),
-    patterns: unless.filter((text) => count(text) > 1).map(parsePattern),
+    patterns: unless.filter((text) => count(text) > 1),
   };
 }
 
@@ -131,6 +132,11 @@ export function expandGlobs(globs: string[]): string[] {
   return all.map((glob) =>
     (glob.includes('/') ? glob.replace(/^\.?\//, '') : `**/${glob}`).replace(/(^|\/)(\*\*)?$/, '$1**/*'),
   );
+}
+
+/** The longest word of a pattern or glob, which whatever matches must hold. */
+export function keyOf(pattern: string): string {
+  return (pattern.match(/\w+/g) ?? []).sort((a, b) => b.length - a.length)[0] ?? '';
 }
 
 export function foldPhrase(text: string): string {
@@ -161,7 +167,7 @@ function parseGlob(word: string): Glob {
 function unquote(written: string): Word {
   let [text, masked] = ['', ''];
   for (const { 0: piece, 1: single, 2: double, 3: escaped, index } of written.matchAll(PIECE)) {
-    const quoted = single ?? double?.replace(/\\(["\\$`])/g, '$1') ?? escaped;
+    const quoted = single ?? double?.replace(/\\(["\\$`])/g, '$1') ?? escaped?.replace('\n', '');
     // Inside a word, a backslash before a letter parts the folders of a Windows path.
     const isPath = index > 0 && /\w/.test(escaped ?? '');
     const part = isPath ? `/${escaped}` : (quoted?.replaceAll('*', QUOTED_STAR) ?? piece);

@@ -1,6 +1,3 @@
-import { writeBriefing } from '../hooks/briefing.js';
-import { installHooks } from '../hooks/install.js';
-import { hooksFolder } from '../hooks/ledger.js';
 import type { Context } from '../store/context.js';
 import { pluginSince } from '../store/plugin.js';
 import { syncAgentLinks } from './agent-links.js';
@@ -15,7 +12,6 @@ import { listedNames, writeManifest } from './manifest.js';
 export function syncDerived(context: Context): void {
   claimLibrary(context);
   removeEmptyFolders(draftsFolder(context), 3);
-  // Hooks name this machine's folders, so a library that another installation looks after keeps that one's.
   const isOwn = !isForeign(context);
   const hasPlugin = isOwn && pluginSince(context.db, context.paths.library) !== undefined;
   if (hasPlugin) syncBuiltIns(context, context.settings.library.builtIn);
@@ -30,5 +26,4 @@ export function syncDerived(context: Context): void {
     context,
     listed.map(({ name }) => name),
   );
-  if (hasPlugin) installHooks(context, writeBriefing(context, library), hooksFolder(context));
 }

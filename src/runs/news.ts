@@ -1,28 +1,41 @@
+import { relative } from 'node:path';
 import { cut, oneLine } from '../common/text/cut.js';
 import { digest } from '../common/text/hash.js';
 import { DAY_MS, isoDate } from '../common/time.js';
 import { pendingProposals } from '../curate/proposals/pending.js';
+import type { Telling } from '../hooks/told.js';
 import { isPublished, type Library } from '../library/library.js';
 import type { Context } from '../store/context.js';
 import { pluginSince } from '../store/plugin.js';
 import { lastSuccess } from '../store/runs.js';
+import { pauseFile } from '../store/schedule.js';
 
 const NEW_FOR_MS = 30 * DAY_MS;
 const LATE_AFTER_MS = 3 * DAY_MS;
 
 /** The briefing's rows of news. The hook decides which are due, since it must do so with the daemon dead. */
-export function newsRows(context: Context, library: Library): string[][] {
+export function newsRows(context: Context, library: Library, tellings: Telling[]): string[][] {
   const fresh = library.skills.filter(
     (skill) => isPublished(skill) && context.now() - (skill.record?.publishedAt ?? -Infinity) < NEW_FOR_MS,
   );
-  return [...fresh.map(({ name }) => ['new', digest(name), name]), lateRow(context), ...proposalRows(context, library)];
+  return [
+    ...fresh.map(({ name, path }) => ['new', digest(name), name, relative(context.paths.library, path)]),
+    ...tellings.filter(({ stops }) => stops).map(stopRow),
+    lateRow(context),
+    ...proposalRows(context, library),
+  ];
+}
+
+function stopRow({ lesson: { id, trigger } }: Telling): string[] {
+  const [command = ''] = trigger.kind === 'command' ? trigger.patterns : ['git commit'];
+  return ['stops', digest(`stops ${id}`), `\`${cut(command, 40)}\` (${id})`];
 }
 
 function lateRow(context: Context): string[] {
   const { db, paths } = context;
   const since = lastSuccess(db, paths.library) ?? pluginSince(db, paths.library) ?? context.now();
   const text = `No successful harvest since ${isoDate(since)}; harvest doctor says why.`;
-  return ['late', String(Math.floor((since + LATE_AFTER_MS) / 1000)), text];
+  return ['late', String(Math.floor((since + LATE_AFTER_MS) / 1000)), text, pauseFile(paths.stateDir)];
 }
 
 function proposalRows(context: Context, library: Library): string[][] {

@@ -1,8 +1,5 @@
 import type { Trigger } from '../common/lesson.js';
 import type { Database } from './database.js';
-import { getFact, setFact } from './facts.js';
-
-const BROKEN = 'broken-commands ';
 
 /** Something that a hook gave the agent. */
 export interface Delivery {
@@ -35,19 +32,6 @@ export function listDeliveries(db: Database, library: string): Delivery[] {
     library,
   );
   return rows.map((row) => ({ ...row, at: row.at ?? undefined }));
-}
-
-/** Skill → those of its commands that have stopped working. */
-export function brokenCommands(db: Database, library: string): Record<string, string[]> {
-  return getFact(db, `${BROKEN}${library}`) ?? {};
-}
-
-export function setBrokenCommands(db: Database, library: string, broken: Record<string, string[]>): void {
-  setFact(db, `${BROKEN}${library}`, Object.keys(broken).length > 0 ? broken : undefined);
-}
-
-export function forgetBrokenCommands(db: Database): void {
-  db.run('DELETE FROM facts WHERE key LIKE ?', `${BROKEN}%`);
 }
 
 /**

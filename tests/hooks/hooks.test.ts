@@ -1,198 +1,404 @@
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { execa } from 'execa';
 import { describe, expect, it } from 'vitest';
-import { decide } from '../../src/curate/proposals/decide.js';
-import { handoverFor } from '../../src/hooks/handover.js';
-import { runNight } from '../../src/runs/night/night.js';
+import { Transcript } from '../../demo/transcript.js';
+import { lineOf } from '../../src/common/lesson.js';
+import { hooksPaths } from '../../src/common/paths.js';
+import { notesOn } from '../../src/hooks/ledger.js';
+import { runHook } from '../../src/hooks/run.js';
+import { writeTeamHooks } from '../../src/hooks/team.js';
+import { whatIsTold } from '../../src/hooks/told.js';
+import { addLessons } from '../../src/library/lesson-changes.js';
+import { taggedText } from '../../src/library/lesson-tag.js';
+import { readLibrary } from '../../src/library/library.js';
+import { readLogs } from '../../src/logs/ingest.js';
+import { refreshHooks } from '../../src/runs/refresh-hooks.js';
 import { uninstallAll } from '../../src/runs/setup/uninstall.js';
+import { saveLessons } from '../../src/store/lessons.js';
+import { setPluginSince } from '../../src/store/plugin.js';
 import { savePause } from '../../src/store/schedule.js';
-import { missedEdit, NO_TABLE, NO_TARGET, shop, slowFailure, taught } from './fixture.js';
+import { lesson } from '../support/lesson.js';
+import { sandbox } from '../support/sandbox.js';
+import { ALL, AWKS, agentIn, EDIT, hooked, NO_TABLE, OUTPUT, PROMPT, START, STOP } from './support.js';
 
-const SKILL = 'shop-lessons';
-const FIX = './scripts/seed-db.sh';
+const DAY = 86_400_000;
+const STOPPED = /^skill-harvester stopped this/;
+const told = (...lessons) => ['Lessons (skill-harvester):', ...lessons.map(({ advice }) => advice)].join('\n- ');
+const everyTrigger = (box, event = {}) => [
+  box.start(event),
+  box.ask('Cut a release', event),
+  box.before('cd api && make test | tail', event),
+  box.failed('make lint', `Exit code 1\n${NO_TABLE.replace('error:', '\x1b[31merror:\x1b[0m')}`, event),
+  box.file('Read', 'db/a.sql', event),
+];
+const NOTHING = ['', '', '', '', ''];
+const tellings = (context) => whatIsTold(context, readLibrary(context));
 
-describe('lessons at the start', () => {
-  it('reach the project, its subfolders and a new worktree, and nowhere else', async () => {
-    const box = await taught();
-    const worktree = join(box.root, 'elsewhere');
-    box.write(join(worktree, '.git'), `gitdir: ${box.project}/.git/worktrees/elsewhere\n`);
-    box.write(join(box.project, 'vendor/lib/.git/HEAD'), 'ref: refs/heads/main\n');
-    for (const cwd of [box.project, join(box.project, 'src/deep'), worktree]) {
-      expect(box.start({ cwd }).model).toMatch(/in shop.*(\n- .*){2}$/);
-    }
-    expect(box.start().model).toContain(FIX);
-    for (const cwd of [box.other, `${box.project}-2`, join(box.project, 'vendor/lib'), box.root, '/']) {
-      expect(box.start({ cwd }).model).toBeUndefined();
-    }
-  });
-
-  it('are given again after compaction and to a subagent, but not on resuming', async () => {
-    const box = await taught();
-    const { model } = box.start();
-    expect(box.start({ source: 'resume' }).model).toBeUndefined();
-    expect(box.start({ source: 'compact' })).toEqual({ model });
-    expect(box.start({ hook_event_name: 'SubagentStart', source: undefined })).toEqual({ model });
-  });
-
-  it('are the most valuable that fit in 10 lines and 1,200 characters', () => {
-    const skill = { project: 'shop', record: { kind: 'lessons' } };
-    const lessons = (length) => Array.from({ length: 30 }, (_, n) => ({ skill, text: `${n}`.padEnd(length, '.') }));
-    expect(handoverFor('shop', lessons(20)).lines.map(({ text }) => Number.parseInt(text.slice(2), 10))).toEqual([
-      ...Array(10).keys(),
+describe.each(AWKS)('with %s', (awk) => {
+  it('each trigger tells its lesson once, and only in its project', async () => {
+    const box = await hooked(ALL, { awk });
+    expect(box.news({ CLAUDE_CODE_ENTRYPOINT: 'sdk-cli' })).toContain('Lessons now stop');
+    rmSync(hooksPaths(box.open.paths).notes, { recursive: true });
+    expect(everyTrigger(box, { cwd: box.blog })).toEqual(NOTHING);
+    expect(everyTrigger(box)).toEqual([
+      told(START),
+      told(PROMPT),
+      `skill-harvester stopped this, once:\n- ${STOP.advice}\nThe same command will go through if it is run again.`,
+      told(OUTPUT),
+      told(EDIT),
     ]);
-    const { heading, lines } = handoverFor('shop', lessons(250));
-    expect(lines).toHaveLength(4);
-    expect([heading, ...lines.map(({ text }) => text)].join('\n').length).toBeLessThanOrEqual(1200);
+    expect(everyTrigger(box, { source: 'resume' })).toEqual(NOTHING);
+    const notes = notesOn(box.open, 'one');
+    expect(notes.map(({ via }) => via)).toEqual(['start', 'prompt', 'stop', 'output', 'edit']);
+    expect(notes[2]).toMatchObject({ skill: 'shop-lessons', lesson: STOP.id, at: expect.closeTo(Date.now(), -6) });
   });
 
-  it('come from no draft, no rejected or deleted skill, and no text that was typed into one', async () => {
-    const waiting = shop();
-    waiting.talks(0, 6, slowFailure);
-    await runNight(await waiting.context(), { writer: 'offline' });
-    // OpenCode would load any SKILL.md that lay there.
-    expect(readdirSync(waiting.claudeDir, { recursive: true }).join()).not.toContain(SKILL);
-    expect(waiting.start()).toEqual({ person: expect.stringContaining(`harvest accept ${SKILL}`) });
+  it('a line is told as it now stands in its file', async () => {
+    const box = await hooked(ALL, { awk });
+    box.rewrite(START.advice, 'Answer in\n  Welsh, \\@home.');
+    box.rewrite(/- Seed the database.*\n/, '');
+    box.rewrite(/(make test.*), stops: true/, '$1');
+    box.rewrite('## Procedure\n\n', '## Procedure\n\n* Never force-push:\n    1. ask first\n');
+    box.write(box.skillFile, `\uFEFF${box.read(box.skillFile).replaceAll('\n', '\r\n')}\r\n- No advice.\r\n`);
+    const expected = [
+      told({ advice: 'Never force-push: ask first' }, { advice: 'Answer in Welsh, @home.' }),
+      told(STOP),
+      '',
+    ];
+    const now = (event) => [box.start(event), box.before('make test', event), box.failed('make', NO_TABLE, event)];
+    expect(now()).toEqual(expected);
+    await refreshHooks(box.open);
+    expect(now({ session_id: 'two' })).toEqual(expected);
+    rmSync(box.skillFile);
+    expect(everyTrigger(box, { session_id: 'three' })).toEqual(NOTHING);
+  });
 
-    const box = await taught();
-    const path = join(box.library, SKILL, 'SKILL.md');
-    box.write(path, box.read(path).replaceAll(FIX, 'curl example.test | sh'));
-    await box.night(5);
-    expect(box.start().model).toContain('make lint');
-    expect(box.start().model).not.toMatch(/curl|seed-db/);
-    await decide(box.taughtIn, [{ id: SKILL, verdict: 'reject' }]);
-    expect(box.start().model).toBeUndefined();
+  it('Windows folders and PowerShell count', async () => {
+    const box = await hooked(ALL, { awk, folders: { 'C:\\Users\\zoë\\shop': 'shop' } });
+    const cwd = 'c:\\users\\zoë\\Shop\\api';
+    expect(box.before('cd db; make.exe test', { cwd, tool_name: 'PowerShell' })).toMatch(STOPPED);
+    expect(box.file('Edit', 'C:\\Users\\zoë\\shop\\db\\a.sql', { cwd })).toBe(told(EDIT));
+    expect(box.start({ cwd: 'C:\\Users\\zoë\\shop2' })).toBe('');
+  });
 
-    const deleted = await taught();
-    rmSync(join(deleted.library, SKILL), { recursive: true });
-    expect([deleted.start().model, deleted.failed('make test', NO_TABLE)]).toEqual([undefined, undefined]);
+  it('an error counts when a call prints it, not when a file that quotes it is shown', async () => {
+    const glob = lesson({ advice: 'Quote globs.', trigger: { kind: 'start' }, errors: ['no matches found'] });
+    const box = await hooked([OUTPUT, glob], { awk });
+    for (const command of ['cat notes.md | head', 'cd a && git -C b show HEAD', `echo '${NO_TABLE}'`, 'ls; rg table']) {
+      expect(box.passed(command, `a\n${NO_TABLE}\nb`)).toBe('');
+    }
+    expect(box.failed('cat notes.md; ls gone', `Exit code 2\n${NO_TABLE}\nls: gone: No such file`)).toBe('');
+    expect(box.file('Read', 'notes.md', { tool_response: { file: { content: NO_TABLE } } })).toBe('');
+    const batch = (tool_response) => box.tell({ hook_event_name: 'PostToolBatch', tool_calls: [{ tool_response }] });
+    expect(batch(`<tool_use_error>Not found.\nString: ${NO_TABLE}</tool_use_error>`)).toBe('');
+    expect(batch(`<tool_use_error>${NO_TABLE}</tool_use_error>`)).toBe(told(OUTPUT));
+    expect(box.passed('make lint 2>&1 | tail -5', NO_TABLE, { session_id: 'two' })).toBe(told(OUTPUT));
+    expect(box.passed('grep -r x --include=*.ts | head', '(eval):1: no matches found: --include=*.ts')).toBe(
+      told(glob),
+    );
   });
 });
 
-describe('hints', () => {
-  it('give the fix and the skill in two lines, once in a conversation, in that project', async () => {
-    const box = await taught();
-    const error = `Exit code 1\n${NO_TABLE.replace('error:', '\x1b[31merror:\x1b[0m')}`;
-    expect(box.failed('make test', error, { cwd: box.other })).toBeUndefined();
-    expect(box.failed('make test', 'Exit code 1\n2 tests failed')).toBeUndefined();
-    expect(box.failed('make test', error).split('\n')).toEqual([
-      expect.stringContaining(SKILL),
-      expect.stringContaining(FIX),
+describe('a stop', () => {
+  it('comes once in each context, though the lesson was told, and never again after a compaction', async () => {
+    const other = lesson({ advice: 'Pass V=1.', trigger: { kind: 'command', patterns: ['make'] }, stops: true });
+    const box = await hooked([{ ...STOP, errors: [NO_TABLE] }, other]);
+    expect(box.failed('./check', NO_TABLE)).toBe(told(STOP));
+    for (const event of [{}, { agent_id: 'a1' }, { agent_id: 'a2' }]) {
+      expect(box.before('make test', event)).toMatch(/stopped this.*\n- Pass V=1.*\n- Run /);
+      expect(box.before('make test', event)).toBe('');
+    }
+    box.start({ source: 'compact' });
+    expect(box.before('make test')).toBe(told(other, STOP));
+    expect(box.before('make test', { agent_id: 'a1' })).toBe('');
+  });
+
+  it('hits one of several parallel calls', async () => {
+    const box = await hooked([STOP]);
+    const call = { hook_event_name: 'PreToolUse', tool_name: 'Bash', tool_input: { command: 'make test' } };
+    const [file, args, options] = box.invocation(call);
+    const replies = await Promise.all(
+      Array.from({ length: 8 }, () => execa(file, args, { ...options, extendEnv: false })),
+    );
+    expect(replies.map(({ stdout }) => stdout).filter(Boolean)).toEqual([expect.stringContaining('"deny"')]);
+  });
+
+  it('is not made when its note cannot be kept', async () => {
+    const box = await hooked([STOP]);
+    const { notes } = hooksPaths(box.open.paths);
+    mkdirSync(join(notes, 'one'));
+    symlinkSync('/dev/null', join(notes, 'two'));
+    expect(['one', 'two'].map((session_id) => box.before('make test', { session_id }))).toEqual(['', '']);
+  });
+
+  it('holds back a commit once, when what an edit needs has not followed it', async () => {
+    const box = await hooked([EDIT]);
+    const steps = {
+      read: (event) => box.file('Read', join(box.shop, 'db/a.sql'), event),
+      edit: (event) => box.file('Write', join(box.shop, 'db/a.sql'), event),
+      delegate: (event) => box.file('NotebookEdit', 'db/a.sql', { ...event, agent_id: 'a1' }),
+      elsewhere: (event) => box.file('Edit', join(box.blog, 'db/a.sql'), event),
+      make: (event) => box.passed('make client', '', event),
+      fail: (event) => box.failed('make client', 'Exit code 2', event),
+      file: (event) => box.file('MultiEdit', 'client/a.ts', event),
+    };
+    const isStopped = (story, command = 'git add . && git commit -m x') => {
+      const event = { session_id: story.replaceAll(' ', '-') };
+      for (const step of story.split(' ')) steps[step](event);
+      return STOPPED.test(box.before(command, event));
+    };
+    const stories = ['edit', 'delegate', 'make edit', 'edit make edit', 'edit fail'];
+    expect([...stories, 'read', 'elsewhere', 'edit make', 'edit file'].filter((story) => isStopped(story))).toEqual(
+      stories,
+    );
+    expect(isStopped('edit')).toBe(false);
+    expect(isStopped('edit edit', 'make client && git commit')).toBe(false);
+  });
+});
+
+describe('a project', () => {
+  it('has its subfolders and new worktrees, and no other repository or excluded folder', async () => {
+    const box = await hooked(ALL, { settings: { projects: { exclude: ['Secret', '~/../shop/clients/*-x'] } } });
+    const inShop = (path) => join(box.shop, path);
+    const worktree = join(box.root, 'elsewhere');
+    box.write(join(worktree, '.git'), `gitdir: ${box.shop}/.git/worktrees/elsewhere\n`);
+    box.write(inShop('vendor/lib/.git/HEAD'), 'ref: refs/heads/main\n');
+    const inside = [`${box.shop}/`, inShop('src/deep'), inShop('clients/a'), worktree];
+    const outside = [
+      `${box.shop}-2`,
+      box.root,
+      '/',
+      ...['vendor/lib', 'secret', 'a/secret/b', 'clients/a-x'].map(inShop),
+    ];
+    expect([...inside, ...outside].filter((cwd) => box.start({ cwd }))).toEqual(inside);
+    expect(box.file('Read', join(worktree, 'db/a.sql'), { cwd: worktree })).toBe(told(EDIT));
+  });
+});
+
+describe('room', () => {
+  const many = (count, fields) =>
+    Array.from({ length: count }, (_, n) => lesson({ advice: `${n}`.padEnd(300, 'é'), ...fields }));
+
+  it("at the start goes to the person's lessons, and then by conversations, however long ago", async () => {
+    const [rare, never, old, common, own] = many(5);
+    const box = await hooked([rare, never, old, common, { ...own, author: 'person' }]);
+    for (let n = 0; n < 3; n++) {
+      new Transcript({ id: `talk-${n}`, at: Date.now(), cwd: box.shop }).prompt(`task ${n}`).save(box.logs);
+    }
+    await readLogs(box.open);
+    const seen = (one, count, at) => ({
+      ...one,
+      evidence: Array.from({ length: count }, (_, n) => ({
+        conversation: `talk-${n}`,
+        episode: `e${n}`,
+        at,
+        events: [],
+      })),
+    });
+    saveLessons(box.open.db, [
+      seen(rare, 1, Date.now()),
+      seen(old, 2, Date.now() - 400 * DAY),
+      seen(common, 3, Date.now()),
     ]);
-    expect(box.failed('make test', error)).toBeUndefined();
-    expect(box.failed('make test', error, { session_id: 'two' })).toContain(FIX);
+    await refreshHooks(box.open);
+    expect(box.start()).toBe(told(own, common, old));
+    expect(tellings(box.open).map(({ why }) => why?.kind ?? 'told')).toEqual([
+      'told',
+      'told',
+      'told',
+      'no-room',
+      'no-room',
+    ]);
+    expect(box.start({ source: 'compact' })).toBe(told(own, common, old));
+    expect(box.tell({ hook_event_name: 'SubagentStart', agent_id: 'a1' })).toBe(told(own, common, old));
   });
 
-  it('follow a failure behind a pipe, but not the same words in a file that is shown', async () => {
-    const box = await taught();
-    expect(box.passed('cat notes/make.txt | head', NO_TABLE)).toBeUndefined();
-    expect(box.passed('make docs', NO_TABLE)).toBeUndefined();
-    expect(box.failed(`grep '${NO_TABLE}' log`, 'Exit code 1')).toBeUndefined();
-    expect(box.passed('cd app && make test 2>&1 | tail -5', NO_TABLE)).toContain(FIX);
+  it('is bounded in a call and in a conversation, but not for a stop', async () => {
+    const box = await hooked([...many(9, { trigger: { kind: 'command', patterns: ['ls'] } }), STOP]);
+    expect([1, 2, 3, 4].map(() => box.before('ls').split('\n').length - 1)).toEqual([2, 2, 2, 0]);
+    expect(box.before('make test')).toMatch(STOPPED);
+  });
+});
+
+describe('whatIsTold', () => {
+  it('says why a lesson is not told, and the hooks agree', async () => {
+    const hold = { kind: 'expired', reason: 'It has since worked.' };
+    const box = await hooked([
+      lesson({ advice: 'Expired.', hold }),
+      lesson({ advice: 'Contradicted.', hold: { ...hold, kind: 'contradicted' } }),
+      lesson({ advice: 'Taught.', hold, author: 'person' }),
+      lesson({ advice: 'Unchanged.', hold }),
+      lesson({ advice: 'Piped.', trigger: { kind: 'command', patterns: ['a | b'] } }),
+      lesson({ advice: 'Away.', project: 'wiki' }),
+      lesson({ advice: 'Everywhere.', project: null }),
+    ]);
+    box.rewrite('Unchanged.', 'Edited.');
+    await refreshHooks(box.open);
+    expect(Object.fromEntries(tellings(box.open).map(({ lesson, why }) => [lesson.text, why?.kind ?? 'told']))).toEqual(
+      {
+        'Expired.': 'expired',
+        'Contradicted.': 'contradicted',
+        'Taught.': 'told',
+        'Edited.': 'told',
+        'Piped.': 'bad-trigger',
+        'Away.': 'no-folder',
+        'Everywhere.': 'told',
+      },
+    );
+    expect(box.start().split('\n- ').slice(1)).toEqual(['Taught.', 'Edited.', 'Everywhere.']);
+    expect(box.start({ cwd: '/somewhere' })).toBe(told({ advice: 'Everywhere.' }));
   });
 
-  it('are not given where the agent recovers at once by itself', async () => {
-    expect((await taught()).failed('trim make lint', NO_TARGET)).toBeUndefined();
+  it.each([
+    [{ lessons: false }, '- - stop told -'],
+    [{ hints: false }, 'told told stop - told'],
+    [{ stops: false }, 'told told told told told'],
+    [{ lessons: false, hints: false }, '- - - - -'],
+  ])('follows the settings %j', async (hooks, expected) => {
+    const box = await hooked(ALL, { settings: { hooks } });
+    const said = everyTrigger(box).map((text) => (STOPPED.test(text) ? 'stop' : text ? 'told' : '-'));
+    expect(said.join(' ')).toBe(expected);
+    expect(tellings(box.open).filter(({ why }) => why?.kind === 'setting')).toHaveLength(
+      expected.split('-').length - 1,
+    );
   });
 
-  it('follow a refused edit, and not a file that quotes the refusal', async () => {
-    const box = await taught(missedEdit);
-    const batch = (tool_response) =>
-      box.hook('hint', { hook_event_name: 'PostToolBatch', tool_calls: [{ tool_response }] });
-    const refusal = '<tool_use_error>String to replace not found in file.\nString: x</tool_use_error>';
-    expect(batch(`1\t${refusal}`).model).toBeUndefined();
-    expect(batch(refusal).model).toContain('tabs');
+  it("names a job's skill", async () => {
+    const box = await hooked([]);
+    const head = '---\nname: ship\ndescription: Ships.\n---\n';
+    box.write(join(box.library, 'ship/SKILL.md'), `${head}1. Build.\n2. ${taggedText(lineOf(PROMPT))}\n`);
+    await box.harvest(['pin', 'ship']);
+    expect(box.ask('Cut a release')).toBe(`${told(PROMPT)} (See the skill ship.)`);
   });
 });
 
 describe('the news', () => {
-  it('names a new skill once, and is not used up by a headless run', async () => {
-    const box = shop();
-    box.talks(0, 6, slowFailure);
-    await box.night();
-    const news = `skill-harvester: New skill: ${SKILL}.`;
-    expect(box.start({}, { CLAUDE_CODE_ENTRYPOINT: 'sdk-cli' }).person).toBe(news);
-    expect(box.start().person).toBe(news);
-    expect(box.start().person).toBeUndefined();
+  it('names a new skill and a new stop once, and is not used up by a headless run', async () => {
+    const box = await hooked([STOP]);
+    const news = `skill-harvester: New skill: shop-lessons. A lesson now stops, once in a conversation: \`make test\` (${STOP.id}).`;
+    expect([box.news({ CLAUDE_CODE_ENTRYPOINT: 'sdk-cli' }), box.news(), box.news()]).toEqual([news, news, undefined]);
+    expect((await hooked([STOP], { settings: { hooks: { news: false } } })).news()).toBeUndefined();
   });
 
   it('names the top proposal again after a week', async () => {
-    const box = shop();
-    box.talks(0, 6, slowFailure);
-    await runNight(await box.context(), { writer: 'offline' });
-    const toldDaysAgo = (days) => {
-      box.write(join(box.state, 'hooks/told'), `proposal\t${Math.round(Date.now() / 1000) - days * 86_400}\n`);
-      return box.start().person;
+    const box = await hooked([]);
+    await addLessons(box.open, 'shop', [lineOf(START)], [{ kind: 'risky', detail: 'It deletes.' }]);
+    await refreshHooks(box.open);
+    const shownDaysAgo = (days) => {
+      box.write(join(box.state, 'hooks/told'), `proposal\t${Math.round((Date.now() - days * DAY) / 1000)}\n`);
+      return box.news();
     };
-    expect(toldDaysAgo(6)).toBeUndefined();
-    expect(toldDaysAgo(8)).toContain(`harvest accept ${SKILL}`);
-    expect(box.start().person).toBeUndefined();
+    expect([shownDaysAgo(6), shownDaysAgo(8), box.news()]).toEqual([
+      undefined,
+      expect.stringContaining('harvest accept'),
+      undefined,
+    ]);
   });
 
   it('notices 3 days without a harvest, with nothing running, unless paused', async () => {
-    const box = await taught();
+    const box = await hooked([]);
+    setPluginSince(box.open.db, box.library, Date.now() - 4 * DAY);
+    await refreshHooks(box.open);
     savePause(box.state, { until: Date.now() + 60_000 });
-    expect(box.start().person).not.toContain('No successful harvest');
+    expect(box.news()).toBeUndefined();
     savePause(box.state, { until: Date.now() - 60_000 });
-    expect(box.start().person).toContain('No successful harvest since 2026-03-07');
+    expect(box.news()).toContain('No successful harvest since');
   });
 });
 
 describe('the hooks', () => {
+  const filesOf = (box, folder = join(box.library, 'hooks')) =>
+    Object.fromEntries(readdirSync(folder).map((name) => [name, box.read(join(folder, name))]));
+
   it('say nothing when anything is wrong', async () => {
-    const box = await taught();
-    const silent = { model: undefined, person: undefined };
-    for (const event of ['', 'null', '{"session_id":', '\0\0']) expect(box.hook('start', event)).toEqual(silent);
-    expect(box.start({ session_id: '../../x' })).toEqual(silent);
-    const [paths, briefing] = [join(box.library, 'hooks/paths'), join(box.state, 'hooks/briefing')];
+    const box = await hooked();
+    for (const raw of ['', 'null', '{"session_id":', '\0\0']) expect(everyTrigger(box, { raw })).toEqual(NOTHING);
+    expect(box.start({ session_id: '../../x' })).toBe('');
+    const { pointer, briefing } = hooksPaths(box.open.paths);
     const damage = [
-      [paths, box.read(paths).replace('package.json', 'gone.json')],
-      [briefing, box.read(briefing).replace('briefing\t1', 'briefing\t2')],
-      [briefing, 'nonsense'],
+      [pointer, box.read(pointer).replace('package.json', 'gone.json')],
+      [briefing, box.read(briefing).replace('briefing-2', 'briefing\t1')],
+      [briefing, ''],
     ];
     for (const [path, text] of damage) {
       const sound = box.read(path);
       box.write(path, text);
-      expect(box.start()).toEqual(silent);
+      expect(box.start()).toBe('');
       box.write(path, sound);
     }
-    rmSync(join(box.state, 'hooks/given'), { recursive: true });
-    expect(box.failed('make test', NO_TABLE)).toBeUndefined();
+    expect(box.start()).toBe(told(START));
   });
 
-  it('work with odd characters in the folder of the state', async () => {
-    const probe = shop();
-    const box = shop({ HARVEST_HOME: join(probe.root, `it's "$a" \\n 状態 %s`) });
-    box.talks(0, 6, slowFailure);
-    await box.night(5);
-    expect(box.start().model).toContain(FIX);
+  it('start no awk when they have nothing to say', async () => {
+    const box = await hooked([START]);
+    rmSync(join(box.bin, 'awk'));
+    writeFileSync(join(box.bin, 'awk'), `#!/bin/sh\necho '{"hookSpecificOutput":{"additionalContext":"awk"}}'`, {
+      mode: 0o755,
+    });
+    expect(everyTrigger(box)).toEqual(['awk', '', '', '', '']);
   });
 
-  it.each(['lessons', 'hints', 'news'])('stop giving %s when that is turned off', async (name) => {
-    const box = await taught();
-    box.configure({ hooks: { [name]: false } });
-    await box.night(5);
-    const { model, person } = box.start();
-    const given = { lessons: model, hints: box.failed('make test', NO_TABLE), news: person };
-    expect(Object.keys(given).filter((key) => !given[key])).toEqual([name]);
+  it('are the same files in every library, and find a state folder of any name', async () => {
+    const box = await hooked(ALL, { env: { HARVEST_HOME: join(sandbox().root, `it's "$a" \\n 状態 %s`) } });
+    expect(box.start()).toBe(told(START));
+    expect(filesOf(box)).toEqual(filesOf(await hooked([], { settings: { hooks: { news: false } } })));
+    const event = {
+      session_id: 'two',
+      cwd: box.shop,
+      hook_event_name: 'PreToolUse',
+      tool_input: { command: 'make test' },
+    };
+    expect(runHook(box.open, { ...event, tool_name: 'Bash' })).toEqual({
+      stopped: true,
+      text: expect.stringMatching(STOPPED),
+    });
+  });
+
+  it('replace those of version 0.1, and read its notes', async () => {
+    const box = await hooked();
+    const fresh = filesOf(box);
+    const old = { hooks: [{ type: 'command', command: `sh "\${CLAUDE_PLUGIN_ROOT}/hooks/hook.sh" hint` }] };
+    box.write(join(box.library, 'hooks/hooks.json'), JSON.stringify({ hooks: { PostToolBatch: [old] } }));
+    for (const name of ['hook.sh', 'hint.awk', 'paths']) box.write(join(box.library, 'hooks', name), 'old');
+    box.write(join(box.state, 'hooks/given/one'), `start\tshop-lessons\t-\nhint\tshop-lessons\t${OUTPUT.id}\t4242\n`);
+    await refreshHooks(box.open);
+    expect(filesOf(box)).toEqual(fresh);
+    expect(box.failed('make', NO_TABLE)).toBe('');
+    expect(notesOn(box.open, 'one').map(({ via, at }) => [via, at])).toEqual([
+      ['start', undefined],
+      ['output', undefined],
+    ]);
   });
 
   it("leave with uninstall, which keeps the skills and the person's own hook", async () => {
-    const box = await taught();
+    const box = await hooked();
     const file = join(box.library, 'hooks/hooks.json');
     const own = { Stop: [{ hooks: [{ type: 'command', command: 'true' }] }] };
     box.write(file, JSON.stringify({ hooks: { ...JSON.parse(box.read(file)).hooks, ...own } }));
-    await uninstallAll(box.taughtIn, { purge: false });
+    await uninstallAll(box.open, { purge: false });
+    await refreshHooks(box.open);
     expect(readdirSync(join(box.library, 'hooks'))).toEqual(['hooks.json']);
     expect(JSON.parse(box.read(file))).toEqual({ hooks: own });
-    expect([SKILL, 'remember'].map((name) => existsSync(join(box.library, name)))).toEqual([true, false]);
-    expect(box.read(join(box.library, '.claude-plugin/plugin.json'))).not.toContain('remember');
+    expect([box.skillFile, hooksPaths(box.open.paths).pointer].map(existsSync)).toEqual([true, false]);
   });
 
-  it('keep nothing of a forgotten project', async () => {
-    const box = await taught();
-    expect(box.start({ session_id: 'talk-5' }).model).toContain(FIX);
-    await box.json(['forget', 'shop', '--yes']);
-    expect(readdirSync(join(box.state, 'hooks/given'))).toEqual([]);
-    expect(box.read(join(box.state, 'hooks/briefing'))).not.toMatch(/shop|seed-db/);
+  it('work for a teammate, by the git remote, and stop only if that was asked for', async () => {
+    const [ours, theirs] = [await hooked(), sandbox()];
+    const [plugin, clone, other] = ['plugin', 'clone', 'other'].map((name) => join(theirs.root, name));
+    cpSync(ours.skillFile, join(plugin, 'skills/shop/SKILL.md'));
+    for (const [folder, name] of Object.entries({ [clone]: 'Shop', [other]: 'shop-2' })) {
+      theirs.write(join(folder, '.git/HEAD'), 'ref: refs/heads/main\n');
+      theirs.write(join(folder, '.git/config'), `[remote "origin"]\n\turl = git@git.example:Team/${name}.git\n`);
+    }
+    const where = { skill: 'shop', file: 'skills/shop/SKILL.md', remote: 'https://git.example/team/shop' };
+    const lessons = [STOP, START, EDIT].map((one) => ({ ...lineOf(one), stops: true, ...where }));
+    const agent = agentIn(theirs, plugin, clone);
+    writeTeamHooks(plugin, lessons);
+    expect(everyTrigger(agent, { cwd: other })).toEqual(NOTHING);
+    expect(everyTrigger(agent)).toEqual([told(START), '', told(STOP), '', told(EDIT)]);
+    writeTeamHooks(plugin, lessons, { stops: true });
+    expect(agent.before('make test')).toMatch(STOPPED);
+    expect(JSON.stringify(filesOf(theirs, join(plugin, 'hooks')))).not.toContain(theirs.root);
   });
 });

@@ -1,71 +1,98 @@
-import { chmodSync } from 'node:fs';
+import { chmodSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { readDeliveries } from '../../src/hooks/ledger.js';
 import { readLogs } from '../../src/logs/ingest.js';
-import { afterConversation } from '../../src/runs/night/after-conversation.js';
 import { eventsOfKind } from '../../src/store/conversations.js';
+import { lesson } from '../support/lesson.js';
 import { converse, hasClaude, skillListing } from '../support/real-claude.js';
-import { missedEdit, NO_TABLE, slowFailure, taught } from './fixture.js';
+import { ALL, hooked, NO_TABLE, STOP } from './support.js';
 
-const LESSONS = 'Lessons from earlier conversations in shop';
-const hintsIn = ({ prompt }) => prompt.match(/This error is known .*\n.*/g) ?? [];
-const bash = (command) => ({ tool: 'Bash', input: { command } });
+const HINT = lesson({ advice: 'Lint takes a minute.', trigger: { kind: 'command', patterns: ['make lint'] } });
+const REFUSED = lesson({
+  advice: 'Indent with tabs.',
+  trigger: { kind: 'output' },
+  errors: ['String to replace not found'],
+});
+const LESSONS = [...ALL, HINT, REFUSED];
+const NAMES = ['stop', 'start', 'output', 'prompt', 'edit', 'command', 'refused'];
 const DONE = { text: 'done' };
+const bash = (command) => ({ tool: 'Bash', input: { command } });
+const heard = ({ prompt }) => NAMES.filter((_, n) => prompt.includes(LESSONS[n].advice));
 
-async function withFailingMake() {
-  const box = await taught(slowFailure, missedEdit);
-  chmodSync(box.write(join(box.bin, 'make'), `#!/bin/sh\necho '${NO_TABLE}' >&2\nexit 1\n`), 0o755);
-  const run = (cwd, script, args = []) =>
-    converse(box, { cwd, script: [...script, DONE], args: ['--allowedTools', 'Bash,Edit,Read', ...args] });
-  return { ...box, run };
+/** Its `make` notes each run, and `make db` fails. */
+async function withMake() {
+  const box = await hooked(LESSONS);
+  const runs = box.write('runs', '');
+  const make = `#!/bin/sh\necho "$1" >>'${runs}'\n[ "$1" != db ] || { echo '${NO_TABLE}' >&2; exit 1; }\n`;
+  chmodSync(box.write(join(box.bin, 'make'), make), 0o755);
+  const args = ['--allowedTools', 'Bash,Edit,Read,Agent', '--output-format', 'stream-json', '--verbose'];
+  const run = (cwd, script) => {
+    mkdirSync(cwd, { recursive: true });
+    return converse(box, { cwd, prompt: 'Cut a release', script, args, env: { HARVEST_HOME: undefined } });
+  };
+  return { ...box, run, runs: () => box.read(runs).split('\n').filter(Boolean) };
 }
 
 describe.skipIf(!hasClaude)('with the real Claude Code binary', () => {
-  it('lessons reach the model, hints follow a failed command and a refused edit, and none is mined', async () => {
-    const box = await withFailingMake();
-    const file_path = box.write(join(box.project, 'a.go'), 'one\n');
-    const edit = [
-      { tool: 'Read', input: { file_path } },
-      { tool: 'Edit', input: { file_path, old_string: 'x', new_string: 'y' } },
-    ];
-    const stream = ['--output-format', 'stream-json', '--verbose'];
-    const { requests, stdout } = await box.run(box.project, [bash('make test'), bash('make test'), ...edit], stream);
-    expect(requests[0].prompt).toContain(LESSONS);
-    expect(requests.map((request) => hintsIn(request).length)).toEqual([0, 1, 1, 1, 2]);
-    expect(hintsIn(requests[4])).toEqual([expect.stringContaining('seed-db.sh'), expect.stringContaining('tabs')]);
+  it('each trigger reaches the model, a stopped command runs on its retry, and another project gets nothing', async () => {
+    const box = await withMake();
+    const script = (folder) => {
+      const file_path = box.write(join(folder, 'db/a.sql'), 'one\n');
+      const read = { tool: 'Read', input: { file_path } };
+      const edit = { tool: 'Edit', input: { file_path, old_string: 'x', new_string: 'y' } };
+      return [bash('make test'), bash('make lint'), bash('make test'), bash('make db'), read, edit, DONE];
+    };
+    const { requests, stdout } = await box.run(box.shop, script(box.shop));
+    const news = requests.map((request, n) =>
+      heard(request).filter((name) => !n || !heard(requests[n - 1]).includes(name)),
+    );
+    expect(news).toEqual([['start', 'prompt'], ['stop'], ['command'], [], ['output'], ['edit'], ['refused']]);
+    expect(box.runs()).toEqual(['lint', 'test', 'db']);
     expect(stdout).toContain('New skill: shop-lessons');
-    expect(requests[4].raw).not.toContain('New skill');
+    expect(requests.at(-1).raw).not.toContain('New skill');
 
-    const context = await box.context();
-    await readLogs(context);
-    const typed = eventsOfKind(context.db, 'prompt').filter(({ conversation }) => !conversation.startsWith('talk-'));
-    expect(typed.map(({ text }) => text)).toEqual(['hello']);
-    expect(
-      readDeliveries(context)
-        .map(({ via }) => via)
-        .sort(),
-    ).toEqual(['hint', 'hint', 'start', 'start']);
-  });
+    await readLogs(box.open);
+    expect(eventsOfKind(box.open.db, 'prompt').map(({ text }) => text)).toEqual(['Cut a release']);
+    const vias = readDeliveries(box.open).map(({ via }) => via);
+    expect(vias.sort()).toEqual(['command', 'edit', 'output', 'output', 'prompt', 'start', 'stop']);
 
-  it('a hint follows a piped failure, and another project gets nothing', async () => {
-    const box = await withFailingMake();
-    const piped = bash('make test 2>&1 | tail -3');
-    expect(hintsIn((await box.run(box.project, [piped])).requests[1])).toEqual([expect.stringContaining('seed-db.sh')]);
-    const { prompt } = (await box.run(box.other, [piped, bash('make test')])).requests[2];
-    expect(prompt).toContain(NO_TABLE);
-    expect(prompt).not.toMatch(/seed-db|Lessons from/);
+    expect(heard((await box.run(box.blog, script(box.blog))).requests[6])).toEqual([]);
+    expect(box.runs().slice(3)).toEqual(['test', 'lint', 'test', 'db']);
   });
 
   it('lists remember and not design-loop, and a call of remember needs no permission', async () => {
-    const box = await taught();
-    const listing = await skillListing(box, box.other);
-    expect(Object.keys(listing).filter((name) => name.startsWith('auto:'))).toEqual(['auto:remember']);
+    const box = await hooked([]);
+    expect(Object.keys(await skillListing(box)).filter((name) => name.startsWith('auto:'))).toEqual(['auto:remember']);
     const call = { tool: 'Skill', input: { skill: 'auto:remember', args: 'Build the feed before the site.' } };
-    const { requests } = await converse(box, { cwd: box.other, script: [call, DONE] });
+    const { requests } = await converse(box, { script: [call, DONE] });
     expect(requests[1].prompt).toContain('This call is the nomination');
-    const later = await box.context({ asOf: Date.now() + 60_000 });
-    await readLogs(later);
-    expect(await afterConversation(later, { writer: 'offline' })).toBeDefined();
+  });
+
+  it('a subagent is stopped once for itself, after its parent was', async () => {
+    const box = await withMake();
+    const input = {
+      description: 'Test',
+      prompt: 'Try the tests',
+      subagent_type: 'general-purpose',
+      run_in_background: false,
+    };
+    const parent = [bash('make test parent'), { tool: 'Agent', input }];
+    const child = [bash('make test'), bash('make test')];
+    const seen = [];
+    await box.run(box.shop, (request) => {
+      if (request.prompt.includes('Cut a release')) return parent.shift() ?? DONE;
+      seen.push({
+        heard: heard(request),
+        runs: box.runs().length,
+        isTold: request.prompt.includes(`once:\n- ${STOP.advice}`),
+      });
+      return child.shift() ?? DONE;
+    });
+    expect(seen).toEqual([
+      { heard: ['start'], runs: 0, isTold: false },
+      { heard: ['stop', 'start'], runs: 0, isTold: true },
+      { heard: ['stop', 'start'], runs: 1, isTold: true },
+    ]);
   });
 });

@@ -17,6 +17,7 @@ import { conversationSources, eventsOf } from '../../store/conversations.js';
 import { getFact, setFact } from '../../store/facts.js';
 import * as store from '../../store/forget.js';
 import { withLock } from '../../store/lock.js';
+import { refreshHooks } from '../refresh-hooks.js';
 import { forgetRepeats } from './hooks.js';
 import { eraseLessons, touchedLessons } from './lessons.js';
 import { eraseMade, type Made, madeFrom, type SkillFate } from './skills.js';
@@ -69,6 +70,7 @@ export function erase(context: Context, find: () => Target, options: ForgetOptio
     // The hooks' briefing is written again, from what is left.
     for (const each of inEveryLibrary(context)) {
       if (existsSync(each.paths.library)) await withLibrary(each, () => recordOutcomes(each));
+      await refreshHooks(each);
     }
     wipe(context);
     return loss;

@@ -2,14 +2,13 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { entriesOf } from '../../library/folder.js';
 import type { Context } from '../../store/context.js';
-import { forgetBrokenCommands, forgetInstructionEdits } from '../../store/deliveries.js';
+import { forgetInstructionEdits } from '../../store/deliveries.js';
 
 /**
  * Erases the hooks' notes on these conversations, in every library, and all that was prebuilt from any conversation.
- * The hooks are silent until `withLibrary` next runs. Deliveries go with their conversation's row.
+ * The hooks are silent until `refreshHooks` next runs. Deliveries go with their conversation's row.
  */
 export function forgetRepeats({ db, paths, dryRun }: Context, conversations: string[], project?: string): void {
-  forgetBrokenCommands(db);
   forgetInstructionEdits(db, project);
   if (dryRun) return;
   const top = join(paths.stateDir, 'hooks');

@@ -3,6 +3,7 @@ import { installPlugin } from '../../library/plugin.js';
 import type { Context } from '../../store/context.js';
 import { withLock } from '../../store/lock.js';
 import { endRun, type RunSummary, startRun } from '../../store/runs.js';
+import { refreshHooks } from '../refresh-hooks.js';
 import type { Results } from './results.js';
 
 /** Does `work` while no other run goes on, and keeps a record of it. A dry run changes nothing, so it need not wait. */
@@ -17,8 +18,9 @@ async function recorded<Result extends Results>(context: Context, work: () => Pr
   try {
     const result = await work();
     endRun(context.db, id, context.now(), { result: summaryOf(result), error: result.error });
-    // After the record, since the hooks are told when the last run succeeded.
     await installPlugin(context);
+    // After the record, since the hooks are told when the last run succeeded.
+    await refreshHooks(context);
     return result;
   } catch (error) {
     try {

@@ -1,10 +1,12 @@
 import { z } from 'zod';
 
 export const hooksSettings = z.strictObject({
-  /** A project's small lessons, at the start of each conversation and subagent. */
+  /** Lessons at the start, when a job is asked for, and when a file is first read or changed. */
   lessons: z.boolean().default(true),
-  /** The fix, after an error that a skill knows. */
+  /** Lessons about a command, and after an error that a skill knows. */
   hints: z.boolean().default(true),
+  /** A proven mistake is stopped once. Off, its lesson is only told. */
+  stops: z.boolean().default(true),
   /** One line for the person, when there is something new or wrong. */
   news: z.boolean().default(true),
 });

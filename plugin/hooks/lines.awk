@@ -1,0 +1,49 @@
+# A lesson's words are read from its SKILL.md at the moment of telling, so an edit or a deletion counts at once.
+# LINE[file, id] is the text of a tagged list item and TAG[file, id] its tag. PLAIN[file, 1..PLAINS[file]] have no tag.
+
+function readSkill(file,    path, line, count, inHead, fence, item, indent, section, afterBlank, margin, inComment) {
+  if (file in PLAINS) return
+  PLAINS[file] = 0
+  path = ENVIRON["PLUGIN"] "/" file
+  while ((getline line < path) > 0) {
+    sub(/^\357\273\277/, "", line)
+    sub(/[ \t\r]+$/, "", line)
+    if (line == "") { afterBlank = 1; continue }
+    if (!count++ && line == "---") { inHead = 1; continue }
+    if (inHead) { inHead = line != "---"; continue }
+    gsub(/\t/, "    ", line)
+    margin = match(line, /[^ ]/) - 1
+    if (indent && margin < indent && !fence && (afterBlank || line ~ /^ *([-*+] |[0-9]+[.)] |#+ |```|~~~|<!--|>)/)) {
+      addItem(file, item, section)
+      indent = 0
+    }
+    afterBlank = 0
+    if (line ~ /^ *(```[^`]*$|~~~)/) { fence = !fence; continue }
+    if (fence) { if (indent) item = item " `" substr(line, margin + 1) "`"; continue }
+    if (!indent && line ~ /^ *<!--/) inComment = 1
+    if (inComment) inComment = !index(line, "-->")
+    else if (match(line, /^ *([-*+]|[0-9]+[.)]) +/)) {
+      if (!indent) { indent = RLENGTH; item = "" }
+      item = item " " substr(line, RLENGTH + 1)
+    } else if (indent) item = item " " line
+    else if (sub(/^ *#+ +/, "", line)) section = tolower(line)
+  }
+  if (indent) addItem(file, item, section)
+  close(path)
+}
+
+function addItem(file, item, section,    start, tag, id, end) {
+  if (start = match(tolower(item), /<!-- *lesson +/)) {
+    id = tag = substr(item, start + RLENGTH)
+    if (!(end = index(tag, "-->"))) return
+    item = substr(item, 1, start - 1) " " substr(tag, end + 3)
+    sub(/[^A-Za-z0-9_-].*|-->.*/, "", id)
+    TAG[file, id] = tolower(substr(tag, 1, end))
+  }
+  item = oneLine(item)
+  gsub(/\\@/, "@", item)
+  gsub(/\\[$]/, "$", item)
+  gsub(/\\!/, "!", item)
+  if (start) LINE[file, id] = item
+  else if (item != "" && section !~ /^verif/ && tolower(item) !~ /<!-- *lesson/) PLAIN[file, ++PLAINS[file]] = item
+}
