@@ -3,6 +3,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import { Hono } from 'hono';
+import { html } from 'hono/html';
 import { secureHeaders } from 'hono/secure-headers';
 import { codeOf, HarvestError, messageOf } from '../common/errors.js';
 
@@ -47,5 +48,19 @@ function appFor(render: () => Promise<string>): Hono {
       return c.html(await rendering);
     })
     .all('/', (c) => c.text('The dashboard is read-only.\n', 405, { Allow: 'GET, HEAD' }))
-    .onError((error, c) => c.text(`${error.message}\n`, 500));
+    .onError((error, c) => c.html(errorPage(error.message), 500));
+}
+
+function errorPage(message: string): ReturnType<typeof html> {
+  return html`<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>skill-harvester</title>
+<body style="max-width: 44rem; margin: 3rem auto; padding: 0 1rem; font: 15px/1.5 system-ui, sans-serif; overflow-wrap: anywhere">
+<h1>The dashboard cannot be shown</h1>
+<p style="white-space: pre-wrap">${message}</p>
+<p>Reload the page when that is put right.</p>
+</body>
+</html>`;
 }

@@ -110,11 +110,15 @@ export interface CandidateView extends Evidence {
   held?: string;
 }
 
-export interface BenchView extends Pick<BenchHistory, 'skills'> {
-  /** In the latest run. `prompt` is the case's last turn, while its file is there. */
+/** `skills` and `failing` are those of the first series. */
+export interface BenchView extends Pick<BenchSeriesView, 'skills' | 'failing'> {
+  series: BenchSeriesView[];
+}
+
+export interface BenchSeriesView extends Pick<BenchHistory, 'runs' | 'skills'> {
+  label: string;
+  /** `prompt` is the case's last turn, while its file is there. */
   failing: (BenchHistory['failing'][number] & { prompt?: string })[];
-  /** Runs that compare with each other, oldest first. The series of the latest run comes first. */
-  series: { label: string; runs: Omit<BenchHistory['runs'][number], 'model' | 'casesFolder'>[] }[];
 }
 
 export interface FailureView

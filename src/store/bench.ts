@@ -35,6 +35,9 @@ export interface BenchRun extends BenchSeries {
   cases: CaseResult[];
 }
 
+/** In place of a model's name. As a series of its own, it uses up no regression that `harvest bench` would report. */
+export const NIGHTLY = 'nightly';
+
 /** Of each series. */
 const RUNS_KEPT = 200;
 const ANSWER_LIFE_MS = 90 * DAY_MS;
@@ -52,6 +55,10 @@ export function saveBenchRun(db: Database, { skillsFolder, casesFolder, model, a
     );
     db.run('DELETE FROM bench_answers WHERE used_at < ?', at - ANSWER_LIFE_MS);
   });
+}
+
+export function hasRunByHand(db: Database, skillsFolder: string): boolean {
+  return Boolean(db.get('SELECT 1 FROM bench_runs WHERE skills_folder = ? AND model IS NOT ?', skillsFolder, NIGHTLY));
 }
 
 /** Each case's latest pass or fail, so that a run which skipped it hides no regression. */

@@ -122,7 +122,7 @@ describe('harvest bench without a model', () => {
     await runBench(context, {});
     writeSkills(box, box.library, [vague]);
     await runBench(context, {});
-    expect(benchHistory(context)).toMatchObject({
+    expect(benchHistory(context)[0]).toMatchObject({
       runs: [{ development: { rate: 1 } }, { development: { rate: 0 }, regressions: ['loads'] }],
       skills: [{ skill: release.name, overall: { pass: 0, fail: 2 } }],
       failing: [{ id: 'loads', reasons: ['chose no-skill, not release-shop'], previous: 'pass' }, { id: 'misses' }],

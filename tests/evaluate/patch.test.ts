@@ -53,7 +53,7 @@ describe('a night with a flagged skill', () => {
     expect(box.skillText()).toBe(before.replace(OLD, NEW));
     const fixed = { previous: 'fail', status: 'pass' };
     expect(mending.failures).toMatchObject([{ state: 'patched', patches: [{ results: [fixed, fixed] }] }]);
-    const { runs, failing } = benchHistory(context);
+    const [{ runs, failing }] = benchHistory(context);
     expect(runs.map(({ validation, fixed }) => [validation.fail, fixed.length])).toEqual([
       [0, 0],
       [1, 0],
@@ -66,7 +66,7 @@ describe('a night with a flagged skill', () => {
 
     const next = await box.night(8);
     expect(next.purposes).toEqual([]);
-    expect(benchHistory(next.context).runs).toHaveLength(3);
+    expect(benchHistory(next.context)[0].runs).toHaveLength(3);
   });
 
   it('does not patch again what the person has undone', async () => {

@@ -13,7 +13,10 @@ export function describePatching(
 ): string[] {
   const some = regressions.slice(0, SHOWN_REGRESSIONS).join(', ');
   return [
-    ...failures.map(describeFailure),
+    // Why a patch was dropped is a matter of its cases, which the dashboard shows.
+    ...failures.flatMap((one) =>
+      one.state === 'patched' || one.state === 'proposed' ? describeFailure({ ...one, case: undefined }) : [],
+    ),
     ...postponed.map(({ skill, reason }) => `Patching ${skill} is still due. ${reason}`),
     ...(some
       ? [`${counted(regressions.length, 'case')} began to fail, such as ${some}. harvest bench shows why.`]

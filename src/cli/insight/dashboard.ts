@@ -4,6 +4,7 @@ import { writeWhole } from '../../common/files.js';
 import { resolvePath } from '../../common/paths.js';
 import { renderPage } from '../../dashboard/page.js';
 import { takeSnapshot } from '../../dashboard/snapshot.js';
+import { placesToRead } from '../../logs/ingest.js';
 import type { Context } from '../../store/context.js';
 import type { Input, Report } from '../action.js';
 
@@ -14,6 +15,8 @@ export async function dashboard(
   if (options.out !== undefined) return writePage(context, resolvePath(options.out, context.paths.home));
   if (options.json) return { json: await takeSnapshot(context), text: () => '' };
 
+  // A mistyped --logs is said here, and not by the first visit.
+  placesToRead(context);
   const { servePage } = await import('../../dashboard/server.js');
   const serving = await servePage(async () => renderPage(await takeSnapshot(context)), options.port ?? 0);
   const stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);

@@ -1,9 +1,10 @@
 import { basename } from 'node:path';
-import { groupBy, unique } from '../../common/collections.js';
+import { unique } from '../../common/collections.js';
 import { cut } from '../../common/text/cut.js';
 import { benchHistory } from '../../evaluate/bench/history.js';
 import { readCaseFolder } from '../../evaluate/cases/folder.js';
 import { failureHistory } from '../../evaluate/reflect/history.js';
+import { NIGHTLY } from '../../store/bench.js';
 import type { Context } from '../../store/context.js';
 import type { BenchView, Dashboard } from '../types.js';
 import { shown, shownDiff } from './text.js';
@@ -12,27 +13,22 @@ const MAX_FAILURES = 200;
 const MAX_PROMPT = 300;
 
 export function benchView(context: Context): BenchView {
-  const { runs, skills, failing } = benchHistory(context);
-  const hasManyFolders = unique(runs.map(({ casesFolder }) => casesFolder)).length > 1;
-  const series = groupBy(runs.toReversed(), ({ model, casesFolder }) => {
-    const router = model === null ? 'lexical router' : model === 'nightly' ? 'nightly, with no model call' : model;
-    return hasManyFolders ? `${router}, cases in ${basename(casesFolder)}` : router;
+  const all = benchHistory(context);
+  const hasManyFolders = unique(all.map(({ casesFolder }) => casesFolder)).length > 1;
+  const series = all.map(({ model, casesFolder, runs, skills, failing }) => {
+    const router = model === null ? 'lexical router' : model === NIGHTLY ? 'nightly, with no model call' : model;
+    const cases = failing.length > 0 ? readCaseFolder(casesFolder).cases : [];
+    return {
+      label: hasManyFolders ? `${router}, cases in ${basename(casesFolder)}` : router,
+      runs,
+      skills,
+      failing: failing.map((result) => {
+        const prompt = cases.find(({ id }) => id === result.id)?.turns.at(-1)?.content;
+        return { ...result, reasons: result.reasons.map(shown), prompt: prompt && cut(shown(prompt), MAX_PROMPT) };
+      }),
+    };
   });
-  const folder = failing.length > 0 ? runs.at(-1)?.casesFolder : undefined;
-  const prompts = new Map(
-    (folder ? readCaseFolder(folder).cases : []).map(({ id, turns }) => [id, turns.at(-1)?.content]),
-  );
-  return {
-    series: [...series].map(([label, own]) => ({
-      label,
-      runs: own.toReversed().map(({ model: _, casesFolder: __, ...run }) => run),
-    })),
-    skills,
-    failing: failing.map((result) => {
-      const prompt = prompts.get(result.id);
-      return { ...result, reasons: result.reasons.map(shown), prompt: prompt && cut(shown(prompt), MAX_PROMPT) };
-    }),
-  };
+  return { series, skills: series[0]?.skills ?? [], failing: series[0]?.failing ?? [] };
 }
 
 export function failuresView(context: Context): Dashboard['failures'] {

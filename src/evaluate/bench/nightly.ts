@@ -1,6 +1,14 @@
 import { groupBy } from '../../common/collections.js';
 import { digest } from '../../common/text/hash.js';
-import { type BenchSeries, type CaseResult, lastDecided, lastStatuses, saveBenchRun } from '../../store/bench.js';
+import {
+  type BenchSeries,
+  type CaseResult,
+  hasRunByHand,
+  lastDecided,
+  lastStatuses,
+  NIGHTLY,
+  saveBenchRun,
+} from '../../store/bench.js';
 import type { Context } from '../../store/context.js';
 import { END_OF_TIME } from '../../store/conversations.js';
 import { getFact, setFact } from '../../store/facts.js';
@@ -15,9 +23,6 @@ import { folderKey, skillsIn, skillsOfProject } from './skills.js';
 export type Changes = Pick<Scores, 'regressions' | 'fixed'>;
 
 const NO_CHANGE: Changes = { regressions: [], fixed: [] };
-
-/** In place of a model's name. As a series of its own, it uses up no regression that `harvest bench` would report. */
-const NIGHTLY = 'nightly';
 
 /**
  * Scores the library without a model call, and stores the run if any result has changed. The cases of failures are
@@ -34,7 +39,7 @@ export async function recordBenchResults(context: Context, modelName = context.s
   if (cases.length === 0) return NO_CHANGE;
   const { skills } = skillsIn(context, paths.library);
   const answered = await answeredCases(context, cases, modelName);
-  const fact = `standing ${series.skillsFolder}`;
+  const fact = `nightly-bench ${series.skillsFolder}`;
   const inputs = digest(
     JSON.stringify([skills.map(({ name, text, project }) => [name, text, project]), cases, [...answered]]),
   );
@@ -49,7 +54,8 @@ export async function recordBenchResults(context: Context, modelName = context.s
   }
   setFact(db, fact, inputs);
   const { regressions, fixed } = scoresOf(results);
-  return { regressions, fixed };
+  // Someone who has never run the benchmark is not told of its cases.
+  return hasRunByHand(db, series.skillsFolder) ? { regressions, fixed } : NO_CHANGE;
 }
 
 async function answeredCases(context: Context, cases: Case[], modelName: string): Promise<Map<string, CaseResult>> {

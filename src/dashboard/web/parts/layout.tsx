@@ -84,7 +84,9 @@ export function Table({ head, rows }: { head: string[]; rows: ComponentChildren[
           {rows.map((cells, index) => (
             <tr key={index}>
               {cells.map((cell, column) => (
-                <td key={column}>{cell}</td>
+                <td key={column} data-label={head[column]}>
+                  {cell}
+                </td>
               ))}
             </tr>
           ))}

@@ -1,7 +1,11 @@
-import type { VNode } from 'preact';
+import { createContext, type VNode } from 'preact';
+import { useContext } from 'preact/hooks';
 import { counted } from '../../../common/text/cut.js';
 import type { Diff, Evidence } from '../../types.js';
 import { longDate } from '../format.js';
+
+/** What every command needs, to act on the library and logs that the page shows. */
+export const Options = createContext('');
 
 const LINE_CLASSES: Record<string, string> = { '+': 'added', '-': 'removed', '@': 'muted' };
 
@@ -43,7 +47,7 @@ export function Sightings({ evidence: { latest, occurrences } }: { evidence: Evi
 }
 
 /** A command to copy. Names come from folders, so one that a shell would read is quoted. */
-export function Command({ verb, name }: { verb: string; name: string }): VNode {
-  const word = /^[\w.~:-]+$/.test(name) ? name : `'${name.replaceAll("'", "'\\''")}'`;
-  return <code class="command">{`harvest ${verb} ${word}`}</code>;
+export function Command({ verb, name = '' }: { verb: string; name?: string }): VNode {
+  const word = /^[\w.~:-]*$/.test(name) ? name : `'${name.replaceAll("'", "'\\''")}'`;
+  return <code class="command">{`harvest ${verb} ${word}`.trim() + useContext(Options)}</code>;
 }

@@ -2,13 +2,13 @@ import type { ChartConfiguration, ChartDataset } from 'chart.js';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { DAY_MS } from '../../../common/time.js';
-import type { Scores } from '../../../evaluate/bench/scores.js';
+import type { RunScores } from '../../../evaluate/bench/history.js';
 import type { BenchView } from '../../types.js';
 import { longDate, passed, percent } from '../format.js';
 import { Figure, timeAxis, valueAxis } from '../parts/figure.js';
 import { Badge, Empty, Meter, Section, Table, useFirst } from '../parts/layout.js';
 import { SkillLink } from '../parts/skill-link.js';
-import { Prose } from '../parts/text.js';
+import { Command, Prose } from '../parts/text.js';
 import { colour } from '../theme.js';
 
 type Runs = BenchView['series'][number]['runs'];
@@ -18,13 +18,13 @@ const SPLITS = ['development', 'validation'] as const;
 export function Bench({ bench }: { bench: BenchView }): VNode {
   const [chosen, choose] = useState(0);
   const series = bench.series[chosen];
-  const latest = bench.series[0]?.runs.at(-1);
+  const latest = series?.runs.at(-1);
   if (!series || !latest) {
     return (
       <Section id="benchmark" title="Benchmark">
         <Empty>
           Nothing has been scored yet. Each new skill gets cases from the prompts it came from, and{' '}
-          <code>harvest bench --offline</code> runs them at no cost.
+          <Command verb="bench --offline" /> runs them at no cost.
         </Empty>
       </Section>
     );
@@ -56,10 +56,10 @@ export function Bench({ bench }: { bench: BenchView }): VNode {
         />
       )}
       <h3>
-        Each skill <small class="muted">{`in the run of ${longDate(latest.at)} (${bench.series[0]?.label})`}</small>
+        Each skill <small class="muted">{`in the run of ${longDate(latest.at)} (${series.label})`}</small>
       </h3>
-      <BySkill skills={bench.skills} />
-      <Failing failing={bench.failing} />
+      <BySkill skills={series.skills} />
+      <Failing failing={series.failing} />
     </Section>
   );
 }
@@ -131,18 +131,25 @@ function scoresChart(runs: Runs): ChartConfiguration<'line'> {
   };
 }
 
-function Change({ scores: { fixed, regressions } }: { scores: Scores }): VNode {
+function Change({ scores: { fixed, regressions, overall, before } }: { scores: RunScores }): VNode {
+  const [was, is] = [before?.rate ?? null, overall.rate];
+  const isSame = was === is && fixed.length + regressions.length === 0;
   return (
     <span class="badges">
+      {was !== null && is !== null && was !== is && (
+        <Badge tone={is < was ? 'bad' : 'good'}>{`${is < was ? 'down' : 'up'} from ${percent(was)}`}</Badge>
+      )}
       {regressions.length > 0 && <Badge tone="bad">{regressions.length} regressed</Badge>}
       {fixed.length > 0 && <Badge tone="good">{fixed.length} fixed</Badge>}
-      {fixed.length + regressions.length === 0 && <span class="muted">no change</span>}
+      {(isSame || was === null || is === null) && (
+        <span class="muted">{isSame ? 'no change' : 'nothing to compare'}</span>
+      )}
     </span>
   );
 }
 
 function BySkill({ skills }: Pick<BenchView, 'skills'>): VNode {
-  const changes = ({ fixed, regressions }: Scores): number => 2 * regressions.length + fixed.length;
+  const changes = ({ fixed, regressions }: RunScores): number => 2 * regressions.length + fixed.length;
   const worstFirst = skills.toSorted(
     (a, b) => changes(b) - changes(a) || (a.overall.rate ?? 2) - (b.overall.rate ?? 2),
   );
@@ -151,15 +158,16 @@ function BySkill({ skills }: Pick<BenchView, 'skills'>): VNode {
     <>
       <Table
         head={['Skill', 'Score', 'Change', 'Development', 'Validation', 'Skipped']}
-        rows={shown.map(({ skill, overall, ...scores }) => [
+        rows={shown.map(({ skill, ...scores }) => [
           <SkillLink key={skill} to={skill} />,
           <span key={skill} class="nowrap">
-            <Meter share={overall.rate ?? 0} tone={overall.fail > 0 ? 'warn' : 'good'} /> {percent(overall.rate)}
+            <Meter share={scores.overall.rate ?? 0} tone={scores.overall.fail > 0 ? 'warn' : 'good'} />{' '}
+            {percent(scores.overall.rate)}
           </span>,
           <Change key={skill} scores={scores} />,
           passed(scores.development),
           passed(scores.validation),
-          overall.skipped || '–',
+          scores.overall.skipped || '–',
         ])}
       />
       {more}
@@ -173,7 +181,7 @@ function Failing({ failing }: Pick<BenchView, 'failing'>): VNode {
   return (
     <>
       <h3>Failing cases</h3>
-      {failing.length === 0 && <p class="muted">No case fails.</p>}
+      {failing.length === 0 && <p class="muted">No case failed in that run.</p>}
       <ul class="rows">
         {shown.map(({ id, skill, split, prompt, reasons, previous }) => (
           <li key={id}>

@@ -4,11 +4,10 @@ import type { CandidateView, Dashboard } from '../../types.js';
 import { Badge, Empty, Fold, Meter, Section, useFirst } from '../parts/layout.js';
 import { Command, Prose, Sightings, timesSeen } from '../parts/text.js';
 
-type Needed = Dashboard['candidates']['needed'];
-
-export function Candidates({ candidates: { needed, total, list } }: Pick<Dashboard, 'candidates'>): VNode {
+export function Candidates({ data }: { data: Dashboard }): VNode {
+  const { needed, total, list } = data.candidates;
   const [shown, more] = useFirst(list, 8);
-  const rule = `A candidate is ready when seen ${counted(needed.occurrences, 'time')} in ${counted(needed.conversations, 'conversation')}.`;
+  const rule = `A lesson needs ${counted(needed.conversations, 'conversation')}. A job also needs to be asked for ${counted(needed.occurrences, 'time')}.`;
   return (
     <Section id="candidates" title="Candidates on their way" about={rule}>
       {list.length === 0 && (
@@ -16,29 +15,23 @@ export function Candidates({ candidates: { needed, total, list } }: Pick<Dashboa
       )}
       <ul class="rows">
         {shown.map((candidate) => (
-          <Row key={candidate.id} candidate={candidate} needed={needed} />
+          <Row key={candidate.id} candidate={candidate} />
         ))}
       </ul>
       {more}
       {total > list.length && (
         <small class="muted">
           {' '}
-          <code>harvest scan</code> has {total - list.length} more.
+          <Command verb="scan" /> has {total - list.length} more.
         </small>
       )}
     </Section>
   );
 }
 
-function Row({ candidate, needed }: { candidate: CandidateView; needed: Needed }): VNode {
-  const { id, kind, title, project, steps, ready, held, isSurveyed, occurrences, conversations } = candidate;
-  const facts = [
-    kind,
-    project ?? 'every project',
-    timesSeen(candidate),
-    ...(isSurveyed ? ['found by the survey'] : []),
-  ];
-  const toGo = Math.max(needed.occurrences - occurrences, needed.conversations - conversations);
+function Row({ candidate }: { candidate: CandidateView }): VNode {
+  const { id, kind, title, project, steps, ready, held, isSurveyed, occurrences, toGo } = candidate;
+  const facts = [kind, project ?? 'every project', timesSeen(candidate), ...(isSurveyed ? ['named by the model'] : [])];
   return (
     <li class="gauged">
       <div>
@@ -49,7 +42,7 @@ function Row({ candidate, needed }: { candidate: CandidateView; needed: Needed }
               {steps.length > 0 && <pre>{steps.join('\n')}</pre>}
               <Sightings evidence={candidate} />
               <small class="muted">
-                To write it now: <code class="command">harvest scan</code>, then <Command verb="draft" name={id} />
+                To write it now: <Command verb="scan" />, then <Command verb="draft" name={id} />
               </small>
             </>
           )}
@@ -60,11 +53,11 @@ function Row({ candidate, needed }: { candidate: CandidateView; needed: Needed }
           </small>
         )}
       </div>
-      {ready ? (
+      {ready || held ? (
         <Badge tone={held ? 'warn' : 'good'}>{held ? 'held back' : 'ready'}</Badge>
       ) : (
         <small class="nowrap muted">
-          <Meter share={1 - toGo / Math.max(needed.occurrences, needed.conversations)} tone="info" /> {toGo} to go
+          <Meter share={occurrences / (occurrences + toGo)} tone="info" /> {toGo} to go
         </small>
       )}
     </li>

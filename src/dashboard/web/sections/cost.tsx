@@ -4,6 +4,7 @@ import type { Dashboard } from '../../types.js';
 import { calendar, dollars, longDate } from '../format.js';
 import { dailyBars, Figure, valueAxis } from '../parts/figure.js';
 import { Empty, Section, Table } from '../parts/layout.js';
+import { Command } from '../parts/text.js';
 import { colour } from '../theme.js';
 
 export function Cost({ data: { cost, now } }: { data: Dashboard }): VNode {
@@ -18,7 +19,7 @@ export function Cost({ data: { cost, now } }: { data: Dashboard }): VNode {
     <Section id="cost" title="Cost per night" about={spent.size > 0 && about}>
       {spent.size === 0 ? (
         <Empty>
-          No model has been called, so nothing has been spent. <code>harvest --now --dry-run</code> shows what a night
+          No model has been called, so nothing has been spent. <Command verb="--now --dry-run" /> shows what a night
           would send.
         </Empty>
       ) : (

@@ -3,7 +3,7 @@ import type { Dashboard, FailureView } from '../../types.js';
 import { longDate } from '../format.js';
 import { Badge, Empty, Fold, Meter, Section, type Tone, useFirst } from '../parts/layout.js';
 import { SkillLink } from '../parts/skill-link.js';
-import { DiffView, Prose } from '../parts/text.js';
+import { Command, DiffView, Prose } from '../parts/text.js';
 
 type Patch = FailureView['patches'][number];
 
@@ -34,7 +34,7 @@ export function Failures({ failures: { types, list } }: Pick<Dashboard, 'failure
       {list.length === 0 ? (
         <Empty>
           No failure has been found. A conversation is reviewed when a skill is flagged, or when you run{' '}
-          <code>harvest reflect CONVERSATION</code>.
+          <Command verb="reflect CONVERSATION" />.
         </Empty>
       ) : (
         <div class="columns">

@@ -15,7 +15,6 @@ export function Glance({ data }: { data: Dashboard }): VNode {
   const { skills, proposals, candidates, cost, lastRun, problems } = data;
   const published = skills.filter(({ status, builtIn }) => (status === 'active' || status === 'stale') && !builtIn);
   const used = published.filter(({ weeklyUses }) => sum(weeklyUses.slice(-RECENT_WEEKS)) > 0);
-  const ready = candidates.list.filter((candidate) => candidate.ready).length;
   const [troubles, more] = useFirst<ComponentChildren>(
     [
       ...(lastRun?.error ? [`The run of ${longDate(lastRun.startedAt)} failed: ${lastRun.error}`] : []),
@@ -37,10 +36,10 @@ export function Glance({ data }: { data: Dashboard }): VNode {
           {used.length} used in the last {RECENT_WEEKS} weeks
         </Tile>
         <Tile to="proposals" value={proposals.length} name="Waiting for you">
-          {proposals.length > 0 ? 'decide with harvest review' : 'nothing to decide'}
+          {proposals.length > 0 ? 'drafts and proposals' : 'nothing to decide'}
         </Tile>
         <Tile to="candidates" value={candidates.total} name="On their way">
-          {ready} ready to be written
+          {candidates.ready} ready to be written
         </Tile>
         <Tile to="cost" value={dollars(sum(cost.month.map(({ costUsd }) => costUsd)))} name="Cost in 30 days">
           {counted(sum(cost.month.map(({ calls }) => calls)), 'model call')}

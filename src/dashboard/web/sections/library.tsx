@@ -3,11 +3,13 @@ import { useState } from 'preact/hooks';
 import { compareText, sum } from '../../../common/collections.js';
 import { counted } from '../../../common/text/cut.js';
 import type { Dashboard, SkillView } from '../../types.js';
-import { longDate } from '../format.js';
+import { hasWords, longDate } from '../format.js';
 import { Empty, Section, useFirst } from '../parts/layout.js';
+import { useProject } from '../parts/project.js';
 import { SkillLink } from '../parts/skill-link.js';
-import { TrendBadge } from './repeats.js';
-import { Standing } from './skill.js';
+import { Command } from '../parts/text.js';
+import { useParam } from '../url-state.js';
+import { StatusBadges } from './skill.js';
 
 const STATUSES = ['active', 'stale', 'draft', 'archived'];
 
@@ -22,15 +24,18 @@ const ORDERS = {
 
 type Column = keyof typeof ORDERS;
 
-export function Library({ data: { skills } }: { data: Dashboard }): VNode {
-  const [search, setSearch] = useState('');
-  const [status, setStatus] = useState('');
+export function Library({ data }: { data: Dashboard }): VNode {
+  const { skills } = data;
+  const { isChosen } = useProject(data);
+  const [search, setSearch] = useParam('search');
+  const [status, setStatus] = useParam('status');
   const [{ by, sign }, sort] = useState({ by: 'Status' as Column, sign: 1 });
-  const words = search.toLowerCase().split(/\s+/);
   const matching = skills
     .filter((skill) => {
-      const text = `${skill.name} ${skill.project ?? ''} ${skill.description}`.toLowerCase();
-      return (!status || skill.status === status) && words.every((word) => text.includes(word));
+      const { name, project, description, body } = skill;
+      return (
+        isChosen(skill) && (!status || skill.status === status) && hasWords([name, project, description, body], search)
+      );
     })
     .sort((a, b) => sign * ORDERS[by](a, b));
   const [rows, more] = useFirst(matching, 15);
@@ -50,8 +55,8 @@ export function Library({ data: { skills } }: { data: Dashboard }): VNode {
     return (
       <Section id="library" title="Library">
         <Empty>
-          No skill has been written yet. <code>harvest --now</code> writes one for each job that is ready, and{' '}
-          <code>harvest init</code> has that done every night.
+          No skill has been written yet. <Command verb="--now" /> writes one for each job that is ready, and{' '}
+          <Command verb="init" /> has that done every night.
         </Empty>
       </Section>
     );
@@ -62,9 +67,14 @@ export function Library({ data: { skills } }: { data: Dashboard }): VNode {
         type="search"
         aria-label="Search skills"
         placeholder="Search"
-        onInput={(event) => setSearch(event.currentTarget.value)}
+        value={search ?? ''}
+        onInput={(event) => setSearch(event.currentTarget.value || null)}
       />
-      <select aria-label="Status" onChange={(event) => setStatus(event.currentTarget.value)}>
+      <select
+        aria-label="Status"
+        value={status ?? ''}
+        onChange={(event) => setStatus(event.currentTarget.value || null)}
+      >
         <option value="">Any status</option>
         {STATUSES.map((name) => (
           <option key={name} value={name}>
@@ -86,9 +96,6 @@ export function Library({ data: { skills } }: { data: Dashboard }): VNode {
           <tr>
             {heading('Skill')}
             {heading('Status')}
-            <th scope="col" class="wide">
-              Its repeats
-            </th>
             {heading('Uses')}
             {heading('Last used', 'wide')}
           </tr>
@@ -99,7 +106,7 @@ export function Library({ data: { skills } }: { data: Dashboard }): VNode {
           ))}
         </tbody>
       </table>
-      {rows.length === 0 && <Empty>No skill matches. Try fewer words, or any status.</Empty>}
+      {rows.length === 0 && <Empty>No skill matches. Try fewer words, any status or all projects.</Empty>}
       {more}
     </Section>
   );
@@ -110,7 +117,7 @@ function placeOf({ status, builtIn }: SkillView): number {
 }
 
 function Row({ skill }: { skill: SkillView }): VNode {
-  const { project, description, uses, weeklyUses, lastUsed, outcome } = skill;
+  const { project, description, uses, weeklyUses, lastUsed } = skill;
   const peak = Math.max(2, ...weeklyUses);
   return (
     <tr>
@@ -119,10 +126,7 @@ function Row({ skill }: { skill: SkillView }): VNode {
         <small class="muted clipped">{description}</small>
       </td>
       <td>
-        <Standing skill={skill} />
-      </td>
-      <td class="wide">
-        {outcome?.repeats ? <TrendBadge trend={outcome.repeats.trend} /> : <span class="muted">–</span>}
+        <StatusBadges skill={skill} />
       </td>
       <td class="uses">
         <span>{uses}</span>

@@ -6,7 +6,11 @@ import { Command, DiffView, Prose } from '../parts/text.js';
 
 export function Proposals({ proposals }: Pick<Dashboard, 'proposals'>): VNode {
   const [shown, more] = useFirst(proposals, 8);
-  const about = proposals.length > 0 && <Prose text="`harvest review` takes you through them one by one." />;
+  const about = proposals.length > 0 && (
+    <>
+      <Command verb="review" /> takes you through them one by one.
+    </>
+  );
   return (
     <Section id="proposals" title="Proposals waiting" about={about}>
       {proposals.length === 0 && (
@@ -22,7 +26,7 @@ export function Proposals({ proposals }: Pick<Dashboard, 'proposals'>): VNode {
               ))}
             </span>
             <p>
-              {title}.{' '}
+              <Prose text={title} />.{' '}
               <span class="muted">
                 <Prose text={reason} />
               </span>

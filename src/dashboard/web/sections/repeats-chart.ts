@@ -1,17 +1,10 @@
 import type { ChartConfiguration, Plugin } from 'chart.js';
 import { counted, cut } from '../../../common/text/cut.js';
 import { DAY_MS } from '../../../common/time.js';
-import { firstNames, longDate } from '../format.js';
+import type { Period } from '../../../evaluate/repeats.js';
+import { firstNames, longDate, periodName } from '../format.js';
 import { timeAxis, valueAxis } from '../parts/figure.js';
 import { colour } from '../theme.js';
-
-export interface Period {
-  from: number;
-  until: number;
-  name: string;
-  conversations: number;
-  repeats: number;
-}
 
 /** The skills that were published on one day. */
 export interface Mark {
@@ -32,7 +25,10 @@ export function repeatsChart(periods: Period[], marks: Mark[]): ChartConfigurati
   const describe = (dataset: number, index: number): string[] => {
     const [period, mark] = [periods[index] as Period, marks[index] as Mark];
     if (dataset > 0) return [`Published on ${longDate(mark.at)}`, ...firstNames(mark.names)];
-    return [period.name, `${counted(period.repeats, 'repeat')} in ${counted(period.conversations, 'conversation')}`];
+    return [
+      periodName(period),
+      `${counted(period.repeats, 'repeat')} in ${counted(period.conversations, 'conversation')}`,
+    ];
   };
   return {
     type: 'line',
@@ -40,9 +36,9 @@ export function repeatsChart(periods: Period[], marks: Mark[]): ChartConfigurati
       datasets: [
         {
           data: periods.map((each) => ({ x: (each.from + each.until) / 2, y: each.repeats / each.conversations })),
-          borderColor: colour('good'),
+          borderColor: colour('info'),
           backgroundColor: colour('area'),
-          pointBackgroundColor: colour('good'),
+          pointBackgroundColor: colour('info'),
           pointRadius: periods.map(({ conversations }) => 1 + 3.5 * Math.sqrt(conversations / most)),
           pointHoverRadius: 6,
           borderWidth: 2,

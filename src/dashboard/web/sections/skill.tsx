@@ -1,14 +1,14 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { counted } from '../../../common/text/cut.js';
-import type { Rate } from '../../../evaluate/outcomes/comparison.js';
-import { describeHints, NOT_CAUSE } from '../../../evaluate/outcomes/wording.js';
+import { describeHints } from '../../../evaluate/outcomes/wording.js';
 import type { Dashboard, SkillView } from '../../types.js';
 import { dollars, longDate, passed } from '../format.js';
-import { Badge, Fold, Table, type Tone } from '../parts/layout.js';
+import { Badge, Fold, type Tone } from '../parts/layout.js';
 import { Command, DiffView, Prose, Sightings, timesSeen } from '../parts/text.js';
+import { setParam } from '../url-state.js';
 import { FailureList } from './failures.js';
-import { TrendBadge } from './repeats.js';
+import { LessonList } from './lessons.js';
 
 type Flag = SkillView['flags'][number];
 
@@ -24,16 +24,27 @@ const FLAGS: Record<Flag['kind'], string> = {
   misloaded: 'loaded in vain',
 };
 
-export function SkillDialog({ skill, data, onClose }: { skill: SkillView; data: Dashboard; onClose(): void }): VNode {
+export function SkillDialog({ skill, data }: { skill: SkillView; data: Dashboard }): VNode {
   const dialog = useRef<HTMLDialogElement>(null);
-  useLayoutEffect(() => dialog.current?.showModal(), []);
+  useLayoutEffect(() => {
+    const opener = document.activeElement as HTMLElement | null;
+    const element = dialog.current;
+    element?.showModal();
+    // Back takes the dialog away without closing it.
+    return () => {
+      element?.remove();
+      opener?.focus();
+    };
+  }, []);
+  const onClose = (): void => (history.state?.isStep ? history.back() : setParam('skill', null));
+  const lessons = skill.status !== 'archived' ? data.lessons.filter((one) => one.skill === skill.name) : [];
   const failures = data.failures.list.filter((failure) => failure.skill === skill.name);
   return (
     <dialog ref={dialog} aria-labelledby="skill-name" closedby="any" onClose={onClose}>
       <div class="heading">
         <div>
           <h2 id="skill-name">{skill.name}</h2>
-          <Standing skill={skill} /> <span class="muted">for {skill.project ?? 'every project'}</span>
+          <StatusBadges skill={skill} /> <span class="muted">for {skill.project ?? 'every project'}</span>
         </div>
         <button type="button" onClick={() => dialog.current?.close()}>
           Close
@@ -46,6 +57,8 @@ export function SkillDialog({ skill, data, onClose }: { skill: SkillView; data: 
         </p>
       ))}
       <Fold summary="Read the skill">{() => <pre>{skill.body}</pre>}</Fold>
+      {lessons.length > 0 && <h3>Lessons</h3>}
+      <LessonList lessons={lessons} />
       <h3>Outcomes</h3>
       <Outcomes skill={skill} />
       <h3>Evidence</h3>
@@ -58,7 +71,7 @@ export function SkillDialog({ skill, data, onClose }: { skill: SkillView; data: 
   );
 }
 
-export function Standing({ skill: { status, notes, flags } }: { skill: SkillView }): VNode {
+export function StatusBadges({ skill: { status, notes, flags } }: { skill: SkillView }): VNode {
   return (
     <span class="badges">
       <Badge tone={STATUS_TONES[status]}>{status}</Badge>
@@ -79,7 +92,7 @@ export function FlagBadge({ flag: { kind } }: { flag: Flag }): VNode {
 }
 
 function Outcomes({ skill: { outcome, uses, lastUsed, bench } }: { skill: SkillView }): VNode {
-  const { situations, handedOver, hints, cost, lessons = [] } = outcome ?? {};
+  const { situations, handedOver, hints, cost } = outcome ?? {};
   const facts: [string, ComponentChildren][] = [
     ['Uses', `${uses}${lastUsed ? `, last on ${longDate(lastUsed)}` : ''}`],
     [
@@ -98,34 +111,17 @@ function Outcomes({ skill: { outcome, uses, lastUsed, bench } }: { skill: SkillV
       cost && `${dollars(cost.costUsd)} to write; ${cost.listedCharacters} characters in each conversation's listing`,
     ],
   ];
-  const rate = ({ hits, conversations }: Rate): string => `${hits} of ${conversations}`;
   return (
-    <>
-      <dl>
-        {facts
-          .filter(([, value]) => value)
-          .map(([name, value]) => [<dt key={name}>{name}</dt>, <dd key={`${name} value`}>{value}</dd>])}
-      </dl>
-      {lessons.length > 0 && (
-        <>
-          <Table
-            head={['Conversations that met', 'Before', 'After', 'Trend']}
-            rows={lessons.map(({ id, title, before, after, trend }) => [
-              <Prose key={id} text={title} />,
-              rate(before),
-              rate(after),
-              <TrendBadge key={id} trend={trend} />,
-            ])}
-          />
-          <small class="muted">{NOT_CAUSE}</small>
-        </>
-      )}
-    </>
+    <dl>
+      {facts
+        .filter(([, value]) => value)
+        .map(([name, value]) => [<dt key={name}>{name}</dt>, <dd key={`${name} value`}>{value}</dd>])}
+    </dl>
   );
 }
 
 function EvidenceList({ skill: { name, evidence } }: { skill: SkillView }): VNode {
-  if (evidence.length === 0) return <p class="muted">It was not written from these logs, so there is none.</p>;
+  if (evidence.length === 0) return <p class="muted">None of these logs is cited for it.</p>;
   return (
     <>
       <ul class="rows">

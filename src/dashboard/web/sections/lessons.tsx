@@ -1,0 +1,96 @@
+import type { VNode } from 'preact';
+import { counted } from '../../../common/text/cut.js';
+import { describeRecord, NOT_CAUSE } from '../../../evaluate/outcomes/wording.js';
+import type { Dashboard, LessonView } from '../../types.js';
+import { hasWords } from '../format.js';
+import { Badge, Empty, Section, useFirst } from '../parts/layout.js';
+import { useProject } from '../parts/project.js';
+import { SkillLink } from '../parts/skill-link.js';
+import { Command, Prose } from '../parts/text.js';
+import { useParam } from '../url-state.js';
+
+export function Lessons({ data }: { data: Dashboard }): VNode {
+  const [search, setSearch] = useParam('lesson');
+  const { isChosen } = useProject(data);
+  const matching = data.lessons
+    .filter(
+      (one) => isChosen(one) && hasWords([one.id, one.skill, one.text, ...momentOf(one)[1], ...one.errors], search),
+    )
+    .sort((a, b) => b.record.stopped - a.record.stopped || b.record.failedSince - a.record.failedSince);
+  const [shown, more] = useFirst(matching, 8);
+  if (data.lessons.length === 0) {
+    return (
+      <Section id="lessons" title="Lessons">
+        <Empty>
+          The agent is told nothing yet. A mistake becomes a lesson after three conversations, and{' '}
+          <Command verb="remember TEXT" /> teaches one at once.
+        </Empty>
+      </Section>
+    );
+  }
+  const about = (
+    <>
+      <span role="status">{counted(matching.length, 'lesson')}</span>: what the agent is told, and when. {NOT_CAUSE}
+    </>
+  );
+  const controls = (
+    <input
+      type="search"
+      aria-label="Search lessons"
+      placeholder="Search"
+      value={search ?? ''}
+      onInput={(event) => setSearch(event.currentTarget.value || null)}
+    />
+  );
+  return (
+    <Section id="lessons" title="Lessons" about={about} controls={controls}>
+      <LessonList lessons={shown} withSkill />
+      {shown.length === 0 && <Empty>No lesson matches. Try fewer words, or all projects.</Empty>}
+      {more}
+    </Section>
+  );
+}
+
+export function LessonList({ lessons, withSkill }: { lessons: LessonView[]; withSkill?: boolean }): VNode {
+  return (
+    <ul class="rows">
+      {lessons.map((lesson) => {
+        const { id, skill, text, stops, author, held, record } = lesson;
+        const [moment, texts] = momentOf(lesson);
+        const { backtest } = record;
+        return (
+          <li key={id}>
+            <Prose text={text} />
+            <p class="badges">
+              <Badge tone={held ? 'plain' : stops ? 'bad' : 'info'}>{held ? 'not told' : moment}</Badge>
+              {!held && texts.map((each) => <code key={each}>{each}</code>)}
+              {author === 'person' && <Badge>yours</Badge>}
+            </p>
+            <small class="muted block">
+              {held && <Prose text={`${held} `} />}
+              {withSkill && <SkillLink to={skill} />} <span class="id">{id}</span> · {describeRecord(record)}
+              {backtest &&
+                ` · in the history its trigger fires in ${backtest.firedIn} of ${counted(backtest.conversations, 'conversation')}`}
+              {backtest?.calls ? `, where ${backtest.failed} of ${counted(backtest.calls, 'call')} failed` : ''}
+            </small>
+          </li>
+        );
+      })}
+    </ul>
+  );
+}
+
+function momentOf({ trigger, errors, stops }: LessonView): [string, string[]] {
+  switch (trigger.kind) {
+    case 'command':
+      return [stops ? 'stops the command' : 'at the command', trigger.patterns];
+    case 'output':
+      return ['on the error', errors];
+    case 'edit':
+      return [stops ? 'checks a commit of' : 'at an edit of', trigger.globs];
+    case 'prompt':
+      return ['when asked', trigger.phrases];
+    case 'start':
+      return ['at the start', []];
+  }
+}
