@@ -5,7 +5,7 @@ import { rewriteProposals } from '../../src/curate/proposals/inbox.js';
 import { amended } from '../../src/evaluate/instructions/amend.js';
 import { undo } from '../../src/library/journal.js';
 import { listProposals } from '../../src/store/proposals.js';
-import { NO_TARGET, shop, wrapperFailure } from '../hooks/fixture.js';
+import { NO_TARGET, shop, unwrapping, wrapperFailure } from './shop.js';
 
 const WRAPPED = { failing: 'trim make lint', working: 'make lint', error: NO_TARGET };
 const RENAMED = { failing: 'npm test', working: 'npm run check', error: 'Missing script: "test"' };
@@ -17,7 +17,7 @@ async function proposed() {
   const path = box.write(join(box.project, 'CLAUDE.md'), RULE);
   box.write(join(box.other, 'CLAUDE.md'), RULE);
   box.talks(0, 6, wrapperFailure);
-  const { context } = await box.night(5);
+  const { context } = await box.review(5, unwrapping);
   return { box, path, context, proposals: await rewriteProposals(context) };
 }
 
@@ -30,7 +30,7 @@ describe('an edit to the instructions', () => {
     expect(box.read(path)).toBe(RULE);
     await decide(context, [{ id: proposals[0].id, verdict: 'accept' }]);
     expect(box.read(path)).toBe(RULE.replace('.**', `.**${EXCEPTION}`));
-    await box.night(6);
+    await box.review(6);
     expect(await rewriteProposals(context)).toEqual([]);
     await undo(context);
     expect(box.read(path)).toBe(RULE);
@@ -40,7 +40,7 @@ describe('an edit to the instructions', () => {
     const { box, path, context, proposals } = await proposed();
     await decide(context, [{ id: proposals[0].id, verdict: 'reject' }]);
     box.write(path, `${RULE}\nMore.`);
-    await box.night(6);
+    await box.review(6);
     expect(await rewriteProposals(context)).toEqual([]);
     await box.json(['forget', 'shop', '--yes']);
     expect([listProposals(context.db, box.library), context.db.all('SELECT 1 FROM journal')]).toEqual([[], []]);
@@ -51,6 +51,8 @@ describe('an edit to the instructions', () => {
     ['```sh\nnpm test # all\nnpm test -w app\n```\n', '```sh\nnpm run check # all\nnpm test -w app\n```\n'],
     ['| Tests | `npm test` |\r\n', '| Tests | `npm run check` |\r\n'],
     ['Always run npm test before a commit', 'Always run npm run check before a commit'],
+    ['Führe npm test vor jedem Commit aus.', 'Führe npm run check vor jedem Commit aus.'],
+    ['Do not push; run `npm test`.', 'Do not push; run `npm run check`.'],
     ['提交前运行 `npm test`。', '提交前运行 `npm run check`。'],
   ])('replaces the command in %j', (before, after) => {
     expect(amended(before, RENAMED, null)).toBe(after);
@@ -60,11 +62,17 @@ describe('an edit to the instructions', () => {
     ['Never run `npm test`.', RENAMED],
     ['Run `npm test:unit`, or `pnpm test`.', RENAMED],
     ['`npm test` is gone: `npm run check`.', RENAMED],
+    ['Run npm test -w app, or `sudo npm test`.', RENAMED],
     ['Always trim white space.', WRAPPED],
     ['Never prefix all commands with `trim`.', WRAPPED],
     [`Always use \`trim\`.${EXCEPTION}`, WRAPPED],
   ])('leaves %j alone', (text, swap) => {
     expect(amended(text, swap, null)).toBe(text);
+  });
+
+  it('gives a rule about a wrapper its exception in any language', () => {
+    const rule = 'Antepón `trim` a cada orden.';
+    expect(amended(`# \`trim\`\n${rule}\n`, WRAPPED, null)).toBe(`# \`trim\`\n${rule}${EXCEPTION}\n`);
   });
 
   it('only adds an exception to a file that other projects read too', () => {

@@ -1,150 +1,132 @@
 import { describe, expect, it } from 'vitest';
-import { Transcript } from '../../demo/transcript.js';
+import { lineOf } from '../../src/common/lesson.js';
 import { takeStock } from '../../src/curate/stock.js';
-import { readOutcomes } from '../../src/evaluate/outcomes/outcomes.js';
-import { readLogs } from '../../src/logs/ingest.js';
-import { afterConversation } from '../../src/runs/night/after-conversation.js';
+import { lessonRecords, outcomeOf } from '../../src/evaluate/outcomes/outcomes.js';
+import { updateLessons } from '../../src/library/lesson-changes.js';
+import { withLines } from '../../src/library/lesson-lines.js';
+import { addSkill } from '../../src/library/publish.js';
 import { curate } from '../../src/runs/weekly.js';
-import { DAY, NO_TABLE, noTrouble, quickCure, START, slowFailure, taught, wrapperFailure } from '../hooks/fixture.js';
-import { addReleases, good, night, PASS, withOneJob } from '../runs/night/fixture.js';
+import { lesson } from '../support/lesson.js';
+import {
+  eveningOf,
+  noTrouble,
+  quickCure,
+  START,
+  seeding,
+  shop,
+  slowFailure,
+  taught,
+  unwrapping,
+  wrapperFailure,
+} from './shop.js';
 
-async function outcomes(box) {
-  const context = await box.context();
-  await readLogs(context);
-  return readOutcomes(context);
-}
+const DAY = 86_400_000;
+const lessonsOn = async (box, day) => outcomeOf(await box.on(day), 'shop-lessons');
 
-describe('repeats before and after', () => {
+describe("a lesson's record", () => {
   it.each([
     ['too-early', 3, noTrouble, 0],
     ['fewer', 12, noTrouble, 0],
     ['unclear', 12, wrapperFailure, 12],
-  ])('are %s', async (trend, conversations, part, hits) => {
-    const box = await taught(wrapperFailure);
-    box.talks(6, 6 + conversations, part);
-    expect((await outcomes(box)).total).toMatchObject({
-      before: { hits: 6, conversations: 6 },
-      after: { hits, conversations },
-      trend,
+  ])('compares before and after: %s', async (trend, conversations, part, hits) => {
+    const box = await taught(unwrapping, wrapperFailure);
+    box.talks(4, 4 + conversations, part);
+    await box.tell(4, 6, unwrapping, 'stop');
+    await box.tell(5, 7, unwrapping, 'output');
+    expect(lessonRecords(await box.on(20)).get(unwrapping.id)).toMatchObject({
+      ...{ publishedAt: eveningOf(3), told: 3, stopped: 2, failedSince: hits },
+      comparison: { before: { hits: 4, conversations: 4 }, after: { hits, conversations }, trend },
     });
   });
 
-  it('of a lesson for every project do not fall because work moved to another project', async () => {
-    const box = await taught((talk) =>
-      talk.fail('cat -A notes.txt', 'cat: illegal option -- A').run('cat -v notes.txt', 'text'),
-    );
-    for (let day = 6; day < 20; day++) {
-      noTrouble(new Transcript({ id: `blog-${day}`, at: START + day * DAY, cwd: box.other }).prompt('post')).save(
-        box.logs,
-      );
-    }
-    expect((await outcomes(box)).skills).toMatchObject([
-      { project: null, repeats: { after: { conversations: 0 }, trend: 'too-early' } },
-    ]);
+  it('is not changed by a revision or a later lesson, and has no conversation on both sides', async () => {
+    const box = await taught(unwrapping, wrapperFailure);
+    box.talks(4, 16, quickCure);
+    const before = await lessonsOn(box, 16);
+    const context = await box.teach(16, seeding);
+    await updateLessons(context, [{ ...lineOf(unwrapping), text: 'Leave `trim` off `make lint`.' }]);
+    const after = await lessonsOn(box, 17);
+    expect(box.skillText()).toContain('Leave `trim` off');
+    expect([after.repeats, after.lessons[0]]).toEqual([before.repeats, before.lessons[0]]);
+    expect(after.repeats).toMatchObject({ before: { conversations: 4 }, after: { conversations: 12 } });
+    expect(after.lessons[1]).toMatchObject({ before: { conversations: 16 }, record: { publishedAt: eveningOf(16) } });
   });
 
-  it('lead the status and are in why, with sample sizes and no claim of cause', async () => {
-    const box = await taught(wrapperFailure);
-    box.talks(6, 18, noTrouble);
-    await outcomes(box);
-    const figures = '1.00 per conversation before (6 in 6), 0.00 after (0 in 12): fewer since';
-    expect((await box.harvest(['status'])).stdout.split('\n')[0]).toContain(figures);
-    const { stdout } = await box.harvest(['why', 'shop-lessons']);
-    expect(stdout).toContain(figures);
-    expect(stdout).toContain('no proof of cause');
-  });
-});
-
-describe('hints', () => {
-  it.each([
-    ['quicker', quickCure, 8],
-    ['no-quicker', slowFailure, 0],
-  ])('are counted apart from loads, and earn credit only if they help: %s', async (verdict, part, atOnce) => {
-    const box = await taught(slowFailure);
-    box.talks(6, 14, part);
-    for (let day = 6; day < 14; day++) box.failed('make test', NO_TABLE, { session_id: `talk-${day}` });
-    const { context } = await box.night(14);
-    expect((await readOutcomes(context)).skills).toMatchObject([
-      { loads: 0, hints: { given: 8, hinted: { failures: 8, atOnce }, unaided: { failures: 6, atOnce: 0 }, verdict } },
-    ]);
-    expect(context.db.all("SELECT 1 FROM uses WHERE via = 'hint'")).toHaveLength(atOnce);
-    expect(box.failed('make test', NO_TABLE)).toBeDefined();
+  it('shows no cure when the work has moved to another project', async () => {
+    const everywhere = { ...unwrapping, project: null };
+    const box = await taught(everywhere, wrapperFailure);
+    box.talksIn(box.other, 4, 18, noTrouble);
+    const { comparison } = lessonRecords(await box.on(20)).get(everywhere.id);
+    expect(comparison).toMatchObject({ after: { conversations: 0 }, trend: 'too-early' });
   });
 });
 
 describe('a skill of lessons', () => {
   it.each([
-    [noTrouble, []],
-    [(talk) => talk.run('git status', 'clean'), ['stale']],
-  ])('is in use only while its lines are followed (%#)', async (part, moves) => {
-    const box = await taught(wrapperFailure);
-    box.talks(6, 46, part);
-    for (let day = 6; day < 46; day += 3) box.start({ session_id: `talk-${day}` });
-    const curation = await curate(await box.context({ asOf: START + 46 * DAY }), undefined);
-    expect(curation.moves.map(({ to }) => to)).toEqual(moves);
+    ['quicker', quickCure, 8],
+    ['no-quicker', slowFailure, 0],
+  ])('has its hints counted apart from loads: %s', async (verdict, part, atOnce) => {
+    const box = await taught(seeding, slowFailure);
+    box.talks(4, 12, part);
+    await box.tell(4, 12, seeding, 'output');
+    expect(await lessonsOn(box, 12)).toMatchObject({
+      loads: 0,
+      hints: { given: 8, hinted: { failures: 8, atOnce }, unaided: { failures: 4, atOnce: 0 }, verdict },
+    });
+  });
+
+  it.each([
+    ['start', noTrouble, []],
+    ['start', (talk) => talk.run('git status', 'clean'), ['stale']],
+    ['stop', (talk) => talk.run('git status', 'clean'), []],
+  ])('is in use while a trigger fires or a line is followed (%#)', async (via, part, moves) => {
+    const box = await taught(unwrapping, wrapperFailure);
+    box.talks(4, 44, part);
+    await box.tell(4, 44, unwrapping, via);
+    expect((await curate(await box.on(44), undefined)).moves.map(({ to }) => to)).toEqual(moves);
   });
 
   it("is not credited with calls of the person's namesake, from before it or from another project", async () => {
-    const box = await taught();
-    for (const [day, cwd] of [
-      [1, box.project],
-      [7, box.other],
-      [8, box.project],
-    ]) {
-      new Transcript({ id: `call-${day}`, at: START + day * DAY, cwd })
-        .prompt('go on')
-        .skill('shop-lessons')
-        .save(box.logs);
-    }
-    const context = await box.context();
-    await readLogs(context);
-    const { skills, usesOf } = takeStock(context);
-    expect(skills.flatMap(usesOf).map(({ conversation }) => conversation)).toEqual(['call-8']);
+    const box = await taught(unwrapping, (talk) => wrapperFailure(talk.skill('shop-lessons')));
+    box.talksIn(box.other, 7, 8, (talk) => talk.skill('shop-lessons'));
+    box.talks(8, 9, (talk) => talk.skill('shop-lessons'));
+    const { skills, usesOf } = takeStock(await box.on(9));
+    expect(skills.flatMap(usesOf).map(({ conversation }) => conversation)).toEqual(['talk-8']);
   });
 
-  it('stops handing over a command as soon as it fails and another works', async () => {
-    const box = await taught();
-    const moved = (talk) =>
-      talk
-        .fail('make lint', "make: *** No rule to make target 'lint'.  Stop.", 2)
-        .run('just lint', 'All checks passed');
-    box.talk(6, moved);
-    expect((await outcomes(box)).flags).toEqual([]);
-    box.talk(7, moved);
-    expect((await outcomes(box)).flags).toMatchObject([{ kind: 'broken', command: 'make lint', instead: 'just lint' }]);
-    await afterConversation(await box.context());
-    expect(box.start().model).toContain('seed-db');
-    expect(box.start().model).not.toContain('make lint');
+  it('holds a line back while its command fails and another works', async () => {
+    const box = await taught(unwrapping, wrapperFailure);
+    const [errors, cure] = [['No rule to make target'], { how: 'instead', commands: ['just lint'] }];
+    const moved = lesson({ advice: 'Run `just lint`.', errors, failing: 'make lint', cure });
+    box.talks(4, 6, (talk) => talk.fail('make lint', `make: *** ${errors[0]} 'lint'.`, 2).run('just lint', 'clean'));
+    box.talks(6, 7, noTrouble);
+    expect((await box.review(4, moved)).holds[0]).toBeUndefined();
+    expect((await box.review(5)).holds[0]).toBe('contradicted');
+    expect((await lessonsOn(box, 5)).flags).toMatchObject([
+      { kind: 'broken', command: 'make lint', instead: 'just lint' },
+    ]);
+    expect((await box.review(6)).holds[0]).toBeUndefined();
   });
 });
 
 describe('a skill for a job', () => {
-  async function published() {
-    const box = withOneJob();
-    const context = await box.context();
-    await readLogs(context);
-    const { at } = context.db.get('SELECT max(ended_at) AS at FROM conversations');
-    await night(box, [good, PASS], { asOf: at + 1000 });
-    return { box, at, cwd: context.db.get('SELECT folder FROM conversations').folder };
-  }
+  const job = lesson({ kind: 'request', trigger: { kind: 'prompt', phrases: ['ship'] }, commands: ['make ship'] });
 
-  it('is flagged when its situation comes up and it is not loaded', async () => {
-    const { box } = await published();
-    addReleases(box, 6, 10);
-    expect((await outcomes(box)).skills).toMatchObject([
-      { situations: { cameUp: 4, loaded: 0 }, flags: [{ kind: 'not-loaded' }] },
-    ]);
-  });
-
-  it('is flagged when it is loaded and none of its work follows', async () => {
-    const { box, at, cwd } = await published();
-    for (const [day, ask] of ['explain the router', 'rename a colour', 'why is it slow'].entries()) {
-      new Transcript({ id: `idle-${day}`, at: at + (day + 1) * DAY, cwd })
-        .prompt(ask)
-        .skill('auto:publish-site')
-        .run('ls')
-        .save(box.logs);
-    }
-    expect((await outcomes(box)).skills).toMatchObject([{ loads: 3, flags: [{ kind: 'misloaded' }] }]);
+  it.each([
+    [['not-loaded'], (talk) => talk.run('make ship'), [1, 2, 3]],
+    [['misloaded'], (talk) => talk.skill('auto:ship').run('ls'), []],
+    [[], (talk) => talk.skill('auto:ship').run('make ship'), []],
+  ])('has the flags %j', async (flags, part, askedOn) => {
+    const box = shop();
+    const body = withLines('# Ship\n\n## Procedure\n\n1. Run `make ship`.', [lineOf(job)]);
+    await addSkill(await box.on(0), { name: 'ship', description: 'Ship it.', body, project: 'shop', kind: 'job' }, []);
+    box.talks(1, 4, part);
+    const evidence = askedOn.map((day) => ({
+      conversation: `talk-${day}`,
+      episode: 'e',
+      at: START + day * DAY,
+      events: [],
+    }));
+    expect(outcomeOf(await box.on(4, { ...job, evidence }), 'ship').flags.map(({ kind }) => kind)).toEqual(flags);
   });
 });

@@ -310,6 +310,18 @@ describe('edits', () => {
     ]);
   });
 
+  it.each([
+    ['a command on it', '`make a`', '`make a -j`', '- Run `make a -j`. A\n- Look. B\n'],
+    ['a line after it', '`make a`.', '`make a`.\n- Wait.', '- Run `make a`. A\n- Wait.\n- Look. B\n'],
+    ['two lines at once', '`.\n- Look', '` now.\n- Look well', '- Run `make a` now. A\n- Look well. B\n'],
+    ['its removal', '\n- Look.', '', undefined],
+  ])("keep each line's tag through %s", (_, find, replace, wanted) => {
+    const tagged = (text) => text?.replace(/ ([AB])$/gm, ' <!-- lesson c$1 {start: true} -->');
+    const skill = { description: 'Build.', body: tagged('- Run `make a`. A\n- Look. B\n') };
+    const { content, problems } = applyEdits(skill, [{ find, replace }], rules);
+    expect(problems.length > 0 ? undefined : content.body).toBe(tagged(wanted));
+  });
+
   it('take a replacement as text', () => {
     const { content, problems } = applyEdits(draft, patchOf(['None seen.', "Costs $& or $'."]).edits, rules);
     expect(problems).toEqual([]);

@@ -87,7 +87,11 @@ function observer(context: Context, lesson: Lesson, parse: Parse): Observer {
   const { trigger, errors, commands, cure } = lesson;
   const printsError = errorMatcher(errors);
   const ownCommands = commands.map((command) => runsCommand(command, parse));
-  const cures = (cure?.commands ?? commands).map((command) => runsCommand(command, parse));
+  const cures = (cure?.commands ?? commands).map((shown) => {
+    // A script is run in many ways, as by `bash` or by its whole path.
+    const script = /^\S*\/([^\s/]+\.\w+)(?!\S)/.exec(shown)?.[1];
+    return script ? (command: string) => command.includes(script) : runsCommand(shown, parse);
+  });
   const isOwnFile = pathMatcher(trigger.kind === 'edit' ? trigger.globs : []);
   const usedToFail = failingTest(context, lesson, parse);
   // As `make` is in `trim make`: running the one that fails is not running the cure.
