@@ -56,3 +56,13 @@ export function memoised<Key, Value>(compute: (key: Key) => Value): (key: Key) =
 export function compareText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;
 }
+
+/** The first items whose sizes add up to no more than `room`. */
+export function takeWithin<Item>(items: Item[], room: number, sizeOf: (item: Item) => number): Item[] {
+  let left = room;
+  const over = items.findIndex((item) => {
+    left -= sizeOf(item);
+    return left < 0;
+  });
+  return over < 0 ? items : items.slice(0, over);
+}

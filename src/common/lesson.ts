@@ -44,6 +44,8 @@ export interface Lesson {
   commands: string[];
   /** Those that it shows only as failing or forbidden. */
   shownAsWrong?: string[];
+  /** Conversations in which its commands were seen to work, which its evidence need not hold. */
+  provenIn?: string[];
   /** The keys of the signals that show it, by which counting adds to its evidence. */
   signals?: string[];
   /** When its advice last changed. An earlier refusal was about other words. */

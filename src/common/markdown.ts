@@ -44,3 +44,9 @@ export function code(text: string): string {
   const ticks = '`'.repeat(Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length)) + 1);
   return ticks.length > 1 ? `${ticks} ${text} ${ticks}` : `\`${text}\``;
 }
+
+/** All text outside code blocks and code spans. */
+export function proseOf(source: string): string {
+  const inline = markdown.parse(source, {}).flatMap(({ children }) => children ?? []);
+  return inline.flatMap(({ type, content }) => (type === 'text' ? content : [])).join('\n');
+}

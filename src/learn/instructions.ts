@@ -1,50 +1,103 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import { readTextIfPresent } from '../common/files.js';
+import { existsSync, readdirSync, realpathSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
+import { takeWithin, uniqueBy } from '../common/collections.js';
+import { isInside, readTextIfPresent } from '../common/files.js';
+import { proseOf } from '../common/markdown.js';
+import { resolvePath } from '../common/paths.js';
+import { cut } from '../common/text/cut.js';
+import { installedSkills } from '../library/installed.js';
+import { isPublished, readLibrary } from '../library/library.js';
 import type { Context } from '../store/context.js';
 import { listProjects } from '../store/conversations.js';
-import type { Instructions } from './mine/readiness.js';
 
-const FILES = ['CLAUDE.md', 'AGENTS.md', '.claude/CLAUDE.md', 'CLAUDE.local.md'];
-const SKILL_PLACES = ['skills', 'commands', 'plugins'];
-
-/** What the agent is told anyway, in the person's instruction files and in others' skills and commands. */
-export async function standingInstructions(context: Context): Promise<Instructions[]> {
-  const { claudeDir } = context.paths;
-  const roots = rootsOf(context);
-  const files = instructionFiles(context, roots);
-  const holders = [claudeDir, ...roots.map(({ folder }) => join(folder, '.claude'))];
-  if (!holders.some((holder) => SKILL_PLACES.some((place) => existsSync(join(holder, place))))) return files;
-  const { installedSkills } = await import('../library/installed.js');
-  const skills = installedSkills(context).map(({ listedAs, kind, project, body }) => ({
-    name: `The ${kind} ${listedAs}`,
-    project,
-    text: body,
-  }));
-  return [...files, ...skills];
+/** A file that Claude Code puts before the agent anyway. */
+export interface InstructionFile {
+  name: string;
+  path: string;
+  /** Null when it holds in every project. */
+  project: string | null;
+  text: string;
 }
 
-export function instructionFiles(context: Context, roots = rootsOf(context)): (Instructions & { path: string })[] {
-  return [
-    { name: '~/.claude/CLAUDE.md', project: null, path: join(context.paths.claudeDir, 'CLAUDE.md') },
-    ...roots.flatMap(({ project, folder }) => FILES.map((name) => ({ name, project, path: join(folder, name) }))),
-  ].flatMap((file) => {
-    const text = readIfAllowed(file.path);
-    return text ? [{ ...file, text }] : [];
+const CLAUDE_FILES = ['CLAUDE.md', '.claude/CLAUDE.md', 'CLAUDE.local.md'];
+/** Claude Code follows imports this deep. */
+const MAX_IMPORT_DEPTH = 5;
+const SKILLS_SHARE = 0.25;
+
+/** `CLAUDE.md` with its imports, rules, the agent's own memory, and `AGENTS.md` where there is no `CLAUDE.md`. */
+export function instructionFiles({ db, paths: { claudeDir, home } }: Context, only?: string | null): InstructionFile[] {
+  const read = (path: string, project: string | null, root: string, depth = 0): InstructionFile[] => {
+    const text = attempt(() => readTextIfPresent(path));
+    if (!text) return [];
+    const name = isInside(path, root) && root !== home ? relative(root, path) : path.replace(home, '~');
+    const imports = depth < MAX_IMPORT_DEPTH ? [...proseOf(text).matchAll(/(?<!\S)@([\w~./-]*\w)/g)] : [];
+    const imported = imports.flatMap(([, target = '']) =>
+      read(resolvePath(target, home, dirname(path)), project, root, depth + 1),
+    );
+    return [{ name, path, project, text }, ...imported];
+  };
+  const personal = [join(claudeDir, 'CLAUDE.md'), ...rulesIn(claudeDir)].flatMap((path) => read(path, null, home));
+  const ofProjects = listProjects(db).flatMap(({ name, folders }) => {
+    const root =
+      only === undefined || only === name ? folders.find((folder) => folder && existsSync(folder)) : undefined;
+    if (!root) return [];
+    const own = CLAUDE_FILES.map((file) => join(root, file));
+    const agents = own.slice(0, 2).some(existsSync) ? [] : [join(root, 'AGENTS.md')];
+    const memory = join(claudeDir, 'projects', root.replace(/[^a-zA-Z0-9]/g, '-'), 'memory', 'MEMORY.md');
+    return [...own, ...agents, ...rulesIn(join(root, '.claude')), memory].flatMap((path) => read(path, name, root));
   });
+  return uniqueBy([...personal, ...ofProjects], ({ project, path }) => `${project} ${realpathSync(path)}`);
 }
 
-function rootsOf({ db }: Context): { project: string; folder: string }[] {
-  return listProjects(db).flatMap(({ name, folders }) => {
-    const folder = folders.find((each) => each && existsSync(each));
-    return folder ? [{ project: name, folder }] : [];
+/** For a model, in about `room` characters: the instruction files, and the names of the skills that load in the project. */
+export function alreadyTold(context: Context, project: string | null, room: number): string {
+  const skills = [
+    ...readLibrary(context).skills.filter((skill) => isPublished(skill) && !skill.builtIn && skill.kind !== 'lessons'),
+    ...installedSkills(context),
+  ]
+    .filter((skill) => skill.project === null || skill.project === project)
+    .sort((a, b) => Number(b.project !== null) - Number(a.project !== null));
+  const each = (SKILLS_SHARE * room) / skills.length;
+  const listing = cut(
+    skills
+      .map(({ name, description }) => cut(`skill ${name}: ${description}`, Math.max(each, name.length + 8)))
+      .join('\n'),
+    SKILLS_SHARE * room,
+  );
+  const files = instructionFiles(context, project).sort((a, b) => a.text.length - b.text.length);
+  let left = room - listing.length;
+  const texts = files.map(({ name, text }, index) => {
+    const shown = `# ${name}\n${fitted(text, left / (files.length - index))}`;
+    left -= shown.length;
+    return shown;
   });
+  return [...texts, listing].filter(Boolean).join('\n');
 }
 
-// macOS shields some folders from services, and a candidate too many is better than no scan.
-function readIfAllowed(path: string): string | undefined {
+/** Of a file that is too long, the lines that hold code come first, as they are the ones that a lesson would repeat. */
+function fitted(text: string, room: number): string {
+  const lines = text
+    .split('\n')
+    .map((line) => cut(line.trim(), 240))
+    .filter(Boolean);
+  const ranked = lines.toSorted((a, b) => Number(b.includes('`')) - Number(a.includes('`')));
+  const kept = new Set(takeWithin(ranked, room, (line) => line.length + 1));
+  return lines.filter((line) => kept.delete(line)).join('\n');
+}
+
+function rulesIn(folder: string): string[] {
+  const rules = join(folder, 'rules');
+  const names = attempt(() => readdirSync(rules, { recursive: true, encoding: 'utf8' })) ?? [];
+  return names
+    .filter((name) => name.endsWith('.md'))
+    .sort()
+    .map((name) => join(rules, name));
+}
+
+// macOS shields some folders from services, and a lesson too many is better than no night.
+function attempt<Value>(read: () => Value): Value | undefined {
   try {
-    return readTextIfPresent(path);
+    return read();
   } catch {
     return undefined;
   }

@@ -1,130 +1,101 @@
-import { existsSync, readdirSync } from 'node:fs';
-import { groupBy } from '../common/collections.js';
+import { groupBy, memoised } from '../common/collections.js';
+import type { Lesson } from '../common/lesson.js';
 import { digest } from '../common/text/hash.js';
+import { lessonPlaces } from '../library/lesson-places.js';
 import { type ReadSummary, readLogs } from '../logs/ingest.js';
 import { episodesIn } from '../logs/load-episodes.js';
-import { conversationsInScope, type Scoped, type ScopeOptions } from '../logs/scope.js';
-import * as store from '../store/candidates.js';
+import { conversationsInScope, type Scoped } from '../logs/scope.js';
 import type { Context } from '../store/context.js';
 import { getFact, setFact } from '../store/facts.js';
-import { sightingsVersion } from '../store/survey.js';
-import { standingInstructions } from './instructions.js';
-import { jobAround, jobsOf } from './mine/jobs.js';
-import type { ProjectFindings } from './mine/mine.js';
-import { judge } from './mine/readiness.js';
-import type { Candidate, Job, Pattern } from './mine/types.js';
-import { learnIfPossible } from './profile/learn/learn.js';
-import { steered } from './profile/ranking.js';
+import { deleteLessons, listLessons, saveLessons } from '../store/lessons.js';
+import { type Candidate, candidatesOf } from './candidates.js';
+import { type Signal, signalsIn } from './counting/count.js';
+import { type History, historyOf } from './history.js';
+import { countedLessons } from './update.js';
 
-export interface Ranking {
+export interface Scan {
+  read: ReadSummary;
   /** How many were counted. */
   conversations: number;
-  /** The ready ones first, each group best first. */
   candidates: Candidate[];
-  jobs: Job[];
 }
 
-type Identified = Pattern & { id: string };
+export interface ProjectCount {
+  history: History;
+  signals: Signal[];
+}
 
-/** Raise it with any change to what `src/mine/` finds, so that nothing cached by an older miner is used. */
-const MINER_VERSION = 1;
-const LAST_RANKED = 'mining-last-ranked';
+/** Counting and backtests look this far back in a project, so a night does not cost more as the years go by. */
+export const RECENT_CONVERSATIONS = 300;
+/** Raise it with any change to what counting finds, so that every project is counted again. */
+const COUNTING_VERSION = 2;
+export const COUNTED = 'counted-projects';
 
-/** Reads what is new, and ranks all candidates. */
-export async function scanLogs(context: Context, options: ScopeOptions = {}): Promise<Ranking & { read: ReadSummary }> {
+const counters = new WeakMap<Context, Map<string, ProjectCount>>();
+
+/** Reads what is new in the logs, and counts. It calls no model. */
+export async function scanLogs(context: Context): Promise<Scan> {
   const read = await readLogs(context);
-  await learnIfPossible(context, { rejectionsOnly: true });
-  return { read, ...(await rankCandidates(context, options)) };
+  const conversations = countChanged(context);
+  return { read, conversations, candidates: candidatesOf(context) };
 }
 
-/** From what is stored; only projects whose episodes have changed are counted again. */
-export async function rankCandidates(context: Context, options: ScopeOptions = {}): Promise<Ranking> {
-  const { db, logs, asOf } = context;
-  const conversations = conversationsInScope(context, options);
-  const ownSkills = ownSkillNames(context);
-  const projects = [...groupBy(conversations, ({ project }) => project)].map(([name, own]) => {
-    const states = own.map(({ id, revision, endedAt }) => [
-      id,
-      revision,
-      asOf !== undefined && endedAt > asOf ? asOf : 0,
-    ]);
-    return { name, conversations: own, fingerprint: digest(JSON.stringify([MINER_VERSION, name, ownSkills, states])) };
-  });
-  const scope = digest(JSON.stringify(logs?.toSorted() ?? []));
-  const fingerprint = digest(
-    JSON.stringify([scope, sightingsVersion(db), projects.map((project) => project.fingerprint)]),
-  );
-  const patterns =
-    getFact(db, LAST_RANKED) === fingerprint
-      ? store.rankedCandidates<Identified>(db, scope)
-      : await mineAgain(context, projects, new Set(ownSkills), scope, fingerprint);
-  const candidates = await judgeAll(context, patterns);
-  return { conversations: conversations.length, candidates, jobs: jobsOf(candidates) };
-}
-
-/** As it was last counted, in whichever logs. */
-export async function storedCandidate(context: Context, id: string): Promise<Candidate | undefined> {
-  const pattern = store.candidateById<Identified>(context.db, id);
-  return pattern && (await judgeAll(context, [pattern]))[0];
-}
-
-/** The job that a candidate is in, or else one made around it. */
-export async function jobFor(context: Context, candidate: Candidate): Promise<Job> {
-  const others = await judgeAll(context, store.candidatesBeside<Identified>(context.db, candidate.id));
-  const job = jobsOf(others).find(({ candidates }) => candidates.some(({ id }) => id === candidate.id));
-  return job ?? jobAround(candidate, others);
-}
-
-async function mineAgain(
-  context: Context,
-  projects: { name: string; conversations: Scoped[]; fingerprint: string }[],
-  ownSkills: Set<string>,
-  scope: string,
-  fingerprint: string,
-): Promise<Identified[]> {
+/** Brings the lessons of each project whose conversations have changed up to date. Gives how many are in scope. */
+export function countChanged(context: Context): number {
   const { db, reporter } = context;
-  const [{ mineProject, combineProjects }, { inheritIds }, { withSurveyed }] = await Promise.all([
-    import('./mine/mine.js'),
-    import('./mine/identity.js'),
-    import('./survey/findings.js'),
+  const conversations = conversationsInScope(context);
+  const counted = getFact<Record<string, string>>(db, COUNTED) ?? {};
+  const stored = memoised(() => ({ lessons: listLessons(db), places: lessonPlaces(context) }));
+  for (const [name, all] of groupBy(conversations, ({ project }) => project)) {
+    const recent = all.slice(-RECENT_CONVERSATIONS);
+    const [key, state] = [digest(name), stateOf(context, recent)];
+    if (counted[key] === state) continue;
+    reporter.progress(`Counting what repeats in ${name}`);
+    const { history, signals } = countProject(context, recent);
+    const { lessons, places } = stored(undefined);
+    const inView = new Set(history.conversations);
+    const own = lessons.filter(({ project }) => project === history.project);
+    const isSettled = ({ id }: Lesson): boolean => places.has(id);
+    // A run over some of the logs, or over an earlier time, leaves what it cannot see as it is.
+    const isSeen = ({ evidence }: Lesson): boolean => evidence.some(({ conversation }) => inView.has(conversation));
+    const updated = countedLessons(history, signals, own, isSettled).filter(isSeen);
+    const ids = new Set(updated.map(({ id }) => id));
+    const isWhole = ({ evidence }: Lesson): boolean => evidence.every(({ conversation }) => inView.has(conversation));
+    db.transaction(() => {
+      deleteLessons(
+        db,
+        own
+          .filter(
+            (lesson) => !ids.has(lesson.id) && lesson.foundBy === 'counting' && !isSettled(lesson) && isWhole(lesson),
+          )
+          .map(({ id }) => id),
+      );
+      saveLessons(db, updated);
+      counted[key] = state;
+      setFact(db, COUNTED, counted);
+    });
+  }
+  return conversations.length;
+}
+
+/** The history and signals of these conversations of one project. The stages of a run share the last one made. */
+export function countProject(context: Context, conversations: Scoped[]): ProjectCount {
+  const state = stateOf(context, conversations);
+  let count = counters.get(context)?.get(state);
+  if (!count) {
+    const history = historyOf(conversations[0]?.project || null, episodesIn(context, conversations));
+    count = { history, signals: signalsIn(history) };
+    counters.set(context, new Map([[state, count]]));
+  }
+  return count;
+}
+
+function stateOf({ asOf = Infinity }: Context, conversations: Scoped[]): string {
+  const states = conversations.map(({ id, project, revision, endedAt }) => [
+    id,
+    project,
+    revision,
+    endedAt > asOf ? asOf : 0,
   ]);
-  const findings = projects.map((project) => {
-    const cached = store.cachedFindings<ProjectFindings>(db, project.fingerprint);
-    if (cached) return cached;
-    reporter.progress(`Counting what repeats in ${project.name}`);
-    const fresh = mineProject(project.name, episodesIn(context, project.conversations), ownSkills);
-    store.cacheFindings(db, project.fingerprint, project.name, fresh);
-    return fresh;
-  });
-  const conversations = projects.flatMap((project) => project.conversations);
-  const patterns = withSurveyed(context, combineProjects(findings), conversations);
-  return db.transaction(() => {
-    const earlier = store.allCandidates<Identified>(db);
-    const ranked = inheritIds(patterns, earlier);
-    // One that was frequent enough for a skill keeps its id in reserve.
-    const dropped = earlier.filter(({ occurrences }) => occurrences.length <= context.settings.mining.occurrences);
-    store.saveRanking(
-      db,
-      scope,
-      ranked,
-      dropped.map(({ id }) => id),
-    );
-    setFact(db, LAST_RANKED, fingerprint);
-    return ranked;
-  });
-}
-
-async function judgeAll(context: Context, patterns: Identified[]): Promise<Candidate[]> {
-  const instructions = await standingInstructions(context);
-  const candidates = patterns.map((pattern) => judge(pattern, context.settings.mining, instructions));
-  const standing = ({ ready, objection }: Candidate): number => (ready ? 0 : objection ? 2 : 1);
-  return steered(context, candidates).sort((a, b) => standing(a) - standing(b));
-}
-
-export function ownSkillNames({ paths }: Context): string[] {
-  return existsSync(paths.library)
-    ? readdirSync(paths.library)
-        .filter((name) => !name.startsWith('.'))
-        .sort()
-    : [];
+  return digest(JSON.stringify([COUNTING_VERSION, states]));
 }

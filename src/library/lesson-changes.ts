@@ -13,6 +13,12 @@ import { isPublished, type Library, type LibrarySkill, readLibrary } from './lib
 import { freeName } from './names.js';
 import { adding } from './publish.js';
 
+/** A project's skill of lessons, or the job's `skill` while that is published. */
+export interface Target {
+  project: string | null;
+  skill?: string;
+}
+
 /** Where lessons went. */
 export interface Added {
   skill: string;
@@ -42,15 +48,11 @@ A lesson has worked when its error or its correction does not come again.`;
  * Adds lessons to their project's skill of lessons, which is made if need be. With any `waits` they go into a draft or a
  * proposal instead. A risky lesson always waits alone, so that a yes to the others is no yes to it.
  */
-export function addLessons(
-  context: Context,
-  project: string | null,
-  lines: LessonLine[],
-  waits: Wait[],
-): Promise<Added> {
+export function addLessons(context: Context, target: Target, lines: LessonLine[], waits: Wait[]): Promise<Added> {
   return withLibrary(context, (commit) => {
+    const { project } = target;
     const library = readLibrary(context);
-    const skill = lessonsSkill(library, project);
+    const skill = lessonsSkill(library, target);
     const isRisky = waits.some(({ kind }) => kind === 'risky');
     const isDraft = skill?.status === 'draft';
     const reasons = [...waits.map(({ detail }) => detail), ...(skill ? objectionsTo(skill) : [])];
@@ -63,14 +65,14 @@ export function addLessons(
         skills: [name],
         title: `Add ${what} to ${name}`,
         reason: reasons.join(' '),
-        action: { do: 'add-lessons', project, lines } as const,
+        action: { do: 'add-lessons', ...target, lines } as const,
       };
       const id = addProposal(context.db, context.paths.library, proposal, context.now());
       return { skill: name, isNewSkill: !skill, status: 'waiting', proposal: id };
     }
-    const change = addingLessons(context, library, project, lines, waits);
+    const change = addingLessons(context, library, target, lines, waits);
     commit(change);
-    const made = lessonsSkill(context.dryRun ? library : readLibrary(context), project);
+    const made = lessonsSkill(context.dryRun ? library : readLibrary(context), target);
     const status = isDraft || waits.length > 0 ? 'waiting' : 'published';
     return { skill: change.skills[0] ?? '', path: made?.path, isNewSkill: !skill, status };
   });
@@ -79,11 +81,12 @@ export function addLessons(
 export function addingLessons(
   context: Context,
   library: Library,
-  project: string | null,
+  target: Target,
   lines: LessonLine[],
   waits: Wait[] = [],
 ): Change {
-  const skill = lessonsSkill(library, project);
+  const { project } = target;
+  const skill = lessonsSkill(library, target);
   if (skill) {
     const fresh = (text: string): LessonLine[] => lines.filter(({ id }) => !taggedLines(text).has(id));
     const summary = `Added ${counted(lines.length, 'lesson')} to ${skill.name}`;
@@ -117,7 +120,9 @@ export function updateLessons(context: Context, lines: LessonLine[]): Promise<Le
   );
 }
 
-export function lessonsSkill({ skills }: Library, project: string | null): LibrarySkill | undefined {
+export function lessonsSkill({ skills }: Library, { project, skill: name }: Target): LibrarySkill | undefined {
+  const job = skills.find((skill) => skill.name === name && skill.ours && isPublished(skill));
+  if (job) return job;
   const own = skills.filter((skill) => skill.kind === 'lessons' && skill.project === project && skill.ours);
   return own.find(isPublished) ?? own.find(({ status }) => status === 'draft');
 }

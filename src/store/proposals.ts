@@ -12,7 +12,7 @@ export interface SkillContent {
 export type ProposedAction =
   | { do: 'revise'; skill: string; content: SkillContent }
   | { do: 'merge'; keep: string; drop: string; content?: SkillContent }
-  | { do: 'add-lessons'; project: string | null; lines: LessonLine[] }
+  | { do: 'add-lessons'; project: string | null; skill?: string; lines: LessonLine[] }
   | { do: 'change-lesson'; skill: string; id: string; change: 'remove' | 'stop' }
   | { do: 'restore'; skill: string }
   | { do: 'put-back'; skill: string }

@@ -1,67 +1,53 @@
-import { groupBy } from '../common/collections.js';
-import type { Candidate } from '../learn/mine/types.js';
 import type { WriterName } from './attempts.js';
 import type { Database } from './database.js';
 
 /**
- * `written` and `revised`: the skill carries the candidates. `duplicate`: someone else's skill does the job.
+ * `written` and `revised`: a skill states the lessons. `duplicate`: someone else's skill does the job.
  * `declined`: the writer found nothing worth keeping. `refused`: a gate said no. `failed`: the model call did.
  */
-export type Outcome = 'written' | 'revised' | 'duplicate' | 'declined' | 'refused' | 'failed';
+export type VerdictOutcome = 'written' | 'revised' | 'duplicate' | 'declined' | 'refused' | 'failed';
 
 export interface NewVerdict {
+  /** The id of the leading lesson. */
   job: string;
   project: string | null;
   at: number;
   writer: WriterName;
-  outcome: Outcome;
+  outcome: VerdictOutcome;
   /** The skill that was written, revised or duplicated, or the name of the draft that was refused. */
   skill: string | null;
   /** For `failed`, the kind of failure. */
   reason: string;
-  /** As they were then, the leading one first. */
-  candidates: Candidate[];
-  /** The conversations of pitfalls that the writer was told of, and that another skill carries. */
-  alsoCites?: string[];
+  /** With the number of conversations that each had then. */
+  lessons: { id: string; conversations: number }[];
 }
 
 export type Verdict = NewVerdict & { id: number };
 
 /** The job's attempts that had no verdict yet become this one's. */
 export function addVerdict(db: Database, library: string, verdict: NewVerdict): void {
-  const { job, project, at, writer, outcome, skill, reason, candidates, alsoCites = [] } = verdict;
+  const { job, project, at, writer, outcome, skill, reason, lessons } = verdict;
   db.transaction(() => {
     const { id } = db.run(
       `INSERT INTO verdicts (library, job, project, at, writer, outcome, skill, reason, also_cites)
-       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-      ...[library, job, project, at, writer, outcome, skill, reason, JSON.stringify(alsoCites)],
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, '[]')`,
+      ...[library, job, project, at, writer, outcome, skill, reason],
     );
-    for (const [position, candidate] of candidates.entries()) {
-      db.run('INSERT INTO verdict_candidates VALUES (?, ?, ?)', id, position, JSON.stringify(candidate));
-    }
+    for (const lesson of lessons)
+      db.run('INSERT INTO verdict_lessons VALUES (?, ?, ?)', id, lesson.id, lesson.conversations);
     db.run('UPDATE attempts SET verdict = ? WHERE library = ? AND job = ? AND verdict IS NULL', id, library, job);
   });
 }
 
 /** Oldest first. */
 export function listVerdicts(db: Database, library: string): Verdict[] {
-  const candidates = groupBy(
-    db.all<{ verdict: number; candidate: string }>(
-      `SELECT verdict, candidate FROM verdict_candidates JOIN verdicts ON id = verdict
-       WHERE library = ? ORDER BY verdict, position`,
-      library,
-    ),
-    (row) => row.verdict,
-  );
   return db
-    .all<Omit<Verdict, 'candidates' | 'alsoCites'> & { alsoCites: string }>(
-      `SELECT id, job, project, at, writer, outcome, skill, reason, also_cites AS alsoCites
+    .all<Omit<Verdict, 'lessons'> & { lessons: string }>(
+      `SELECT id, job, project, at, writer, outcome, skill, reason,
+         (SELECT json_group_array(json_object('id', lesson, 'conversations', conversations))
+          FROM verdict_lessons WHERE verdict = verdicts.id) AS lessons
        FROM verdicts WHERE library = ? ORDER BY id`,
       library,
     )
-    .map((row) => ({
-      ...row,
-      alsoCites: JSON.parse(row.alsoCites),
-      candidates: (candidates.get(row.id) ?? []).map((one) => JSON.parse(one.candidate)),
-    }));
+    .map((row) => ({ ...row, lessons: JSON.parse(row.lessons) }));
 }

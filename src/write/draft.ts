@@ -1,34 +1,29 @@
-import type { Candidate } from '../learn/mine/types.js';
+import type { Lesson } from '../common/lesson.js';
+import type { GateResult, WriterName } from '../store/attempts.js';
+import type { SkillContent } from '../store/proposals.js';
+import type { Wait } from '../store/skills.js';
+import type { VerdictOutcome } from '../store/verdicts.js';
 
-/** What a writer gives. The frontmatter and the final name are ours. */
+/** A small lesson, or a job with its skill, on its way through the gates. */
 export interface Draft {
-  name: string;
-  description: string;
-  /** Empty when nothing is worth keeping. */
-  body: string;
-  /** The person's words that it cites. */
-  quotes?: string[];
-  /** Why the body is empty. */
-  nothingToKeep?: string;
+  lesson: Lesson;
+  writer: WriterName;
+  /** For a job. Its body has the tags of the lessons that it states. */
+  skill?: SkillContent & { name: string; shownAsWrong: string[]; members: Lesson[] };
+  /** Each text that was tried, with what the gates said of it. */
+  attempts: { text: string; gates: GateResult[] }[];
+  /** For the reviewer: the lines of tool output or pasted text that named its commands before they first ran. */
+  origins?: string[];
+  /** Reasons for which it may be published only on a yes. */
+  waits: Wait[];
+  refusal?: { outcome: VerdictOutcome; reason: string; skill?: string };
 }
 
-/** What a writer is told besides the evidence. */
-export interface Brief {
-  /** The SKILL.md to revise. */
-  current?: string;
-  /** What is known of the person, ready to send. */
-  profile: string;
-  /** A line as the person's edits let it stand, if they do. */
-  permit(line: string): string | undefined;
-  /** The draft that was sent back. */
-  last?: { text: string; problems: string[] };
+export function draftOf(lesson: Lesson, writer: WriterName): Draft {
+  return { lesson, writer, attempts: [], waits: [] };
 }
 
-/** A writer, set to one job. */
-export interface Writer {
-  /** The job's candidates that it writes about. Any others stay due. */
-  candidates: Candidate[];
-  /** What the reviewer is shown. The offline writer has none. */
-  evidence?: string;
-  write(brief: Brief): Promise<Draft>;
+/** What the gates found wrong with the latest text. */
+export function problemsOf({ attempts }: Draft): string[] {
+  return attempts.at(-1)?.gates.flatMap(({ problems }) => problems) ?? [];
 }

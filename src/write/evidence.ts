@@ -1,80 +1,100 @@
-import type { Episode } from '../common/events.js';
-import type { Candidate, Job } from '../learn/mine/types.js';
-import { examplesOf } from './evidence/examples.js';
-import { habitsOf } from './evidence/habits.js';
-import { summaryOf, typedLines } from './evidence/summary.js';
+import { groupBy, unique, uniqueBy } from '../common/collections.js';
+import { countConversations, type Lesson } from '../common/lesson.js';
+import { counted, cut } from '../common/text/cut.js';
+import { plainWords } from '../common/text/plain-words.js';
+import { describeEpisode, describeFailedCall, describeSignal, describeStep, quoted } from '../learn/describe.js';
+import type { Action } from '../learn/history.js';
+import type { ProjectCount } from '../learn/scan.js';
 
-/** Sent twice, with the draft request and with the review, which together stay under 24 KB. */
-const MAX_BYTES = 6500;
-/** How many of the person's sentences each ready candidate gets before a rare one has a place. */
-const FIRST_TYPED = 4;
+const FAILURES_SHOWN = 3;
+const QUOTES_SHOWN = 5;
+const EPISODES_SHOWN = 4;
+const TELLING_STEPS = 8;
 
-export interface Evidence {
-  text: string;
-  /** Those that had room in it. */
-  candidates: Candidate[];
+/** What a reviewer is shown of a small lesson. */
+export function lessonEvidence(count: ProjectCount, lesson: Lesson): string {
+  const { history, signals } = count;
+  const { kind, evidence, commands, foundBy } = lesson;
+  const cited = new Set(evidence.map(({ events }) => events[0]));
+  const failures = history.actions.filter(({ step }) => cited.has(step.id) && kind === 'pitfall');
+  const isCured = ({ episode, index }: Action): boolean =>
+    episode.steps
+      .slice(index + 1, index + 6)
+      .some((step) => step.kind === 'command' && commands.some((one) => step.command.includes(stem(one))));
+  const score = (action: Action): number =>
+    2 * Number(isCured(action)) + Math.min(1.5, (action.step.diagnosis?.length ?? 0) / 120);
+  const examples = failures.toReversed().sort((a, b) => score(b) - score(a));
+  const counts = signals.filter(({ key, kind: sort }) => lesson.signals?.includes(key) && sort !== 'failure');
+  const quotes = unique(evidence.flatMap(({ quote }) => quote ?? []));
+  return [
+    `a ${foundBy === 'nomination' ? 'nomination' : kind}, seen in ${countConversations(evidence)} of ${counted(history.conversations.length, 'conversation')}`,
+    ...examples.slice(0, FAILURES_SHOWN).map((action) => describeFailedCall(history, action)),
+    ...counts.slice(0, 4).map((signal) => `  ${describeSignal(history, signal)}`),
+    ...quotes.slice(-QUOTES_SHOWN).map((quote) => `  typed ${quoted(quote, 240)}`),
+    ...commands.flatMap((command) => recordOf(count, command, quotes)),
+  ].join('\n');
 }
 
-export interface Sources {
-  /** Only episodes that may be sent. */
-  episodes: ReadonlyMap<string, Episode>;
-  /** Takes out whatever must not leave the machine. */
-  scrub(text: string): string;
+/** What the writer and the reviewer of a job's skill are shown. */
+export function jobEvidence({ history }: ProjectCount, { evidence }: Lesson, episodesShown = EPISODES_SHOWN): string {
+  const cited = new Set(evidence.map(({ episode }) => episode));
+  const episodes = history.episodes.filter(({ id }) => cited.has(id));
+  const keysOf = ({ steps }: (typeof episodes)[number]): string[] =>
+    unique(
+      steps.flatMap((step) =>
+        step.kind === 'edit'
+          ? `edit ${step.path}`
+          : history.partsOf(step).flatMap(({ key, looks }) => (looks ? [] : key)),
+      ),
+    );
+  const usual = [...groupBy(episodes.flatMap(keysOf), (key) => key)]
+    .filter(([, same]) => same.length >= Math.max(2, episodes.length / 4))
+    .sort(([, a], [, b]) => b.length - a.length);
+  const score = (episode: (typeof episodes)[number]): number =>
+    Math.min(TELLING_STEPS, keysOf(episode).filter((key) => usual.some(([each]) => each === key)).length) +
+    Number(episode.steps.some(({ outcome }) => outcome === 'failed'));
+  const examples = uniqueBy(
+    episodes.toReversed().sort((a, b) => score(b) - score(a)),
+    ({ conversation }) => conversation,
+  );
+  return [
+    `asked ${counted(episodes.length, 'time')}, as ${unique(evidence.flatMap(({ quote }) => quote ?? []))
+      .slice(-QUOTES_SHOWN)
+      .map((quote) => quoted(quote, 120))
+      .join(', ')}`,
+    `usual steps: ${usual
+      .slice(0, 12)
+      .map(([key, same]) => `${key} (${same.length})`)
+      .join(', ')}`,
+    ...examples.slice(0, episodesShown).map((episode) => `example\n${describeEpisode(history, episode)}`),
+  ].join('\n');
 }
 
-/** What is shown of one candidate, and what more there is to show, best first. */
-interface Part {
-  candidate: Candidate;
-  shown: { summary: string[]; examples: string[] };
-  typed: string[];
-  examples: string[];
+/** How a command has fared, and what the person has said of it: they may have forbidden it after it worked. */
+function recordOf({ history }: ProjectCount, command: string, shown: string[]): string[] {
+  const runs = history.actions.filter(({ step }) => step.kind === 'command' && step.command.includes(stem(command)));
+  const worked = runs.filter(({ step }) => step.outcome === 'ok');
+  const last = worked.at(-1)?.step;
+  const name = plainWords(
+    stem(command)
+      .split(' ')
+      .filter((word) => !word.startsWith('-'))
+      .slice(-2)
+      .join(' ')
+      .replace(/^.*\//, ''),
+  );
+  const said = history.episodes.filter(
+    ({ request }) =>
+      name.length > 5 && plainWords(request).includes(name) && !shown.some((quote) => request.includes(quote)),
+  );
+  return [
+    ...(last
+      ? [`  ${cut(command, 60)} worked in ${worked.length} of ${runs.length} runs, last: ${describeStep(last)}`]
+      : []),
+    ...said.slice(-2).map(({ request }) => `  typed ${quoted(request, 200)}`),
+  ];
 }
 
-/** What a model is shown of a job. The room goes to the most telling things first, each candidate in turn. */
-export function evidenceFor(job: Job, { episodes, scrub }: Sources, nearby: Candidate[] = []): Evidence {
-  const heading = `kind: ${job.kind}\nproject: ${job.project === null ? 'any' : job.project || 'unknown'}`;
-  let room = MAX_BYTES - Buffer.byteLength(heading);
-  const said = new Set<string>();
-  const show = (lines: string[], raw: string | undefined): void => {
-    const text = scrub(raw ?? '');
-    const bytes = Buffer.byteLength(text) + 2;
-    if (!text || said.has(text) || bytes > room) return;
-    room -= bytes;
-    said.add(text);
-    lines.push(text);
-  };
-  const introduce = (candidates: Candidate[]): Part[] =>
-    candidates.flatMap((candidate) => {
-      const shown: Part['shown'] = { summary: [], examples: [] };
-      show(shown.summary, summaryOf(candidate, episodes));
-      if (shown.summary.length === 0) return [];
-      return { candidate, shown, typed: typedLines(candidate, episodes), examples: examplesOf(candidate, episodes) };
-    });
-  const addExample = (parts: Part[]): void => {
-    for (const { shown, examples } of parts) show(shown.examples, examples.shift());
-  };
-  const addTyped = (parts: Part[], rounds: number): void => {
-    for (let round = 0; round < rounds; round++) {
-      for (const { shown, typed } of parts) show(shown.summary, typed.shift());
-    }
-  };
-
-  const ready = introduce(job.candidates.filter((candidate) => candidate.ready));
-  const habits: string[] = [];
-  if (job.kind === 'job') show(habits, habitsOf(job.candidates, episodes));
-  addTyped(ready, 1);
-  const near = introduce(nearby);
-  addExample(ready);
-  addTyped(ready, FIRST_TYPED - 1);
-  const rare = introduce(job.candidates.filter((candidate) => !candidate.ready));
-  addTyped(rare, 1);
-  addExample([...near, ...rare, ...ready]);
-  addTyped([...ready, ...rare], Math.max(0, ...[...ready, ...rare].map(({ typed }) => typed.length)));
-  addExample(ready.slice(0, job.kind === 'job' ? 1 : 0));
-
-  const textOf = ({ shown }: Part): string => [...shown.summary, ...shown.examples].join('\n');
-  return {
-    text: [heading, ...ready.map(textOf), ...habits, ...near.map(textOf), ...rare.map(textOf)].join('\n\n'),
-    candidates: [...ready, ...rare].map(({ candidate }) => candidate),
-  };
+function stem(command: string): string {
+  return command.replace(/\s*["']?<.*/, '');
 }

@@ -25,7 +25,7 @@ export function lesson(fields = {}) {
 export async function publishLessons(context, ...lessons) {
   saveLessons(context.db, lessons);
   for (const one of lessons) {
-    await addLessons(context, one.project, [{ ...lineOf(one), ...(one.stops && { stops: true }) }], []);
+    await addLessons(context, { project: one.project }, [{ ...lineOf(one), ...(one.stops && { stops: true }) }], []);
   }
   return lessons;
 }

@@ -28,7 +28,6 @@ function opening({ settings }: Context, { read, counted: { conversations, candid
   const news = describeRead(read);
   if (ready > 0) return `${news}\nReady: ${ready} of ${counted(candidates, 'candidate')}.`;
   const { mining } = settings;
-  const rule = `more than ${counted(mining.occurrences, 'time')}, in ${counted(mining.conversations, 'conversation')}`;
   const next = candidates > 0 ? ' harvest scan shows what comes close, and harvest draft ID writes one.' : '';
-  return `${news}\nNothing worth a skill has repeated ${rule}.${next}`;
+  return `${news}\nNothing worth a lesson has come up in ${counted(mining.conversations, 'conversation')} yet.${next}`;
 }

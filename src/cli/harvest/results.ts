@@ -1,13 +1,13 @@
 import { groupBy, sum, uniqueBy } from '../../common/collections.js';
 import { counted } from '../../common/text/cut.js';
 import type { Unsent } from '../../model/rehearsal.js';
-import type { Results } from '../../runs/night/results.js';
+import type { Delivered } from '../../runs/night/publish.js';
+import type { Left, Results } from '../../runs/night/results.js';
 import type { Context } from '../../store/context.js';
-import type { Delivered } from '../../write/deliver.js';
 import type { Report } from '../action.js';
 
 /** What a run wrote, for `--now` and `draft`. */
-export function reportOf(context: Context, results: Results, opening: string): Report {
+export function reportOf(context: Context, results: Results & { left?: Left[] }, opening: string): Report {
   if (results.error) context.reporter.say(`harvest: ${results.error}`);
   return {
     json: results,
@@ -16,14 +16,15 @@ export function reportOf(context: Context, results: Results, opening: string): R
   };
 }
 
-function paragraphs({ dryRun }: Context, results: Results): string[] {
-  const { published, waiting, refused, postponed, left, wouldWrite = [], requests = [], model } = results;
+function paragraphs({ dryRun }: Context, results: Results & { left?: Left[] }): string[] {
+  const { published, waiting, refused, postponed, left = [], wouldWrite = [], requests = [], model } = results;
   const skills = (list: Delivered[]): string[] =>
-    list.map(({ name, isRevision, reason, path }) => {
-      const lines = [`${name}${isRevision ? ' (a revision)' : ''}: ${reason}`, ...(path ? [path] : [])];
-      return lines.join('\n    ');
+    list.map(({ name, isRevision, reason, path, lessons, status, proposal }) => {
+      const head = `${name}${isRevision ? ' (a revision)' : ''}${status === 'waiting' ? `: ${reason}` : ''}`;
+      const where = proposal ? `harvest accept ${proposal}` : path;
+      return [head, ...lessons.map(({ id, title }) => `${id}  ${title}`), ...(where ? [where] : [])].join('\n    ');
     });
-  const earlier = left.filter((job) => job.left === 'waiting').length;
+  const earlier = new Set(left.filter((job) => job.left === 'waiting').map(({ skill }) => skill)).size;
   return [
     ...requestTexts(requests),
     list(
@@ -79,7 +80,9 @@ export function requestTexts(requests: Unsent[]): string[] {
 function dryRunTotal(requests: Unsent[]): string {
   const total = `${counted(requests.length, 'request')} (${kilobytes(sum(requests.map(({ bytes }) => bytes)))})`;
   const sent =
-    requests.length > 0 ? `${total} would be sent, and more if a draft needs revising` : 'No model would be called';
+    requests.length > 0
+      ? `${total} would be sent, and more to write and review what the survey names`
+      : 'No model would be called';
   return `Dry run: nothing was sent or changed. ${sent}.`;
 }
 

@@ -1,10 +1,10 @@
-import { sum } from '../../common/collections.js';
+import { groupBy, sum } from '../../common/collections.js';
 import { counted } from '../../common/text/cut.js';
-import type { Candidate } from '../../learn/mine/types.js';
+import { sentences } from '../../common/text/sentences.js';
+import type { Candidate } from '../../learn/candidates.js';
 import { scanLogs } from '../../learn/scan.js';
 import type { ReadSummary } from '../../logs/ingest.js';
 import type { Context } from '../../store/context.js';
-import { coveredBy } from '../../write/memory.js';
 import type { Input, Report } from '../action.js';
 import { table } from '../table.js';
 
@@ -16,18 +16,17 @@ const SKIPPED_BECAUSE = {
 };
 
 export async function scan(context: Context, { options }: Input<{ all?: boolean }>): Promise<Report> {
-  const { read, conversations, candidates, jobs } = await scanLogs(context);
+  const { read, conversations, candidates } = await scanLogs(context);
   if (conversations === 0) context.reporter.say(nothingFound(read));
-  const covering = coveredBy(context, candidates);
   return {
     json: {
       read,
-      candidates: candidates.map((candidate) => ({ ...summaryOf(candidate), coveredBy: covering.get(candidate.id) })),
-      jobs: jobs.map((job) => ({ ...job, candidates: job.candidates.map(({ id }) => id) })),
+      candidates: candidates.map(summaryOf),
+      jobs: jobsOf(candidates),
     },
     text() {
       if (conversations === 0) return describeFruitlessRead(read);
-      return [describeRead(read), ...describeCandidates(candidates, covering, options.all)].join('\n\n');
+      return [describeRead(read), ...describeCandidates(candidates, options.all)].join('\n\n');
     },
   };
 }
@@ -66,32 +65,62 @@ export function nothingFound({ places, conversations }: ReadSummary): string {
   return `No conversations found${cause}. Looked in:\n${places.map((place) => `  ${place}`).join('\n')}\nIf your logs are elsewhere, give --logs PATH.`;
 }
 
-function summaryOf({
-  id,
-  kind,
-  title,
-  steps,
-  occurrences,
-  conversations,
-  ready,
-  whyNot,
-  project,
-  worth,
-}: Candidate): object {
-  return { id, kind, title, steps, occurrences: occurrences.length, conversations, ready, whyNot, project, worth };
+export function summaryOf(candidate: Candidate): { steps: string[] } & Record<string, unknown> {
+  const { id, kind, title, advice, errors, evidence, conversations, ready, whyNot, project, worth, foundBy, backtest } =
+    candidate;
+  const steps = [...sentences(advice), ...errors.map((error) => `Error: ${error}`)];
+  const told = { advice, trigger: backtest?.trigger ?? candidate.trigger, stops: backtest?.stops ?? false };
+  const counts = { occurrences: evidence.length, conversations };
+  return {
+    id,
+    kind,
+    title,
+    steps,
+    ...counts,
+    ready,
+    whyNot,
+    project,
+    worth,
+    foundBy,
+    ...told,
+    coveredBy: coveredBy(candidate),
+  };
 }
 
-function describeCandidates(candidates: Candidate[], covering: Map<string, string>, showAll = false): string[] {
+function coveredBy({ place }: Candidate): string | undefined {
+  return place?.state === 'rejected' || place?.state === 'removed' ? undefined : place?.skill;
+}
+
+/** What each skill is written from: a request with the lessons that hold only within it, or a project's small lessons. */
+function jobsOf(candidates: Candidate[]): object[] {
+  const ready = candidates.filter((candidate) => candidate.ready);
+  const leads = new Map(ready.filter(({ kind }) => kind === 'request').map((lead) => [lead.id, lead]));
+  const groups = groupBy(ready, ({ id, job = id, project }) => (leads.has(job) ? job : `lessons:${project ?? ''}`));
+  return [...groups].map(([id, members]) => {
+    const project = members[0]?.project ?? null;
+    const title = leads.get(id)?.title ?? `Small lessons ${project ? `of ${project}` : 'for every project'}`;
+    return {
+      id,
+      kind: leads.has(id) ? 'job' : 'lessons',
+      project,
+      title,
+      candidates: members.map((member) => member.id),
+    };
+  });
+}
+
+function describeCandidates(candidates: Candidate[], showAll = false): string[] {
   if (candidates.length === 0) return ['Nothing repeats yet.'];
   const ready = candidates.filter((candidate) => candidate.ready);
   const others = candidates.filter((candidate) => !candidate.ready);
-  const shown = showAll ? others : others.filter(({ objection }) => !objection).slice(0, SHOWN_UNREADY);
+  const shown = showAll ? others : others.filter(({ hold }) => hold?.kind !== 'passed-over').slice(0, SHOWN_UNREADY);
   const list = (some: Candidate[]): string =>
     table(
       ['Id', 'Kind', 'Times', 'Convs', 'Project', 'What'],
-      some.map(({ id, kind, occurrences, conversations, project, title }) => {
-        const what = covering.has(id) ? `[in ${covering.get(id)}] ${title}` : title;
-        return [id, kind, occurrences.length, conversations, project ?? '(all)', what];
+      some.map((candidate) => {
+        const { id, kind, evidence, conversations, project, title } = candidate;
+        const skill = coveredBy(candidate);
+        return [id, kind, evidence.length, conversations, project ?? '(all)', skill ? `[in ${skill}] ${title}` : title];
       }),
     );
   const hidden = others.length - shown.length;

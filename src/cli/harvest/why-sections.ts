@@ -1,13 +1,13 @@
 import { counted, cut, oneLine } from '../../common/text/cut.js';
 import { isoDate, isoTime } from '../../common/time.js';
 import { takeStock } from '../../curate/stock.js';
-import type { Candidate } from '../../learn/mine/types.js';
+import { proofsOf, type Subject } from '../../runs/explain.js';
 import { type Attempt, attemptsBehind } from '../../store/attempts.js';
 import type { Context } from '../../store/context.js';
 import { listJournal } from '../../store/journal.js';
 import { getRecord } from '../../store/skills.js';
-import { proofsOf, type Subject } from '../../write/explain.js';
 import { table } from '../table.js';
+import { summaryOf } from './scan.js';
 
 /** One part of `harvest why`: its fields for `--json`, and its text, which is empty when it has nothing to say. */
 export type WhySection = (context: Context, subject: Subject) => { json: object; text: string };
@@ -15,25 +15,17 @@ export type WhySection = (context: Context, subject: Subject) => { json: object;
 const LATEST_SHOWN = 3;
 const LATEST_OF_ONE = 10;
 
-export const standing: WhySection = ({ db, paths }, { name, skill, candidate, settled, verdicts }) => {
+export const overview: WhySection = ({ db, paths }, { name, skill, candidate, verdicts }) => {
   if (candidate) {
-    const { id, kind, title, project, ready, whyNot, steps, conversations, occurrences } = candidate;
+    const { id, kind, title, project, ready, whyNot, place } = candidate;
+    const json = summaryOf(candidate);
     const next = ready ? 'The next run writes it.' : `harvest draft ${id} writes it anyway.`;
-    const verdict = `${ready ? 'Ready.' : `Not ready: ${whyNot?.replace(/\.$/, '')}.`} ${settled?.reason ?? next}`;
-    const counts = { occurrences: occurrences.length, conversations };
+    const state = `${ready ? 'Ready.' : `Not ready: ${whyNot}`} ${place ? `It is ${place.state} (${place.skill}).` : next}`;
     return {
-      json: {
-        id,
-        kind,
-        title,
-        project,
-        steps,
-        ...counts,
-        ready,
-        whyNot,
-        coveredBy: settled?.left === 'covered' ? settled.skill : undefined,
-      },
-      text: [`${id}: ${title}`, `A ${kind} in ${project ?? 'every project'}. ${verdict}`, ...indent(steps)].join('\n'),
+      json,
+      text: [`${id}: ${title}`, `A ${kind} in ${project ?? 'every project'}. ${state}`, ...indent(json.steps)].join(
+        '\n',
+      ),
     };
   }
   const isWritten = verdicts.some(({ outcome, skill: written }) => outcome === 'written' && written === name);
@@ -55,12 +47,11 @@ export const standing: WhySection = ({ db, paths }, { name, skill, candidate, se
   };
 };
 
-export const evidence: WhySection = ({ asOf = Infinity }, { candidates }) => {
-  const seen = ({ occurrences }: Candidate): Candidate['occurrences'] => occurrences.filter(({ at }) => at <= asOf);
+export const evidence: WhySection = (_, { candidates }) => {
   const shown = candidates.length === 1 ? LATEST_OF_ONE : LATEST_SHOWN;
   const lines = candidates.flatMap((candidate) => {
     const { id, kind, title, conversations } = candidate;
-    const all = seen(candidate);
+    const all = candidate.evidence;
     const latest = all
       .slice(-shown)
       .map(({ at, conversation, quote }) =>
@@ -71,10 +62,10 @@ export const evidence: WhySection = ({ asOf = Infinity }, { candidates }) => {
     return [`${id}  ${kind}, ${count}: ${title}`, ...indent([...latest.reverse(), ...more])];
   });
   const occurrences = candidates.flatMap((candidate) =>
-    seen(candidate).map(({ conversation, at, project, quote }) => ({
+    candidate.evidence.map(({ conversation, at, quote }) => ({
       conversation,
       at: isoTime(at),
-      project,
+      project: candidate.project,
       candidate: candidate.id,
       quote,
     })),

@@ -116,9 +116,9 @@ function showFindings({ conversations, candidates }: Findings, { mining }: Setti
   const ready = candidates.filter((candidate) => candidate.ready);
   const read = `In ${counted(conversations, 'conversation')},`;
   if (ready.length === 0) {
-    return `${read} nothing worth a skill has happened more than ${counted(mining.occurrences, 'time')} yet.`;
+    return `${read} counting alone finds no lesson that has come up in ${counted(mining.conversations, 'conversation')}.`;
   }
-  const lines = ready.map(({ occurrences, title }) => `${String(occurrences.length).padStart(4)}×  ${short(title)}`);
+  const lines = ready.map(({ evidence, title }) => `${String(evidence.length).padStart(4)}×  ${short(title)}`);
   const more = ready.length > SHOWN ? [`and ${ready.length - SHOWN} more: harvest scan`] : [];
   return [`${read} these keep coming back:`, ...lines.slice(0, SHOWN), ...more].join('\n');
 }
@@ -130,9 +130,9 @@ async function showNight(context: Context, night: FirstNight): Promise<string> {
   const work = `It would draft ${counted(drafts.length, 'skill')}${later}.`;
   if (writer === 'offline') return `${work}\nWithout claude, nothing is sent, and drafts wait for "harvest accept".`;
   return [
-    work,
-    `That is ${counted(calls, 'model call')} and ${Math.ceil(bytes / 1000)} KB of redacted excerpts,`,
-    `roughly $${estimatedUsd.toFixed(2)} at Sonnet's API prices. Revisions and the survey add to it.`,
+    'The model would read a digest of these conversations, and name the lessons in them.',
+    `With their review, that is about ${counted(calls, 'model call')} and ${Math.ceil(bytes / 1000)} KB of redacted excerpts,`,
+    `roughly $${estimatedUsd.toFixed(2)} at Sonnet's API prices.`,
     `A night stops at ${counted(limits.calls, 'call')}, ${limits.kilobytes} KB or $${limits.dollars.toFixed(2)}.`,
     findClaude(context.env) ? (await payingAccount(context)).description : 'claude is missing: see "harvest doctor".',
   ].join('\n');

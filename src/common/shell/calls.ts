@@ -102,7 +102,7 @@ function isFiller({ words, writesTo, piped }: Invocation): boolean {
   return piped && FILTERS.has(program) && operands.length <= (program === 'grep' ? 1 : 0);
 }
 
-function toCall(invocation: Invocation): Call {
+export function toCall(invocation: Invocation): Call {
   let words = invocation.words.flatMap((word) => /^(--[\w-]+)=(.*)$/s.exec(word)?.slice(1) ?? [word]);
   const git = words.indexOf('git');
   if (git >= 0 && words[git + 1] === '-C') words = words.toSpliced(git + 1, 2);

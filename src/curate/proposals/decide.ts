@@ -111,7 +111,7 @@ function accepting(context: Context, library: Library, { action, kind, skills, t
     case 'revise':
       return revising(requireSkill(library, action.skill), action.content);
     case 'add-lessons':
-      return addingLessons(context, library, action.project, action.lines);
+      return addingLessons(context, library, action, action.lines);
     case 'change-lesson':
       return changing('revise', `Accepted: ${title}`, requireSkill(library, action.skill), {
         edit: (text) => withChange(text, action),

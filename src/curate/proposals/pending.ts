@@ -100,7 +100,7 @@ function textsOf(action: ProposedAction, library: Library): Pick<Proposal, 'file
   const textOf = (name: string): string =>
     named(library, name)?.text ?? library.missing.find((record) => record.name === name)?.written ?? '';
   if (action.do === 'add-lessons') {
-    const skill = lessonsSkill(library, action.project);
+    const skill = lessonsSkill(library, action);
     const texts = { before: skill?.text ?? '', after: withLines(skill?.text ?? '', action.lines) };
     return skill ? { file: { path: skill.path, ...texts } } : { comparison: texts };
   }

@@ -1,10 +1,10 @@
 import type { Episode } from '../../common/events.js';
+import { scrubber } from '../../learn/scrub.js';
 import { loadEpisodes } from '../../logs/load-episodes.js';
 import { sendableTest } from '../../logs/scope.js';
 import type { Context } from '../../store/context.js';
 import type { Failure } from '../../store/failures.js';
 import { type Grounds, groundsOf } from '../../write/gates/grounds.js';
-import { scrubber } from '../../write/sources.js';
 import type { Case } from '../cases/case.js';
 import { withoutValidation } from '../cases/held-back.js';
 import { digestOf } from '../reflect/digest.js';

@@ -1,17 +1,17 @@
 import { withStandIns } from '../../common/private-names.js';
 import { findSameJob } from '../../common/similarity/same-job.js';
 import { editProblems, readBindings } from '../../learn/profile/bindings.js';
+import { scrubber } from '../../learn/scrub.js';
 import { withoutTags } from '../../library/lesson-tag.js';
 import { renderSkillFile } from '../../library/skill-file.js';
 import type { Model } from '../../model/types.js';
 import type { Context } from '../../store/context.js';
 import type { SkillContent } from '../../store/proposals.js';
 import type { Wait } from '../../store/skills.js';
-import { waitsFor } from '../../write/deliver.js';
+import { waitsFor } from '../../write/check.js';
 import { skillsBeside } from '../../write/gates/novelty.js';
 import { privacyProblems } from '../../write/gates/privacy.js';
 import { type GateReport, runGates } from '../../write/gates.js';
-import { scrubber } from '../../write/sources.js';
 import type { BenchSkill } from '../bench/skills.js';
 import type { Evidence } from './evidence.js';
 

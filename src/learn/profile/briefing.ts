@@ -1,4 +1,5 @@
 import { uniqueBy } from '../../common/collections.js';
+import type { Lesson } from '../../common/lesson.js';
 import { withStandIns } from '../../common/private-names.js';
 import { withoutPrivateText } from '../../common/redact/private-text.js';
 import { cut } from '../../common/text/cut.js';
@@ -6,7 +7,6 @@ import { promptFile } from '../../common/text/prompt-file.js';
 import { asData } from '../../model/data.js';
 import type { Context } from '../../store/context.js';
 import { type Entry, ofSkills, type Section, setOfSkill } from '../../store/profile.js';
-import type { Candidate } from '../mine/types.js';
 import type { Bindings } from './bindings.js';
 import { entriesInForce, holdsIn, idOf } from './entry.js';
 import { influencesOn } from './ranking.js';
@@ -63,10 +63,13 @@ export function briefingFor(context: Context, project: string | null, bindings: 
 }
 
 /** Keeps, for `harvest why`, the entries that a skill's writer was told, and those that moved its candidates. */
-export function noteShaping(context: Context, skill: string, candidates: Candidate[], told: Entry[]): void {
+export function noteShaping(context: Context, skill: string, lessons: Lesson[], wasTold: boolean): void {
   const { db, paths } = context;
   const inForce = entriesInForce(context);
-  const entries = [...told, ...candidates.flatMap((one) => influencesOn(one, inForce).map(({ entry }) => entry))];
+  const told = wasTold
+    ? inForce.filter((entry) => entry.section !== 'private' && holdsIn(entry, lessons[0]?.project ?? null))
+    : [];
+  const entries = [...told, ...lessons.flatMap((one) => influencesOn(one, inForce).map(({ entry }) => entry))];
   if (entries.length === 0) return;
   const earlier = ofSkills(db, paths.library, 'shaped_by').get(skill) ?? [];
   const latest = entries.map((entry) => ({ id: idOf(entry), section: entry.section, text: entry.text }));

@@ -1,6 +1,7 @@
+import type { Lesson } from '../../common/lesson.js';
 import type { Context } from '../../store/context.js';
 import type { Entry } from '../../store/profile.js';
-import type { Candidate } from '../mine/types.js';
+import type { Candidate } from '../candidates.js';
 import { describe, entriesInForce, holdsIn, idOf, weightOf } from './entry.js';
 import { subjectOf } from './stance.js';
 import { isSubset, termSet } from './terms.js';
@@ -17,31 +18,30 @@ const TOPIC_OF_SKILL = /^skills? (?:about|for|on) (.+)$|^(.+) skills$/i;
 export function steered(context: Context, candidates: Candidate[]): Candidate[] {
   const entries = entriesInForce(context);
   if (entries.length === 0) return candidates;
-  let isReordered = false;
-  const weighed = candidates.map((candidate) => {
-    let { worth, ready, whyNot, objection } = candidate;
+  return candidates.map((candidate) => {
+    let { worth, ready, whyNot } = candidate;
     for (const { entry, effect } of influencesOn(candidate, entries)) {
       const factor = 1 + weightOf(context, entry);
       worth *= effect === 'raises' ? factor : 1 / factor;
-      isReordered = true;
-      if (effect !== 'holds back') continue;
-      objection ??= `Your profile has ${describe(entry)}; harvest profile forget ${idOf(entry)} lifts that.`;
-      [ready, whyNot] = [false, objection];
+      if (effect !== 'holds back' || candidate.place) continue;
+      [ready, whyNot] = [
+        false,
+        `Your profile has ${describe(entry)}; harvest profile forget ${idOf(entry)} lifts that.`,
+      ];
     }
-    return { ...candidate, worth, ready, whyNot, objection };
+    return { ...candidate, worth, ready, whyNot };
   });
-  return isReordered ? weighed.sort((a, b) => b.worth - a.worth) : candidates;
 }
 
-export function influencesOn(candidate: Candidate, entries: Entry[]): Influence[] {
-  const terms = termSet([candidate.title, ...candidate.commands, ...candidate.files].join('\n'));
+export function influencesOn(candidate: Lesson, entries: Entry[]): Influence[] {
+  const terms = termSet([candidate.title, candidate.advice].join('\n'));
   return entries.flatMap((entry) => {
     const effect = holdsIn(entry, candidate.project) && effectOf(entry, candidate, terms);
     return effect ? [{ entry, effect }] : [];
   });
 }
 
-function effectOf(entry: Entry, candidate: Candidate, terms: Set<string>): Influence['effect'] | undefined {
+function effectOf(entry: Entry, candidate: Lesson, terms: Set<string>): Influence['effect'] | undefined {
   const { kind, project, foundBy } = candidate;
   const isAbout = isSubset(subjectOf(entry), terms);
   switch (entry.section) {

@@ -1,138 +1,192 @@
-import { unique, uniqueBy } from '../../common/collections.js';
-import { withoutPrivateText } from '../../common/redact/private-text.js';
+import { unique } from '../../common/collections.js';
+import type { Lesson, Sighting } from '../../common/lesson.js';
 import { cut, oneLine } from '../../common/text/cut.js';
-import { digest } from '../../common/text/hash.js';
+import { digest as hash } from '../../common/text/hash.js';
 import { plainWords } from '../../common/text/plain-words.js';
-import { recoveryFrom } from '../mine/pitfalls/cures.js';
-import type { CandidateKind } from '../mine/types.js';
-import { typicalCommand } from '../mine/work/typical.js';
-import { type Action, didWork, skipsCheck } from '../mine/work/work.js';
-import type { Entry } from './backlog.js';
-import { errorOf } from './digest.js';
-import { tellingTerms } from './marks.js';
-import type { Answer, Batch } from './request.js';
-import type { SightedStep, Sighting } from './sighting.js';
+import { sentences } from '../../common/text/sentences.js';
+import { isoDate } from '../../common/time.js';
+import { mintId } from '../../store/lessons.js';
+import type { Observation } from '../../store/profile.js';
+import type { Signal } from '../counting/count.js';
+import { typedSighting } from '../history.js';
+import type { ProjectCount } from '../scan.js';
+import { accountsFor, withBacktest, withEvidence } from '../update.js';
+import { worded } from '../wording.js';
+import type { Digest } from './digest.js';
+import type { SurveyAnswer } from './request.js';
 
-export interface Dropped {
-  name: string;
-  /** Its label in the request. */
-  episode: string;
-  reason: string;
-  /** It says something of the episode that is not so, rather than something of no use. */
-  isFalse: boolean;
+/** What an answer comes to once its citations are checked. */
+export interface Findings {
+  /** New or changed. */
+  lessons: Lesson[];
+  /** Counted lessons that one of those has taken the place of. */
+  superseded: string[];
+  preferences: Observation[];
+  dropped: { name: string; episode: string; reason: string }[];
 }
 
-type Citation = Answer['patterns'][number]['sightings'][number];
-type Shown = Omit<Sighting, 'pattern' | 'kind' | 'name' | 'joins'>;
-type Refusal = Pick<Dropped, 'reason' | 'isFalse'>;
+export interface Known {
+  /** The project's lessons. */
+  lessons: Lesson[];
+  /** Counted, and neither published nor decided on, so the model's lesson may take its id. */
+  isOpen(lesson: Lesson): boolean;
+  isTaken(id: string): boolean;
+  now: number;
+}
 
-const NAME = 100;
-const SENTENCE_END = /(?<=[.!?])\s+|(?<=[。！？])|\n+/;
+interface Cited {
+  signals: Signal[];
+  typed: Sighting[];
+}
 
-/** Holds each citation against its episode. */
-export function checkAnswer({ patterns }: Answer, batch: Batch): { kept: Sighting[]; dropped: Dropped[] } {
-  const kept: Sighting[] = [];
-  const dropped: Dropped[] = [];
-  for (const named of patterns) {
-    const name = cut(oneLine(withoutPrivateText(named.name).replace(/\p{C}/gu, ' ')), NAME);
-    const known =
-      batch.known.get(named.known?.trim().toLowerCase() ?? '') ??
-      [...batch.known.values()].find((each) => each.kind === named.kind && plainWords(each.name) === plainWords(name));
-    const kind = known?.kind ?? named.kind;
-    const pattern = known?.pattern ?? digest(`${kind} ${known?.joins ?? plainWords(name)}`);
-    for (const citation of named.sightings) {
-      const entry = batch.episodes.get(citation.episode.trim().toLowerCase());
-      const shown = entry ? check(kind, citation, entry) : untrue('no such episode was in the request');
-      if ('reason' in shown) dropped.push({ name, episode: cut(oneLine(citation.episode), 20), ...shown });
-      else kept.push({ pattern, kind, name: name || (known?.name ?? ''), joins: known?.joins, ...shown });
+const MAX_LESSONS = 40;
+
+export function checkAnswer(
+  answer: SurveyAnswer,
+  digest: Digest,
+  { history, signals }: ProjectCount,
+  known: Known,
+): Findings {
+  const findings: Findings = { lessons: [], superseded: [], preferences: [], dropped: [] };
+  const changed = new Map<string, Lesson>();
+  const find = (id: string | undefined): Lesson | undefined =>
+    changed.get(id ?? '') ?? known.lessons.find((lesson) => lesson.id === id);
+  const check = (name: string, cites: string[]): Cited =>
+    checkCitations(digest, cites, (episode, reason) => findings.dropped.push({ name, episode, reason }));
+  const keep = (lesson: Lesson, cited: Cited): void => {
+    const keys = unique([...(lesson.signals ?? []), ...cited.signals.map(({ key }) => key)]);
+    changed.set(
+      lesson.id,
+      withEvidence(history, signals, { ...lesson, signals: keys, evidence: [...lesson.evidence, ...cited.typed] }),
+    );
+  };
+
+  const ids = new Map<string, string>();
+  for (const named of answer.lessons.slice(0, MAX_LESSONS)) {
+    const { kind } = named;
+    const title = cut(oneLine(named.title), 120);
+    const cited = check(title, named.cites);
+    const isTyped =
+      cited.typed.some(({ quote }) => quote) ||
+      cited.signals.some((signal) => signal.kind === 'request' || signal.kind === 'nomination');
+    const earlier = find(named.replaces);
+    if (earlier?.author === 'person' || cited.signals.length + cited.typed.length === 0) continue;
+    if (!earlier && !isTyped && (kind === 'correction' || kind === 'request')) {
+      findings.dropped.push({
+        name: title,
+        episode: named.cites.join(),
+        reason: 'it cites nothing that the person typed',
+      });
+      continue;
+    }
+    const counted = known.lessons.find(
+      (lesson) =>
+        known.isOpen(lesson) &&
+        !changed.has(lesson.id) &&
+        cited.signals.some(({ key }) => lesson.signals?.includes(key)),
+    );
+    const id =
+      earlier?.id ??
+      counted?.id ??
+      mintId(`${history.project} ${title}`, (one) => known.isTaken(one) || changed.has(one));
+    const foundBy = cited.signals.some((signal) => signal.kind === 'nomination') ? 'nomination' : 'survey';
+    const base = { id, project: history.project, author: 'harvested', foundBy, evidence: [] } satisfies Partial<Lesson>;
+    // What a request's commands show is its work, not that it was asked for.
+    const isAsked = kind === 'request' || kind === 'correction';
+    const own = isAsked
+      ? cited.signals.filter((signal) => signal.kind === 'request' || signal.kind === 'nomination')
+      : cited.signals;
+    const revision = earlier && {
+      ...earlier,
+      foundBy: earlier.foundBy === 'counting' ? foundBy : earlier.foundBy,
+      hold: undefined,
+    };
+    keep(
+      {
+        ...base,
+        ...revision,
+        kind,
+        title,
+        ...worded(history, named),
+        job: named.onlyInJob,
+        revisedAt: known.now,
+      } as Lesson,
+      { ...cited, signals: own },
+    );
+    ids.set(named.title, id);
+  }
+  for (const lesson of changed.values()) {
+    const job = find(ids.get(lesson.job ?? '') ?? lesson.job);
+    lesson.job = job?.kind === 'request' && lesson.kind !== 'request' ? job.id : undefined;
+  }
+  for (const { lesson: id, cites } of answer.sightings ?? []) {
+    const lesson = find(id);
+    if (!lesson) continue;
+    const cited = check(lesson.title, cites);
+    const isAsked = lesson.kind === 'request' || lesson.kind === 'correction';
+    keep(lesson, isAsked ? { ...cited, signals: [] } : cited);
+  }
+  for (const { lesson: id, why, cites } of answer.contradicted ?? []) {
+    const lesson = find(id);
+    const cited = lesson && check(lesson.title, cites);
+    if (!lesson || lesson.author === 'person' || !cited || cited.signals.length + cited.typed.length === 0) continue;
+    changed.set(id, {
+      ...lesson,
+      hold: { kind: 'contradicted', reason: `Later evidence goes against it: ${cut(oneLine(why), 200)}` },
+    });
+  }
+
+  const named = [...changed.values()];
+  for (const lesson of known.lessons.filter((one) => known.isOpen(one) && !changed.has(one.id))) {
+    const signal = signals.find(({ key }) => lesson.signals?.includes(key));
+    if (signal && named.some((one) => accountsFor(one, signal))) findings.superseded.push(lesson.id);
+    else if (signal && [...digest.signals.values()].includes(signal)) {
+      changed.set(lesson.id, {
+        ...lesson,
+        hold: { kind: 'passed-over', reason: 'The model read its evidence, and saw no lesson in it.' },
+      });
     }
   }
-  return { kept: uniqueBy(kept, ({ pattern, episode }) => `${pattern} ${episode}`), dropped };
+  findings.lessons = [...changed.values()].map((lesson) => withBacktest(history, lesson));
+  findings.preferences = (answer.preferences ?? []).flatMap(({ section, text, cite }) =>
+    check(text, [cite]).typed.flatMap(({ conversation, episode, at, quote }) => {
+      // What the person likes in one project is no other project's business.
+      const project = section === 'likes' || section === 'dislikes' ? (history.project ?? undefined) : undefined;
+      const entry = {
+        section,
+        text: cut(oneLine(text), 200),
+        project,
+        source: 'conversation' as const,
+        confirmed: isoDate(at),
+      };
+      return quote
+        ? [{ key: hash(`${episode} ${section}`), ...entry, evidence: [{ at: isoDate(at), conversation, quote }] }]
+        : [];
+    }),
+  );
+  return findings;
 }
 
-function check(kind: CandidateKind, { quote = '', steps = [] }: Citation, entry: Entry): Shown | Refusal {
-  const actions = unique(steps)
-    .sort((a, b) => a - b)
-    .flatMap((number) => entry.actions[number - 1] ?? []);
-  if (actions.length < unique(steps).length) return untrue('it cites a step that the episode does not have');
-  if (kind === 'pitfall') return pitfall(actions, entry);
-
-  const sentence = plainWords(quote) ? sentenceWith(quote, entry.typed) : undefined;
-  if (plainWords(quote) && !sentence) return untrue('the person did not type the quoted words');
-  const worked = actions.filter((action) => didWork(action) && !skipsCheck(action));
-  if (kind === 'workflow') {
-    return worked.length > 0
-      ? { ...restingOn(entry, worked), quote: sentence }
-      : useless('it cites no step that worked');
+/** A citation is a reference in the digest. That of a prompt comes with words which the person must have typed there. */
+function checkCitations(digest: Digest, cites: string[], drop: (reference: string, reason: string) => void): Cited {
+  const cited: Cited = { signals: [], typed: [] };
+  for (const cite of cites) {
+    const [, reference = cite, words = ''] = /^\s*([a-z]\d+)\W*(.*)$/is.exec(cite) ?? [];
+    const [signal, episodes = []] = [digest.signals.get(reference), digest.prompts.get(reference)];
+    const text = episodes[0]?.request || episodes[0]?.topic;
+    const pieces = words
+      .split(/…|\.{3}/)
+      .map(plainWords)
+      .filter(Boolean);
+    const has = (said: string): boolean => pieces.every((piece) => plainWords(said).includes(piece));
+    if (signal) cited.signals.push(signal);
+    else if (!text) drop(reference, 'it is not in the request');
+    else if (pieces.length === 0 || !has(text)) drop(reference, 'the person did not type those words there');
+    else {
+      // The whole sentence is kept, so that "force push" stays "never force push".
+      const quote = episodes[0]?.request && cut(oneLine(sentences(text).find(has) ?? text), 240);
+      cited.typed.push(...episodes.map((episode) => typedSighting(episode, quote || undefined)));
+    }
   }
-  if (!sentence) return useless('it quotes nothing');
-  const { id, steps: work } = entry.work.episode;
-  if (kind === 'request' && work.length === 0) return useless('no work followed the request');
-  const shown = restingOn(entry, worked);
-  return { ...shown, events: unique([id, ...shown.events]), quote: sentence, terms: tellingTerms(quote) };
-}
-
-/** What follows a failure is often not its cure, so a cure stands only if the steps after it bear it out. */
-function pitfall(actions: Action[], entry: Entry): Shown | Refusal {
-  const failed = actions.find((action) => !didWork(action));
-  if (!failed) return untrue('none of the cited steps failed');
-  const after = actions.filter((action) => action.index > failed.index && didWork(action));
-  const { cures, by, steps: stepsToPass = 0 } = recoveryFrom(failed);
-  const edit = after.find(({ file, index }) => file && by === 'editing' && index - failed.index < stepsToPass);
-  const cure =
-    cures.find(({ action }) => after.includes(action)) ??
-    (edit && { action: edit, how: 'first' as const, steps: stepsToPass });
-  const shown = restingOn(entry, cure ? [cure.action] : []);
-  return {
-    ...shown,
-    events: [failed.step.id, ...shown.events],
-    until: Math.max(shown.until, failed.step.at),
-    terms: tellingTerms(errorOf(failed)),
-    failure: { command: typicalCommand([failed]), error: errorOf(failed), how: cure?.how },
-    stepsToCure: cure?.steps,
-  };
-}
-
-function restingOn({ work: { episode } }: Entry, actions: Action[]): Shown {
-  return {
-    episode: episode.id,
-    conversation: episode.conversation,
-    at: episode.at,
-    until: Math.max(episode.at, ...actions.map(({ step }) => step.at)),
-    events: unique(actions.map(({ step }) => step.id)),
-    terms: [],
-    steps: actions.map(sightedStep),
-  };
-}
-
-function sightedStep(action: Action): SightedStep {
-  const { key, call, file, role, step } = action;
-  const text = step.kind === 'skill' ? step.name : (file ?? typicalCommand([action]));
-  return { key, text, type: step.kind, isEveryday: call !== undefined && role === 'routine' };
-}
-
-/** The whole sentences that hold a quote, as typed: "force push" is not what "never force push" says. */
-function sentenceWith(quote: string, typed: string): string | undefined {
-  const sentences = typed.split(SENTENCE_END).filter(plainWords);
-  const plain = sentences.map(plainWords);
-  const whole = plain.join(' ');
-  const parts = quote.split(/…|\.{3}/).map(plainWords);
-  if (!parts.every((part) => whole.includes(part))) return undefined;
-  const longest = parts.reduce((a, b) => (b.length > a.length ? b : a));
-  const from = whole.indexOf(longest);
-  let end = -1;
-  const holding = sentences.filter((_, index) => {
-    const start = end + 1;
-    end = start + (plain[index]?.length ?? 0);
-    return start < from + longest.length && end > from;
-  });
-  return oneLine(holding.join(' '));
-}
-
-function untrue(reason: string): Refusal {
-  return { reason, isFalse: true };
-}
-
-function useless(reason: string): Refusal {
-  return { reason, isFalse: false };
+  return cited;
 }

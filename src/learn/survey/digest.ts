@@ -1,88 +1,170 @@
-import { groupBy, uniqueBy } from '../../common/collections.js';
-import { cut, oneLine } from '../../common/text/cut.js';
-import { recoveryFrom } from '../mine/pitfalls/cures.js';
-import { ownWords } from '../mine/requests/clauses.js';
-import { isDeclaration, isTestFile } from '../mine/work/files.js';
-import { type Action, didWork, isNotable, type Work } from '../mine/work/work.js';
+import { groupBy, sum, takeWithin, tally, unique } from '../../common/collections.js';
+import type { Episode } from '../../common/events.js';
+import { termsOf } from '../../common/similarity/terms.js';
+import { cut } from '../../common/text/cut.js';
+import { plainWords } from '../../common/text/plain-words.js';
+import type { Signal } from '../counting/count.js';
+import { describeSignal, describeStep, quoted } from '../describe.js';
+import type { History } from '../history.js';
 
-/** An episode as the model is shown it. */
+/** What the model is shown of a project, and what each reference in it stands for. */
 export interface Digest {
-  work: Work;
-  /** The person's own words, without what they pasted. */
-  typed: string;
-  /** The steps shown, which the model cites by number from 1. */
-  actions: Action[];
   text: string;
+  signals: Map<string, Signal>;
+  /** A prompt stands for every episode that began with the same words. */
+  prompts: Map<string, Episode[]>;
+  /** The conversations whose unread prompts are all in it. */
+  conversations: string[];
 }
 
-const TYPED_HEAD = 220;
-// A standing request is often the last sentence of a long prompt.
-const TYPED_TAIL = 140;
-const TOPIC = 70;
-const STEP = 90;
-const ERROR = 110;
-const MAX_STEPS = 8;
-const MAX_SOURCE_FILES = 3;
+export interface Material {
+  history: History;
+  /** Those that are due, each with the id of the lesson that already accounts for it. */
+  signals: { signal: Signal; known?: string }[];
+  /** Episodes that the model has not read. */
+  unread: Episode[];
+  /** Episodes that it has read and that no lesson cites. */
+  uncited: Episode[];
+}
 
-/** `explained` holds the failures that a ready pitfall accounts for. Nothing is given when nothing is left to show. */
-export function digestOf(work: Work, explained: Set<string>, scrub: (text: string) => string): Digest | undefined {
-  const { request, topic } = work.episode;
-  // What follows a slash command is an order to that command, and no wish of the person's.
-  const typed = /^\/[\w:-]+(?: |$)/.test(request) ? '' : scrub(ownWords(request)).trim();
-  const actions = tellingActions(work, explained);
-  if (!typed && actions.every(({ step }) => step.kind === 'skill')) return undefined;
-  const brief = (text: string, limit: number): string => cut(oneLine(scrub(text)), limit);
-  const heading = [
-    typed && `typed ${JSON.stringify(headAndTail(oneLine(typed)))}`,
-    topic && `plan: ${brief(topic, TOPIC)}`,
-  ];
-  const steps = actions.map((action, index) => {
-    const { call, file, step, cwd, outcome } = action;
-    const what = call ? `${cwd && `(in ${cwd}) `}${call.written.join(' ')}` : file ? `edit ${file}` : action.key;
-    const error = outcome === 'failed' ? ` → ${JSON.stringify(brief(errorOf(action), ERROR))}` : '';
-    return `\n ${index + 1} ${step.outcome === 'failed' ? 'FAILED ' : ''}${brief(what, STEP)}${error}`;
+/** Each section's heading, its references' letter, and the share of the room that it may take. */
+const SECTIONS: Record<Signal['kind'], [string, string, number]> = {
+  nomination: ['Nominations', 'n', 0.3],
+  failure: ['Errors that come back', 'f', 0.42],
+  request: ['Requests in the same words', 'q', 0.04],
+  command: ['Commands that recur', 'r', 0.1],
+  edit: ['Files that keep changing', 'e', 0.04],
+};
+/** The first of these at which all prompts fit is used. */
+const PROMPT_LENGTHS = [420, 300, 220, 160, 120];
+/** A prompt this short often means nothing without what it answered. */
+const SHORT_PROMPT = 100;
+const EARLIER_BYTES = 2000;
+const STEPS_NAMED = 4;
+
+export function digestOf(material: Material, room: number): Digest {
+  const { history, unread } = material;
+  const digest: Digest = { text: '', signals: new Map(), prompts: new Map(), conversations: [] };
+  const sections = Object.entries(SECTIONS).map(([kind, [heading, letter, share]]) => {
+    const lines: string[] = [];
+    let left = share * room;
+    for (const { signal, known } of material.signals.filter((due) => due.signal.kind === kind)) {
+      const reference = `${letter}${lines.length + 1}`;
+      const text = `${reference}${known ? ` (known as ${known})` : ''} ${describeSignal(history, signal)}`;
+      left -= Buffer.byteLength(text);
+      if (left < 0) break;
+      lines.push(text);
+      digest.signals.set(reference, signal);
+    }
+    return section(heading, lines);
   });
-  return { work, typed, actions, text: heading.filter(Boolean).join(' ') + steps.join('') };
+
+  const left = room - Buffer.byteLength(sections.join('')) - EARLIER_BYTES;
+  const byConversation = [...groupBy(unread, ({ conversation }) => conversation).values()].reverse();
+  const sameWords = groupBy([...material.uncited, ...unread], wordsOf);
+  const render = (conversations: Episode[][], length: number): string[][] => {
+    digest.prompts.clear();
+    const shown = new Set<Episode[] | undefined>();
+    return conversations.map((episodes) =>
+      episodes.flatMap((episode) => {
+        const same = sameWords.get(wordsOf(episode));
+        if (!same || shown.has(same) || !(episode.request || episode.topic)) return [];
+        shown.add(same);
+        return promptLine(history, digest, episode, same, length);
+      }),
+    );
+  };
+  const sizeOf = (lines: string[]): number => Buffer.byteLength(lines.join('\n')) + 2;
+  const length =
+    PROMPT_LENGTHS.find((each) => sum(render(byConversation, each).map(sizeOf)) <= left) ?? PROMPT_LENGTHS.at(-2) ?? 0;
+  // Newest first. The first always goes, as far as it fits, so that no conversation blocks the rest.
+  const fitting = takeWithin(render(byConversation, length), left, sizeOf);
+  const taken = byConversation.slice(0, Math.max(1, fitting.length));
+  const typed = cut(
+    render(taken, length)
+      .flatMap((lines) => (lines.length > 0 ? lines.join('\n') : []))
+      .join('\n\n'),
+    Math.max(left, 1000),
+  );
+  digest.conversations = taken.map(([first]) => first?.conversation ?? '');
+
+  const earlier: string[] = [];
+  const isShown = new Set([...digest.prompts.values()].flat());
+  for (const episode of likeliest(
+    material.uncited.filter((one) => !isShown.has(one)),
+    taken.flat(),
+  )) {
+    if (sizeOf(earlier) > EARLIER_BYTES) break;
+    if (isShown.has(episode)) continue;
+    const same = sameWords.get(wordsOf(episode)) ?? [episode];
+    for (const one of same) isShown.add(one);
+    earlier.push(promptLine(history, digest, episode, same, 160));
+  }
+  digest.text = [
+    ...sections,
+    section('What the person typed, a paragraph for each conversation, newest first', typed ? [typed] : []),
+    section('Earlier prompts that resemble these, and that no lesson cites', earlier),
+  ].join('');
+  return digest;
 }
 
-export function errorOf({ step }: Action): string {
-  return step.output?.split('\n', 1)[0] ?? '';
+function promptLine(history: History, { prompts }: Digest, episode: Episode, same: Episode[], length: number): string {
+  const { request, topic, answers } = episode;
+  const reference = `p${prompts.size + 1}`;
+  prompts.set(reference, same);
+  const before = history.episodes[history.episodes.indexOf(episode) - 1];
+  const last = before?.conversation === episode.conversation ? before.steps.at(-1) : undefined;
+  const context = answers
+    ? `"…${answers.slice(-length / 3).toWellFormed()}"`
+    : last && cut(describeStep(last), length / 3);
+  const work = workIn(history, episode);
+  return [
+    reference,
+    same.length > 1 &&
+      `(${same.length} times in ${unique(same.map(({ conversation }) => conversation)).length} conversations)`,
+    request ? quoted(request, length) : `plan: ${cut(topic ?? '', 80)}`,
+    request && request.length < SHORT_PROMPT && !request.startsWith('/') && context && `← ${context}`,
+    work && `→ ${cut(work, length / 2)}`,
+  ]
+    .filter(Boolean)
+    .join(' ');
 }
 
-/** Failures and their cures first, then what is particular to the project, then a few of the files changed. */
-function tellingActions({ actions }: Work, explained: Set<string>): Action[] {
-  const failed = actions.filter(
-    (action) => action.call && action.role !== 'look' && !didWork(action) && !explained.has(action.step.id),
-  );
-  const culprits = [...groupBy(failed, ({ step }) => step).values()].map(
-    (line) => line.find(({ call, role }) => call?.isCheck || role === 'particular') ?? (line.at(-1) as Action),
-  );
-  const failures = uniqueBy(culprits.filter(errorOf), ({ key }) => key).slice(0, 2);
-  const cures = failures.flatMap((failure) =>
-    recoveryFrom(failure)
-      .cures.map(({ action }) => action)
-      .filter(({ work }) => work === failure.work)
-      .slice(0, 2),
-  );
-  const worked = actions.filter((action) => didWork(action) && action.role !== 'look');
-  const free = uniqueBy(
-    worked.filter(({ dictated }) => !dictated),
-    ({ key }) => key,
-  ).filter(({ key }) => !cures.some((cure) => cure.key === key));
-  const files = free.filter(({ file }) => file && !isTestFile(file) && !isDeclaration(file));
-  const ranked = new Set([
-    ...failures,
-    ...cures,
-    ...free.filter(({ role, step }) => role === 'particular' || step.kind === 'skill'),
-    ...free.filter((action) =>
-      action.file ? isDeclaration(action.file) && !isTestFile(action.file) : isNotable(action),
-    ),
-    ...files.slice(0, MAX_SOURCE_FILES),
-  ]);
-  return [...ranked].slice(0, MAX_STEPS).sort((a, b) => a.index - b.index);
+/** The rarest commands of an episode, and where it changed files. */
+function workIn(history: History, { steps }: Episode): string {
+  const keys = unique(steps.flatMap((step) => history.partsOf(step).flatMap(({ key, looks }) => (looks ? [] : key))));
+  const rarest = keys
+    .filter((key) => history.runsOf(key) > 1)
+    .sort((a, b) => history.runsOf(a) - history.runsOf(b))
+    .slice(0, STEPS_NAMED);
+  const paths = unique(steps.flatMap((step) => (step.kind === 'edit' ? step.path : [])));
+  const skills = unique(steps.flatMap((step) => (step.kind === 'skill' && step.via === 'tool' ? `/${step.name}` : [])));
+  const edits =
+    paths.length > 2 ? `edit ${paths.length} files` : paths.map((path) => `edit ${path.replace(/.*\//, '')}`);
+  return [...skills, ...keys.filter((key) => rarest.includes(key))].concat(edits).join(', ');
 }
 
-function headAndTail(text: string): string {
-  if (text.length <= TYPED_HEAD + TYPED_TAIL) return text;
-  return `${cut(text, TYPED_HEAD)} ${text.slice(-TYPED_TAIL).toWellFormed()}`;
+/** A short answer means something else each time, so only longer prompts are folded together. */
+function wordsOf({ id, request }: Episode): string {
+  const words = plainWords(request);
+  return Buffer.byteLength(words) > 5 ? words : id;
+}
+
+/** Those that share rare terms with the new prompts, most alike first. */
+function likeliest(earlier: Episode[], fresh: Episode[]): Episode[] {
+  const terms = new Map([...earlier, ...fresh].map((episode) => [episode, unique(termsOf(episode.request))]));
+  const counts = new Map(tally([...terms.values()].flat()));
+  const wanted = new Set(fresh.flatMap((episode) => terms.get(episode) ?? []));
+  const scoreOf = (own: string[]): number =>
+    sum(own.filter((term) => wanted.has(term)).map((term) => Math.log(terms.size / (counts.get(term) ?? 1)))) /
+    (own.length + 4);
+  return earlier
+    .map((episode) => ({ episode, score: scoreOf(terms.get(episode) ?? []) }))
+    .filter(({ score }) => score > 0.5)
+    .sort((a, b) => b.score - a.score)
+    .map(({ episode }) => episode);
+}
+
+function section(heading: string, lines: string[]): string {
+  return lines.length > 0 ? `## ${heading}\n${lines.join('\n')}\n\n` : '';
 }

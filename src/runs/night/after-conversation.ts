@@ -1,13 +1,14 @@
 import { rewriteProposals } from '../../curate/proposals/inbox.js';
 import { recordOutcomes } from '../../evaluate/outcomes/record.js';
-import { freshNominations, isNominated, noteTakenUp } from '../../learn/nominations.js';
-import { rankCandidates } from '../../learn/scan.js';
+import { freshNominations, noteTakenUp } from '../../learn/nominations.js';
+import { countChanged } from '../../learn/scan.js';
+import { surveyLogs } from '../../learn/survey/survey.js';
 import { installPlugin } from '../../library/plugin.js';
 import type { Context } from '../../store/context.js';
 import { withLock } from '../../store/lock.js';
-import { writeSkills } from '../../write/write-skills.js';
 import { chooseWriter, type WriterOptions } from './choose-writer.js';
 import { type Results, resultsOf } from './results.js';
+import { writeDue } from './write-due.js';
 
 /**
  * What cannot wait for the night: the hooks stop giving a command that no longer works, and nominated lessons go
@@ -22,10 +23,9 @@ export async function afterConversation(context: Context, options: WriterOptions
   return withLock(context.paths.stateDir, 'run', async () => {
     noteTakenUp(context, nominations);
     const writer = chooseWriter(context, options);
-    const { jobs } = await rankCandidates(context, { forModel: Boolean(writer.model) });
-    const isFresh = ({ events }: { events: string[] }): boolean => events.some((id) => nominations.includes(id));
-    const due = jobs.filter((job) => isNominated(job) && job.candidates[0]?.occurrences.some(isFresh));
-    const writing = await writeSkills(context, due, writer.model);
+    countChanged(context);
+    const { failure } = writer.model ? await surveyLogs(context, writer.model, 'nominations') : {};
+    const writing = await writeDue(context, writer.model, { only: ({ foundBy }) => foundBy === 'nomination', failure });
     await rewriteProposals(context);
     return resultsOf(writing, writer);
   });

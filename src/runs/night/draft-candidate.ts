@@ -1,23 +1,36 @@
 import { HarvestError } from '../../common/errors.js';
 import { applyTickedProposals, rewriteProposals } from '../../curate/proposals/inbox.js';
-import { jobFor, storedCandidate } from '../../learn/scan.js';
+import { candidatesOf } from '../../learn/candidates.js';
 import type { Context } from '../../store/context.js';
-import { writeSkills } from '../../write/write-skills.js';
+import { conversationSources } from '../../store/conversations.js';
 import { chooseWriter, type WriterOptions } from './choose-writer.js';
 import { asOneRun } from './one-run.js';
-import { type Results, resultsOf } from './results.js';
+import { type Left, leftAlone, type Results, resultsOf } from './results.js';
+import { writeDue } from './write-due.js';
 
-/** Writes the job of one candidate, ready or not. The gates are the same; the night's allowance is untouched. */
-export function draftCandidate(context: Context, id: string, options: WriterOptions = {}): Promise<Results> {
+/** Writes one candidate, ready or not. The gates are the same; the night's allowance is untouched. */
+export function draftCandidate(
+  context: Context,
+  id: string,
+  options: WriterOptions = {},
+): Promise<Results & { left: Left[] }> {
   return asOneRun(context, async () => {
     await applyTickedProposals(context);
-    const found = await storedCandidate(context, id);
+    const found = candidatesOf(context, { anyLogs: true }).find((candidate) => candidate.id === id);
     if (!found) throw new HarvestError(`There is no candidate "${id}". harvest scan shows the ids.`);
-    const job = await jobFor(context, found);
-    const candidates = job.candidates.map((one) => (one.id === found.id ? { ...one, ready: true } : one));
     const writer = chooseWriter(context, options, true);
-    const writing = await writeSkills(context, [{ ...job, candidates }], writer.model, true);
+    // It may have been counted in logs that only an earlier run was given.
+    const sources = conversationSources(context.db);
+    const isElsewhere = !candidatesOf(context).some((candidate) => candidate.id === id);
+    const logs = isElsewhere
+      ? found.evidence.flatMap(({ conversation }) => sources.get(conversation)?.paths ?? [])
+      : context.logs;
+    const writing = await writeDue({ ...context, logs }, writer.model, {
+      only: (candidate) => candidate.id === id,
+      isAsked: true,
+    });
     await rewriteProposals(context);
-    return resultsOf(writing, writer);
+    const results = resultsOf(writing, writer);
+    return { ...results, left: leftAlone(found.place ? [found] : [], results) };
   });
 }

@@ -3,51 +3,55 @@ import { type Changes, recordBenchResults } from '../../evaluate/bench/nightly.j
 import { proposeFixes } from '../../evaluate/fixes.js';
 import { recordOutcomes } from '../../evaluate/outcomes/record.js';
 import { type Patching, patchFailingSkills } from '../../evaluate/patch/failing-skills.js';
-import type { Job } from '../../learn/mine/types.js';
-import { tendProfile } from '../../learn/profile/tend.js';
-import { scanLogs } from '../../learn/scan.js';
-import type { Survey } from '../../learn/survey/survey.js';
-import type { ReadSummary } from '../../logs/ingest.js';
+import { candidatesOf } from '../../learn/candidates.js';
+import { updateProfile } from '../../learn/profile/update.js';
+import { countChanged } from '../../learn/scan.js';
+import { type Survey, surveyLogs } from '../../learn/survey/survey.js';
+import { type ReadSummary, readLogs } from '../../logs/ingest.js';
 import type { Context } from '../../store/context.js';
-import { writeSkills } from '../../write/write-skills.js';
 import { pruneOldEpisodes } from '../forget/prune.js';
 import { chooseWriter, type WriterOptions } from './choose-writer.js';
 import { asOneRun } from './one-run.js';
-import { type Results, resultsOf } from './results.js';
-import { graver, surveyAndWrite } from './survey-and-write.js';
-
-export interface NightOptions extends WriterOptions {
-  /** Picks the jobs that may be written; by default, all that are due. */
-  only?: (job: Job) => boolean;
-}
+import { type Left, leftAlone, type Results, resultsOf } from './results.js';
+import { worseFailure, writeDue } from './write-due.js';
 
 export interface Night extends Results {
   read: ReadSummary;
   /** In all, new or not. */
   counted: { conversations: number; candidates: number; ready: number };
+  left: Left[];
   survey?: Survey;
   mending: Omit<Patching, 'failure'>;
   bench: Changes;
 }
 
 /** The nightly run. A failed model call is in the result's `error`; any other failure is thrown. */
-export function runNight(context: Context, options: NightOptions = {}): Promise<Night> {
+export function runNight(context: Context, options: WriterOptions = {}): Promise<Night> {
   return asOneRun(context, async () => {
     await applyTickedProposals(context);
+    await updateProfile(context);
     const writer = chooseWriter(context, options);
-    const { read, conversations, candidates, jobs } = await scanLogs(context, { forModel: Boolean(writer.model) });
-    await tendProfile(context);
+    const { model } = writer;
+
+    const read = await readLogs(context);
+    const conversations = countChanged(context);
+    const { survey, failure } = model ? await surveyLogs(context, model) : {};
     recordOutcomes(context);
+    const writing = await writeDue(context, model, { failure });
+
     proposeFixes(context);
-    const writing = await writeSkills(context, jobs.filter(options.only ?? Boolean), writer.model);
-    const { failure, ...mending } = await patchFailingSkills(context, writer.model, writing);
-    writing.failure = graver(writing.failure, failure);
-    const surveyed = await surveyAndWrite(context, { candidates, writing }, writer.model, options.only);
-    const bench = await recordBenchResults(context, writer.model?.name);
+    const { failure: patchFailure, ...mending } = await patchFailingSkills(context, model, writing);
+    const bench = await recordBenchResults(context, model?.name);
     await rewriteProposals(context);
     pruneOldEpisodes(context);
-    const ready = surveyed.candidates.filter((candidate) => candidate.ready).length;
-    const counted = { conversations, candidates: surveyed.candidates.length, ready };
-    return { read, counted, ...resultsOf(surveyed.writing, writer), survey: surveyed.survey, mending, bench };
+
+    const results = resultsOf({ ...writing, failure: worseFailure(writing.failure, patchFailure) }, writer);
+    const candidates = candidatesOf(context);
+    const counted = {
+      conversations,
+      candidates: candidates.length,
+      ready: candidates.filter(({ ready }) => ready).length,
+    };
+    return { read, counted, ...results, left: leftAlone(candidates, results), survey, mending, bench };
   });
 }

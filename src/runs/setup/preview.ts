@@ -1,12 +1,13 @@
 import { sum } from '../../common/collections.js';
-import type { Candidate } from '../../learn/mine/types.js';
-import { rankCandidates, scanLogs } from '../../learn/scan.js';
+import type { Candidate } from '../../learn/candidates.js';
+import { scanLogs } from '../../learn/scan.js';
+import { surveyLogs } from '../../learn/survey/survey.js';
 import { type Context, createContext } from '../../store/context.js';
 import { listConversations } from '../../store/conversations.js';
 import { logsSettings } from '../../store/settings/reading.js';
 import type { Settings } from '../../store/settings/schema.js';
-import { writeSkills } from '../../write/write-skills.js';
 import { chooseWriter } from '../night/choose-writer.js';
+import { writeDue } from '../night/write-due.js';
 
 export type OtherAgent = Settings['logs']['share'][number];
 
@@ -39,6 +40,9 @@ export interface Preview extends Findings {
 const USD_PER_TOKEN = { sent: 3e-6, received: 15e-6 };
 const BYTES_PER_TOKEN = 3;
 const ANSWER_TOKENS = 2500;
+// What a survey names is then revised, drafted and reviewed.
+const CALLS_AFTER_SURVEY = 3;
+const BYTES_AFTER_SURVEY = 1.8;
 
 export async function preview({ env, logs, asOf, paths, reporter }: Context, settings: Settings): Promise<Preview> {
   const quiet = { say: (): void => {}, progress: reporter.progress };
@@ -64,11 +68,15 @@ export async function preview({ env, logs, asOf, paths, reporter }: Context, set
     async firstNight(share: OtherAgent[]): Promise<FirstNight> {
       const night = { ...scratch, settings: { ...settings, logs: { ...settings.logs, share } } };
       const { model, unsent } = chooseWriter(night, {});
-      const { jobs } = await rankCandidates(night, { forModel: model !== undefined });
-      const { rehearsed, written, postponed } = await writeSkills(night, jobs, model);
-      const bytes = sum(unsent.map((request) => request.bytes));
-      const usd =
-        (bytes / BYTES_PER_TOKEN) * USD_PER_TOKEN.sent + unsent.length * ANSWER_TOKENS * USD_PER_TOKEN.received;
+      if (model) await surveyLogs(night, model);
+      const { rehearsed, written, postponed } = await writeDue(night, model);
+      const surveys = unsent.filter(({ purpose }) => purpose === 'survey').length;
+      const calls = Math.min(settings.limits.calls, unsent.length + surveys * CALLS_AFTER_SURVEY);
+      const bytes = Math.min(
+        1000 * settings.limits.kilobytes,
+        Math.round(sum(unsent.map((request) => request.bytes)) * BYTES_AFTER_SURVEY),
+      );
+      const usd = (bytes / BYTES_PER_TOKEN) * USD_PER_TOKEN.sent + calls * ANSWER_TOKENS * USD_PER_TOKEN.received;
       return {
         writer: model ? 'claude' : 'offline',
         drafts: [
@@ -76,7 +84,7 @@ export async function preview({ env, logs, asOf, paths, reporter }: Context, set
           ...written.flatMap((one) => (one.status === 'refused' ? [] : one.name)),
         ],
         postponed: postponed.length,
-        calls: unsent.length,
+        calls,
         bytes,
         estimatedUsd: Math.round(usd * 100) / 100,
       };

@@ -7,12 +7,12 @@ import { holdsName, withPlainStandIns, withStandIns } from '../../common/private
 import { cut } from '../../common/text/cut.js';
 import { plainWords } from '../../common/text/plain-words.js';
 import { bindingsFor } from '../../learn/profile/bindings.js';
+import { scrubber } from '../../learn/scrub.js';
 import { SKILL_FILE } from '../../library/folder.js';
 import type { LibrarySkill } from '../../library/library.js';
 import { HIDING_KEY, renderSkillFile } from '../../library/skill-file.js';
 import type { Context } from '../../store/context.js';
 import { eventsOfKind, listConversations } from '../../store/conversations.js';
-import { scrubber } from '../../write/sources.js';
 import { quotationsIn, withoutEvidence, withoutQuotedItems } from './evidence.js';
 import { ownNames } from './own-names.js';
 

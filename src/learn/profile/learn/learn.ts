@@ -9,13 +9,12 @@ import { describe } from '../entry.js';
 import type { Profile } from '../profile.js';
 import { PROFILE_FILES } from '../sections.js';
 import { repeats } from '../stance.js';
-import { statedPreferences } from './conversations.js';
 
 export interface LearnOptions {
   /** Also take what has faded out of the files. */
   fade?: boolean;
-  /** Read no skill file and no prompt: a scan must be quick, and only a rejection holds a candidate back at once. */
-  rejectionsOnly?: boolean;
+  /** Preferences that the survey found in what the person typed. */
+  stated?: Observation[];
 }
 
 const MAX_NEWS = 8;
@@ -34,22 +33,18 @@ export async function learnIfPossible(context: Context, options?: LearnOptions):
   }
 }
 
-/** Brings the profile up to date with its files, the stored conversations, and the library's edits and rejections. */
-export async function learn(
-  context: Context,
-  { fade = false, rejectionsOnly = false }: LearnOptions = {},
-): Promise<void> {
+/** Brings the profile up to date with its files, and the library's edits and rejections. */
+export async function learn(context: Context, { fade = false, stated = [] }: LearnOptions = {}): Promise<void> {
   const { db, paths, reporter } = context;
   const records = listRecords(db, paths.library);
   const proposals = listProposals(db, paths.library);
   const hasRejections = records.some(({ rejected }) => rejected) || proposals.some(({ state }) => state === 'rejected');
-  const stated = rejectionsOnly ? undefined : await statedPreferences(context);
   // Imported only when there is something to learn from, since every scan comes through here.
-  const edits = records.length > 0 && !rejectionsOnly ? (await import('./edits.js')).noteEdits(context) : [];
+  const edits = records.length > 0 ? (await import('./edits.js')).noteEdits(context) : [];
   const rejections = hasRejections ? (await import('./rejections.js')).rejectionLessons(context, records) : [];
-  const observations = [...(stated?.observations ?? []), ...edits, ...rejections];
+  const observations = [...stated, ...edits, ...rejections];
   const hasFile = PROFILE_FILES.some((name) => existsSync(join(paths.stateDir, name)));
-  if (!hasFile && observations.length + storedEntries(db).standing.length === 0) return stated?.markRead();
+  if (!hasFile && observations.length + storedEntries(db).standing.length === 0) return;
 
   const { changeProfile } = await import('../change.js');
   // Another library's rejections are not known here, and must not be taken for undone.
@@ -64,7 +59,6 @@ export async function learn(
     takeNew(context, profile, observations);
     if (fade) profile.forgetFaded();
     profile.keepToCapacity();
-    stated?.markRead();
     return [
       ...profile.standing.flatMap((entry) => (known.has(describe(entry)) ? [] : `learned ${describe(entry)}.`)),
       ...profile.dropped.map((entry) => `forgot ${describe(entry)} (${entry.forgotten.why}).`),

@@ -6,10 +6,10 @@ import { digest } from '../../../common/text/hash.js';
 import { wordSet } from '../../../common/text/word-set.js';
 import { isoDate } from '../../../common/time.js';
 import type { Context } from '../../../store/context.js';
+import { listLessons } from '../../../store/lessons.js';
 import type { Entry, Observation } from '../../../store/profile.js';
 import { listProposals } from '../../../store/proposals.js';
 import type { SkillRecord } from '../../../store/skills.js';
-import { listVerdicts } from '../../../store/verdicts.js';
 import { termSet } from '../terms.js';
 import { statementsIn } from './statements.js';
 
@@ -63,15 +63,11 @@ function generalLessons(reason: string): Lesson[] {
 }
 
 /** Each kind or topic that the person turns down, worded as `ranking.ts` reads it, with its skills. */
-function keepBeingRejected({ db, paths }: Context, records: SkillRecord[]): [string, SkillRecord[]][] {
+function keepBeingRejected({ db }: Context, records: SkillRecord[]): [string, SkillRecord[]][] {
   const decided = records.filter(({ rejected, publishedAt, kind }) => kind === 'job' && (rejected || publishedAt));
   if (decided.filter(({ rejected }) => rejected).length < REJECTIONS_OF_A_TOPIC) return [];
-  const kindOf = new Map(
-    listVerdicts(db, paths.library)
-      .filter(({ outcome }) => outcome === 'written')
-      .map(({ skill, candidates }) => [skill, candidates[0]?.kind]),
-  );
-  const kinds = [...groupBy(decided, ({ name }) => kindOf.get(name))].filter(([kind, alike]) => {
+  const kindOf = new Map(listLessons(db).map(({ id, kind }) => [id, kind]));
+  const kinds = [...groupBy(decided, ({ job = '' }) => kindOf.get(job))].filter(([kind, alike]) => {
     const rejections = alike.filter(({ rejected }) => rejected).length;
     return kind && rejections >= REJECTIONS_OF_A_KIND && rejections >= SHARE_OF_A_KIND * alike.length;
   });

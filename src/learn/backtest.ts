@@ -1,0 +1,162 @@
+import { groupBy, unique, uniqueBy } from '../common/collections.js';
+import type { Episode } from '../common/events.js';
+import type { Backtest, Lesson, Trigger } from '../common/lesson.js';
+import { commandMatcher, errorMatcher, pathMatcher, promptMatcher } from '../hooks/match.js';
+import { type Action, conversationsOf, errorsOf, type History } from './history.js';
+
+/** A moment at which a trigger would have fired. A prompt has no step. */
+export type Firing = Pick<Action, 'episode'> & Partial<Action> & { at: number };
+
+/** Where a trigger goes wrong, for the model to put right. */
+export interface Misfires {
+  /** Cited moments that it did not meet in time. */
+  missed: Firing[];
+  /** Moments at which it fired for nothing. */
+  needless: Firing[];
+}
+
+const STOP_CONVERSATIONS = 3;
+const STOP_FAILED_SHARE = 0.9;
+/** A trigger must meet this much of its own evidence in time. */
+const ENOUGH_CITED = 0.6;
+const WORTH_WIDENING = 0.8;
+/** Of the conversations in which it fires, this many must be ones that needed it. */
+const ENOUGH_NEEDED = { edit: 0.15, prompt: 0.4, command: 0.15 };
+/** A failure that no trigger foresees is told at the start if it hits this share of conversations. */
+const START_SHARE = 0.1;
+const RECENT_CONVERSATIONS = 25;
+
+/** Runs a lesson's trigger over the history by the hooks' own rules, and chooses the trigger to publish. */
+export function backtest(history: History, lesson: Lesson): Backtest {
+  const own = measure(history, lesson, lesson.trigger);
+  const { trigger, errors, kind } = lesson;
+  const meets = ({ cited, citedFired }: Backtest): boolean => citedFired >= ENOUGH_CITED * cited;
+  if (lesson.author === 'person') return own;
+  if (kind === 'request' && trigger.kind === 'prompt') {
+    const phrases = trigger.phrases.filter((phrase) =>
+      earnsPlace(measure(history, lesson, { ...trigger, phrases: [phrase] })),
+    );
+    return measure(history, lesson, { ...trigger, phrases: phrases.length > 0 ? phrases : [lesson.title] });
+  }
+
+  const stopping = trigger.kind === 'command' ? stoppingPart(history, lesson, trigger) : undefined;
+  if (stopping && (meets(stopping) || !isCommon(history, lesson))) return stopping;
+  // What is said before a command arrives after it has run, which is too late for a mistake in that command.
+  const isInTime = trigger.kind === 'edit' || trigger.kind === 'prompt';
+  if (isInTime && meets(own) && earnsPlace(own)) return own;
+  const isMistake = kind === 'pitfall' || kind === 'correction';
+  if (isMistake && isCommon(history, lesson)) return measure(history, lesson, { kind: 'start' });
+  if (errors.length > 0) return measure(history, lesson, { kind: 'output' });
+  if (trigger.kind === 'command' && own.citedFired > 0 && kind !== 'correction') return own;
+  return measure(history, lesson, { kind: 'start' });
+}
+
+/** Empty when the trigger meets its evidence and does not fire all over. */
+export function misfiresOf(history: History, lesson: Lesson): Misfires {
+  const { trigger } = lesson;
+  if (trigger.kind === 'start' || trigger.kind === 'output') return { missed: [], needless: [] };
+  const firings = firingsOf(history, lesson, trigger);
+  const result = measure(history, lesson, trigger);
+  const cited = citedMoments(history, lesson);
+  const seen = new Set(conversationsOf(cited));
+  const missed =
+    result.citedFired < WORTH_WIDENING * result.cited ? cited.filter((moment) => !isMet(moment, firings)) : [];
+  if (trigger.kind === 'command' && lesson.kind === 'pitfall') {
+    const passed = firings.filter(({ step }) => step?.outcome === 'ok');
+    // With most calls passing, the mistake is not in the command, and no other pattern would help.
+    return { missed, needless: !result.stops && 2 * passed.length < firings.length ? passed : [] };
+  }
+  return {
+    missed,
+    needless: earnsPlace(result) ? [] : firings.filter(({ episode }) => !seen.has(episode.conversation)),
+  };
+}
+
+function measure(history: History, lesson: Lesson, trigger: Trigger): Backtest {
+  const firings = firingsOf(history, lesson, trigger);
+  const cited = citedMoments(history, lesson);
+  const calls = trigger.kind === 'command' ? firings.filter(({ step }) => step?.outcome !== 'unknown') : [];
+  const failed = calls.filter(({ step }) => step?.outcome === 'failed');
+  const result = {
+    conversations: history.conversations.length,
+    firedIn: conversationsOf(firings).length,
+    cited: cited.length,
+    citedFired: cited.filter((moment) => isMet(moment, firings)).length,
+    calls: calls.length,
+    failed: failed.length,
+  };
+  const stops =
+    trigger.kind === 'command' &&
+    conversationsOf(failed).length >= STOP_CONVERSATIONS &&
+    failed.length >= STOP_FAILED_SHARE * calls.length &&
+    2 * result.citedFired >= result.firedIn &&
+    !lesson.commands.some(commandMatcher(trigger));
+  return { ...result, stops, trigger };
+}
+
+/** The patterns whose calls nearly always failed, if together they are proven. */
+function stoppingPart(history: History, lesson: Lesson, trigger: Trigger & { kind: 'command' }): Backtest | undefined {
+  const patterns = trigger.patterns.filter((pattern) => {
+    const one = { ...trigger, patterns: [pattern] };
+    const { calls, failed } = measure(history, lesson, one);
+    return calls > 0 && failed >= STOP_FAILED_SHARE * calls && !lesson.commands.some(commandMatcher(one));
+  });
+  const result = patterns.length > 0 ? measure(history, lesson, { ...trigger, patterns }) : undefined;
+  return result?.stops ? result : undefined;
+}
+
+function firingsOf({ actions, episodes }: History, { errors }: Lesson, trigger: Trigger): Firing[] {
+  const where = (test: (action: Action) => boolean): Firing[] =>
+    actions
+      .filter((action) => action.step.outcome !== 'denied' && test(action))
+      .map((action) => ({ ...action, at: action.step.at }));
+  const at = (episode: Episode): Firing => ({ episode, at: episode.at });
+  switch (trigger.kind) {
+    case 'command': {
+      const matches = commandMatcher(trigger);
+      return where(({ step }) => step.kind === 'command' && matches(step.command));
+    }
+    case 'edit': {
+      const matches = pathMatcher(trigger.globs);
+      return where(({ step }) => step.kind === 'edit' && matches(step.path));
+    }
+    case 'output': {
+      const matches = errorMatcher(errors);
+      return where(({ step }) => matches(errorsOf(step)));
+    }
+    case 'prompt': {
+      const matches = promptMatcher(trigger.phrases);
+      return episodes.filter(({ request }) => matches(request)).map(at);
+    }
+    case 'start':
+      return uniqueBy(episodes, ({ conversation }) => conversation).map(at);
+  }
+}
+
+/** In each conversation of the history, the first moment that the lesson cites. */
+function citedMoments({ episodes }: History, { evidence }: Lesson): Firing[] {
+  const byEpisode = groupBy(evidence, ({ episode }) => episode);
+  const moments = episodes.flatMap((episode) =>
+    (byEpisode.get(episode.id) ?? []).map(({ at, events }) => ({
+      episode,
+      at,
+      step: episode.steps.find(({ id }) => id === events[0]),
+    })),
+  );
+  return uniqueBy(moments, ({ episode }) => episode.conversation);
+}
+
+function isMet({ episode, at }: Firing, firings: Firing[]): boolean {
+  return firings.some((firing) => firing.at <= at && firing.episode.conversation === episode.conversation);
+}
+
+function earnsPlace({ trigger, firedIn, citedFired }: Backtest): boolean {
+  if (trigger.kind === 'start' || trigger.kind === 'output') return true;
+  return citedFired > 0 && citedFired >= ENOUGH_NEEDED[trigger.kind] * firedIn;
+}
+
+function isCommon({ conversations }: History, { evidence }: Lesson): boolean {
+  const hit = new Set(unique(evidence.map(({ conversation }) => conversation)));
+  const shareOf = (some: string[]): number => some.filter((id) => hit.has(id)).length / some.length;
+  return Math.max(shareOf(conversations), shareOf(conversations.slice(-RECENT_CONVERSATIONS))) >= START_SHARE;
+}

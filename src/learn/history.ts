@@ -1,0 +1,94 @@
+import { groupBy, memoised, tally, unique } from '../common/collections.js';
+import type { Episode, Step } from '../common/events.js';
+import type { Sighting } from '../common/lesson.js';
+import { namingWords, toCall, wrappedAt } from '../common/shell/calls.js';
+import { parseShell } from '../common/shell/parse.js';
+import { onlyShows } from '../common/shell/programs.js';
+
+/** The stored work of one project, oldest first. */
+export interface History {
+  project: string | null;
+  conversations: string[];
+  episodes: Episode[];
+  actions: Action[];
+  partsOf(step: Step): CommandPart[];
+  /** How many calls ran a command with this key. */
+  runsOf(key: string): number;
+  /** The episode that came after this one in its conversation. */
+  after(episode: Episode): Episode | undefined;
+}
+
+/** A step, with where it was taken. */
+export interface Action {
+  step: Step;
+  episode: Episode;
+  index: number;
+}
+
+/** One simple command of a command line, other than a change of folder or a filter. */
+export interface CommandPart {
+  /** The words that say what is run, the same for all its spellings. */
+  key: string;
+  /** As it was written, without redirections. */
+  words: string[];
+  /** It only shows something, such as a file or a log. */
+  looks: boolean;
+}
+
+const MAX_WORD = 60;
+const parsed = memoised(partsOfCommand);
+
+export function historyOf(project: string | null, episodes: Episode[]): History {
+  const byConversation = groupBy(episodes, ({ conversation }) => conversation);
+  const next = new Map(
+    [...byConversation.values()].flatMap((own) => own.map((episode, index) => [episode, own[index + 1]] as const)),
+  );
+  const actions = episodes.flatMap((episode) => episode.steps.map((step, index) => ({ step, episode, index })));
+  const partsOf = (step: Step): CommandPart[] => (step.kind === 'command' ? parsed(step.command) : []);
+  const runs = new Map(tally(actions.flatMap(({ step }) => unique(partsOf(step).map(({ key }) => key)))));
+  return {
+    project,
+    conversations: [...byConversation.keys()],
+    episodes,
+    actions,
+    partsOf,
+    runsOf: (key) => runs.get(key) ?? 0,
+    after: (episode) => next.get(episode),
+  };
+}
+
+export function sightingOf({ step, episode }: Action, ...later: Step[]): Sighting {
+  const events = [step, ...later].map(({ id }) => id);
+  return { conversation: episode.conversation, episode: episode.id, at: step.at, events };
+}
+
+export function typedSighting({ id, conversation, at }: Episode, quote?: string): Sighting {
+  return { conversation, episode: id, at, events: [id], quote };
+}
+
+export function conversationsOf(actions: Pick<Action, 'episode'>[]): string[] {
+  return unique(actions.map(({ episode }) => episode.conversation));
+}
+
+/** What a step printed that looks like an error. */
+export function errorsOf(step: Step): string {
+  if (step.outcome === 'failed') return step.output ?? '';
+  return (step.kind === 'command' && step.warnings) || '';
+}
+
+function partsOfCommand(command: string): CommandPart[] {
+  return parseShell(command).invocations.flatMap((invocation) => {
+    const { piped, nested, env, written } = invocation;
+    if (nested || written.length === 0 || written[0] === 'cd') return [];
+    const { words } = toCall(invocation);
+    const start = wrappedAt(words);
+    const inner = words.slice(start);
+    const looks = onlyShows(inner);
+    if (piped && looks) return [];
+    const shown = [...env, ...written].map((word) => (word.length > MAX_WORD || word.includes('\n') ? '<text>' : word));
+    const named = namingWords(inner);
+    // A script, or the one word of a tool that has only options, is what is run.
+    const operand = named === 1 && /\.(?:\w*sh|py|[cm]?[jt]s|rb)$/.test(inner[1] ?? '') && !looks ? 1 : 0;
+    return [{ key: words.slice(0, start + named + operand).join(' '), words: shown, looks }];
+  });
+}
