@@ -54,7 +54,9 @@ export interface LessonView {
   trigger: Trigger;
   errors: string[];
   stops: boolean;
-  /** Why it is not told. */
+  /** It is told when one of its errors is printed, whatever its trigger. */
+  onError: boolean;
+  /** Why it is not told at its trigger. */
   held?: string;
   record: LessonRecord;
 }

@@ -2,6 +2,7 @@ import { groupBy, tally } from '../common/collections.js';
 import type { Conversation } from '../common/events.js';
 import type { Lesson, Sighting } from '../common/lesson.js';
 import { DAY_MS, isoDate } from '../common/time.js';
+import type { Telling } from '../hooks/told.js';
 import { lessonPlaces, type Place } from '../library/lesson-places.js';
 import type { Context } from '../store/context.js';
 import type { Delivery } from '../store/deliveries.js';
@@ -30,7 +31,7 @@ export interface Mistake extends Pick<Lesson, 'id' | 'title' | 'project'> {
   /** In the latest conversations. */
   repeats: number;
   lastAt: number;
-  /** `withdrawn`: there is one, but it was rejected, archived or held back. */
+  /** `withdrawn`: there is one, but the agent is not told it. */
   lesson: 'published' | 'waiting' | 'withdrawn' | 'none';
 }
 
@@ -76,7 +77,9 @@ export function repeatsReader(context: Context, history: History): (project?: st
       const { id, title, project } = lesson;
       const own = hits.filter(isLatest);
       const lastAt = own.at(-1)?.at;
-      return lastAt ? { id, title, project, repeats: own.length, lastAt, lesson: stateOf(lesson, places.get(id)) } : [];
+      return lastAt
+        ? { id, title, project, repeats: own.length, lastAt, lesson: stateOf(places.get(id), history.tellingOf(id)) }
+        : [];
     });
     const hitIn = repeated.map(({ hits }) => hits.map(({ conversation }) => conversation));
     const thisWeek = all.filter(({ endedAt }) => endedAt > context.now() - WEEK_MS);
@@ -143,10 +146,9 @@ function periodsOf(all: Conversation[], counts: Map<string, number>): Period[] {
   return periods;
 }
 
-function stateOf({ hold }: Lesson, place?: Place): Mistake['lesson'] {
+function stateOf(place?: Place, telling?: Telling): Mistake['lesson'] {
   if (!place || place.state === 'waiting') return place ? 'waiting' : 'none';
-  const isHeld = hold?.kind === 'expired' || hold?.kind === 'contradicted';
-  return (place.state === 'published' && !isHeld) || place.state === 'promoted' ? 'published' : 'withdrawn';
+  return telling?.told || telling?.onError || place.state === 'promoted' ? 'published' : 'withdrawn';
 }
 
 function among(conversations: Conversation[]): (item: { conversation: string }) => boolean {

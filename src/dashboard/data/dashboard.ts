@@ -69,18 +69,30 @@ function optionsOf({ paths, logs = [] }: Context): string {
   return [...library, ...logs.map((path) => ` --logs ${word(path)}`)].join('');
 }
 
-function lessonViews({ lines, lessons }: History, records: Map<string, LessonRecord>): LessonView[] {
-  const holds = new Map(lessons.map(({ id, hold }) => [id, hold]));
+function lessonViews({ lines, tellingOf }: History, records: Map<string, LessonRecord>): LessonView[] {
   return [...records].flatMap(([id, record]) => {
-    const [line, hold] = [lines.get(id), holds.get(id)];
+    const line = lines.get(id);
     if (!line) return [];
-    const { skill, author, stops } = line;
-    const held = hold?.kind === 'expired' || hold?.kind === 'contradicted' ? hold.reason : undefined;
+    const { skill, author } = line;
+    const { stops = false, onError = false, why } = tellingOf(id) ?? { why: { text: 'its skill is hidden' } };
+    const held = why && shown(why.text);
     const texts = JSON.stringify({ text: line.text, trigger: line.trigger, errors: line.errors });
     const { text, trigger, errors } = JSON.parse(texts, (_, value) =>
       typeof value === 'string' ? shown(value) : value,
     );
-    return { id, project: skill.project, skill: skill.name, text, author, trigger, errors, stops, held, record };
+    return {
+      id,
+      project: skill.project,
+      skill: skill.name,
+      text,
+      author,
+      trigger,
+      errors,
+      stops,
+      onError,
+      held,
+      record,
+    };
   });
 }
 

@@ -1,6 +1,7 @@
-import { groupBy } from '../../common/collections.js';
+import { groupBy, memoised } from '../../common/collections.js';
 import { type Lesson, lineOf } from '../../common/lesson.js';
 import { readDeliveries } from '../../hooks/ledger.js';
+import { type Telling, whatIsTold } from '../../hooks/told.js';
 import { lessonsIn, type SkillLesson } from '../../library/lesson-lines.js';
 import { isPublished, type Library, readLibrary } from '../../library/library.js';
 import { conversationsInScope, type Scoped } from '../../logs/scope.js';
@@ -19,6 +20,8 @@ export interface History {
   lessons: Lesson[];
   /** The lines of published skills, by id. */
   lines: Map<string, SkillLesson>;
+  /** What the hooks do with a line. Nothing for one of a skill that the person has hidden. */
+  tellingOf(lesson: string): Telling | undefined;
   deliveriesOf(lesson: string): Delivery[];
   /** Oldest first. */
   observationsOf(lesson: string, kind: Observed['kind']): Observed[];
@@ -43,11 +46,13 @@ export function readHistory(context: Context, library: Library = readLibrary(con
     listObservations(db, paths.library, asOf ?? Infinity).filter(inScope),
     ({ lesson, kind }) => `${lesson} ${kind}`,
   );
+  const tellings = memoised(() => new Map(whatIsTold(context, library).map((one) => [one.lesson.id, one])));
   return {
     library,
     conversations,
     lessons,
     lines,
+    tellingOf: (lesson) => tellings(undefined).get(lesson),
     deliveriesOf: (lesson) => told.get(lesson) ?? [],
     observationsOf: (lesson, kind) => seen.get(`${lesson} ${kind}`) ?? [],
   };

@@ -18,15 +18,17 @@ export function recordOutcomes(context: Context): void {
   const history = readHistory(context);
   const broken = new Map(brokenCommands(history).map((one) => [one.lesson, one]));
   for (const lesson of history.lessons) {
-    const hold = holdFor(lesson, history, broken.get(lesson));
+    const due = holdFor(lesson, history, broken.get(lesson));
+    // What the person has taught, or put in their own words, is theirs to take away.
+    const isPersons = isSetHere(due) && (lesson.author === 'person' || history.tellingOf(lesson.id)?.isPersons);
+    const hold = isPersons ? undefined : due;
     if (!isDeepStrictEqual(hold, lesson.hold)) setHold(context.db, lesson.id, hold);
   }
 }
 
 function holdFor(lesson: Lesson, history: History, broken?: BrokenCommand): Hold | undefined {
-  const { id, kind, author, hold } = lesson;
+  const { id, kind, hold } = lesson;
   const line = history.lines.get(id);
-  if (author === 'person' || line?.author === 'person') return isSetHere(hold) ? undefined : hold;
   if (hold && !isSetHere(hold) && (!line || hold.kind === 'contradicted')) return hold;
   // A job goes on being asked for while one of its steps waits for a patch.
   if (broken && kind !== 'request') {

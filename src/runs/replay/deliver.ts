@@ -1,9 +1,8 @@
-import { spawnSync } from 'node:child_process';
-import { join } from 'node:path';
 import type { LessonLine } from '../../common/lesson.js';
 import { digest } from '../../common/text/hash.js';
 import { notesOn } from '../../hooks/ledger.js';
 import { commandMatcher, errorMatcher, pathMatcher, promptMatcher } from '../../hooks/match.js';
+import { runHook } from '../../hooks/run.js';
 import { publishedLessons } from '../../library/lesson-lines.js';
 import type { Library } from '../../library/library.js';
 import type { Context } from '../../store/context.js';
@@ -28,7 +27,7 @@ export function deliver(context: Context, library: Library, moments: Moment[]): 
       const earlier = notesOn(context, session).length;
       const { text } = runHook(context, { session_id: session, cwd: folder, ...event });
       const notes = notesOn(context, session).slice(earlier);
-      return notes.map((note) => ({ ...note, conversation: id, moment, text }));
+      return notes.map((note) => ({ ...note, conversation: id, at: moment.at, moment, text }));
     });
   });
 }
@@ -47,11 +46,4 @@ function firingTest({ trigger, errors }: LessonLine): (moment: Moment) => boolea
     const subject = step.kind === 'command' ? step.command : step.kind === 'edit' ? step.path : '';
     return printsError(output) || (step.kind === trigger.kind && matches(subject));
   };
-}
-
-function runHook({ paths }: Context, event: object): { text: string } {
-  const hook = join(paths.library, 'hooks', 'hook.sh');
-  const options = { input: JSON.stringify(event), env: { HOME: paths.home }, encoding: 'utf8' } as const;
-  const { stdout } = spawnSync('/bin/sh', [hook, 'source' in event ? 'start' : 'hint'], options);
-  return { text: (stdout && JSON.parse(stdout).hookSpecificOutput?.additionalContext) || '' };
 }

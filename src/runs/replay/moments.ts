@@ -9,6 +9,8 @@ import { eventId } from '../../logs/sanitise.js';
 import type { Context } from '../../store/context.js';
 import { conversationSources } from '../../store/conversations.js';
 
+type Sent = { hook_event_name: string; [field: string]: unknown };
+
 /** A conversation's start, a request or a call: a time at which hooks run. */
 export interface Moment {
   conversation: Conversation;
@@ -18,7 +20,7 @@ export interface Moment {
   /** All that a call printed. */
   output: string;
   /** What Claude Code would have sent the hooks. */
-  events: object[];
+  events: Sent[];
 }
 
 /** In order of time. A hook sees a call's whole output and the store keeps a few lines, so the logs are read again. */
@@ -57,7 +59,7 @@ async function rawEventsIn(paths: string[]): Promise<Map<string, RawEvent>> {
   return events;
 }
 
-function eventsFor(step: Step, folder: string): object[] {
+function eventsFor(step: Step, folder: string): Sent[] {
   const { output = '' } = step;
   if (step.kind === 'command') {
     const call = { tool_name: 'Bash', tool_input: { command: step.command } };

@@ -1,6 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { writeWhole } from '../../common/files.js';
 import { libraryPaths, statePaths } from '../../common/paths.js';
 import { isoDate } from '../../common/time.js';
 import { acceptDrafts, decide } from '../../curate/proposals/decide.js';
@@ -15,6 +16,7 @@ import { deleteLessons, listLessons } from '../../store/lessons.js';
 import { listProposals } from '../../store/proposals.js';
 import type { Settings } from '../../store/settings/schema.js';
 import { runNight } from '../night/night.js';
+import { refreshHooks } from '../refresh-hooks.js';
 import { deliver, type Given } from './deliver.js';
 import { type Moment, momentsIn } from './moments.js';
 import { type ReplayScore, scoreOf, type Walked } from './score.js';
@@ -73,10 +75,12 @@ function scratchContext(real: Context, settings: Settings, folder: string): Cont
   const state = statePaths(env);
   const replaces = [real.paths.library, libraryPaths(state, {}).library];
   const db = openScratchCopy(real.paths.database);
+  // The hooks are only written for a state folder that has a database, and this one's lies elsewhere.
+  writeWhole(state.database, '');
   return {
     env,
     paths: { ...state, ...libraryPaths(state, { library: join(folder, 'auto') }), replaces },
-    settings: { ...settings, hooks: { ...settings.hooks, lessons: true, hints: true, news: false } },
+    settings: { ...settings, hooks: { lessons: true, hints: true, stops: true, news: false } },
     db,
     dryRun: false,
     logs: real.logs,
@@ -93,6 +97,7 @@ async function walk(scratch: Context, moments: Moment[], nights: number[]): Prom
   for (const [index, night] of nights.entries()) {
     scratch.reporter.progress(`Replaying ${isoDate(night)}, night ${index + 1} of ${nights.length}`);
     await learn({ ...scratch, asOf: night, now: () => night, reporter: { say: () => {}, progress: () => {} } });
+    await refreshHooks(scratch);
     const library = readLibrary(scratch);
     const names = new Set(library.skills.filter(isPublished).map(({ name }) => name));
     const next = moments.filter(({ at }) => at > night && at <= (nights[index + 1] ?? Infinity));

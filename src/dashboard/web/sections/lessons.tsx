@@ -55,19 +55,25 @@ export function LessonList({ lessons, withSkill }: { lessons: LessonView[]; with
   return (
     <ul class="rows">
       {lessons.map((lesson) => {
-        const { id, skill, text, stops, author, held, record } = lesson;
+        const { id, skill, text, stops, author, held, onError, record } = lesson;
         const [moment, texts] = momentOf(lesson);
         const { backtest } = record;
         return (
           <li key={id}>
             <Prose text={text} />
             <p class="badges">
-              <Badge tone={held ? 'plain' : stops ? 'bad' : 'info'}>{held ? 'not told' : moment}</Badge>
+              <Badge tone={held ? 'plain' : stops ? 'bad' : 'info'}>
+                {held ? (onError ? 'only on its error' : 'not told') : moment}
+              </Badge>
               {!held && texts.map((each) => <code key={each}>{each}</code>)}
               {author === 'person' && <Badge>yours</Badge>}
             </p>
             <small class="muted block">
-              {held && <Prose text={`${held} `} />}
+              {held && (
+                <span class="block">
+                  <Prose text={held} />
+                </span>
+              )}
               {withSkill && <SkillLink to={skill} />} <span class="id">{id}</span> · {describeRecord(record)}
               {backtest &&
                 ` · in the history its trigger fires in ${backtest.firedIn} of ${counted(backtest.conversations, 'conversation')}`}
