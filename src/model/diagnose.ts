@@ -21,6 +21,14 @@ const ADVICE: Record<FailureKind, [string, string]> = {
   'login-expired': ["Claude Code's login has expired or was refused", LOG_IN],
   forbidden: ['This account may not use the model', "Check the account's or the gateway's permissions."],
   'usage-limit': ["The plan's usage limit is reached", 'The work stays due until the limit resets.'],
+  'extra-usage': [
+    "The plan's allowance is used up, and more calls would be paid extra usage",
+    'The work stays due until it resets. To pay for it, set model.useExtraUsage to true.',
+  ],
+  'wrong-account': [
+    'Nothing is sent, because the service would not use the account that it was installed with',
+    'In a shell where claude uses the right account, run: harvest service install',
+  ],
   'rate-limit': ['The API is rate-limiting this account', `Wait a while, or lower limits.calls. ${STAYS_DUE}`],
   'no-credit': ['The API account has no credit left', 'Add credit, or log in to a subscription.'],
   overloaded: ['The API is overloaded', `Try again later. ${STAYS_DUE}`],
@@ -61,10 +69,10 @@ export function diagnose(
   return new ModelFailure(kind, message, { resetsAt });
 }
 
-export function failure(kind: FailureKind, detail = ''): ModelFailure {
+export function failure(kind: FailureKind, detail = '', resetsAt?: number): ModelFailure {
   const [cause, cure] = ADVICE[kind];
   const quoted = cut(oneLine(redact(detail)), 240).replace(/\.$/, '');
-  return new ModelFailure(kind, `${cause}${quoted && ` (${quoted})`}. ${cure}`);
+  return new ModelFailure(kind, `${cause}${quoted && ` (${quoted})`}. ${cure}`, { resetsAt });
 }
 
 function withoutResult({ exitCode, signal, stdout, stderr }: Supervised): ModelFailure {

@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import type { Context } from '../store/context.js';
+import { accountFault, payingAccount } from './account.js';
 import { Budget, type BudgetOptions } from './budget.js';
-import { claudeEnvironment, requireClaude } from './claude.js';
+import { callVariables, claudeEnvironment, leanFlags, requireClaude } from './claude.js';
 import { diagnose, failure } from './diagnose.js';
+import { extraUsageFault, noteExtraUsage } from './extra-usage.js';
 import { BudgetSpent, ModelFailure } from './failure.js';
 import { type Outgoing, outgoing } from './outgoing.js';
 import { parseResult, usageOf } from './result.js';
@@ -13,12 +15,6 @@ import type { Model, ModelRequest } from './types.js';
 export interface ModelOptions extends BudgetOptions {
   signal?: AbortSignal;
 }
-
-// No tools, MCP servers, hooks, skills, CLAUDE.md or saved conversation. The person's login still works.
-const LEAN_FLAGS = [
-  ...['-p', '--safe-mode', '--tools', '', '--strict-mcp-config', '--disable-slash-commands'],
-  ...['--no-session-persistence', '--settings', '{"verbose":false}', '--output-format', 'json'],
-];
 
 /** The one door to `claude -p`. Make one for each run; nothing starts until the first `ask`. */
 export function createModel(context: Context, options: ModelOptions = {}): Model {
@@ -54,6 +50,10 @@ async function call<Answer>(
 ): Promise<Answer> {
   if (signal?.aborted) throw failure('interrupted');
   const claude = requireClaude(context.env);
+  const checksAccount = context.env.HARVEST_ACCOUNT && budget.spent().calls === 0;
+  const fault =
+    (checksAccount && accountFault(context, await payingAccount(context))) || (await extraUsageFault(context));
+  if (fault) throw fault;
   const sent = outgoing(request);
   const reservation = budget.reserve(request.purpose, sent.bytes);
   if (budget.spent().calls === 1 && context.settings.model.useApiKey && context.env.ANTHROPIC_API_KEY) {
@@ -67,6 +67,7 @@ async function call<Answer>(
   // A call that was turned away costs nothing, and a retry after the cause is mended needs the allowance.
   if (failed?.stopsRun && !run.stoppedBy && !usage?.tokens) reservation.cancel();
   else if (usage) reservation.complete(usage);
+  await noteExtraUsage(context, run.stdout);
   if (failed) throw failed;
 
   if (result?.structured_output == null) throw failure('no-answer', result?.result);
@@ -78,18 +79,10 @@ async function call<Answer>(
 function runLean(context: Context, claude: string, sent: Outgoing, signal?: AbortSignal): Promise<Supervised> {
   const settings = context.settings.model;
   const flags = [
+    ...['-p', '--strict-mcp-config', ...leanFlags(settings), '--output-format', 'stream-json', '--verbose'],
     ...['--model', settings.name, '--effort', settings.effort],
     ...['--system-prompt', sent.system, '--json-schema', sent.schema],
   ];
-  const env = {
-    ...claudeEnvironment(context.env, settings),
-    // Without it, an `@path` in the prompt would upload that file.
-    CLAUDE_CODE_DISABLE_ATTACHMENTS: '1',
-    CLAUDE_CODE_MAX_RETRIES: '2',
-    // An inherited level would win over the flag.
-    CLAUDE_CODE_EFFORT_LEVEL: settings.effort,
-    MAX_THINKING_TOKENS: String(settings.maxThinkingTokens),
-  };
-  const timeoutMs = settings.timeoutSeconds * 1000;
-  return runClaude(claude, [...LEAN_FLAGS, ...flags], { env, input: sent.prompt, timeoutMs, signal });
+  const env = { ...claudeEnvironment(context.env, settings), ...callVariables(settings) };
+  return runClaude(claude, flags, { env, input: sent.prompt, timeoutMs: settings.timeoutSeconds * 1000, signal });
 }

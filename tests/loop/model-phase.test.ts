@@ -4,8 +4,8 @@ import { describe, expect, it } from 'vitest';
 import { readLedger } from '../../src/curate/uses.js';
 import { readLibrary } from '../../src/library/library.js';
 import { readLogs } from '../../src/logs/ingest.js';
-import { mockApi } from '../support/mock-api.js';
-import { claudeEnv, hasClaude } from '../support/real-claude.js';
+import { mockApi, usageLimit } from '../support/mock-api.js';
+import { claudeEnv, hasClaude, logIn } from '../support/real-claude.js';
 import { sandbox } from '../support/sandbox.js';
 import { plantedSecrets } from '../support/secrets.js';
 import { runLoop } from './loops.js';
@@ -105,6 +105,16 @@ describe.skipIf(!hasClaude)('a model phase, with the real Claude Code', () => {
     const box = sandbox({ ...claudeEnv(await mockApi()), ANTHROPIC_AUTH_TOKEN: undefined });
     const { stop } = await runLoop(box, { phases: [{ id: 'a', prompt: 'Work.' }] });
     expect(stop).toEqual({ by: 'pause', why: expect.stringContaining('claude auth login') });
+  });
+
+  it('pauses once a call has run into paid extra usage', async () => {
+    const headers = { ...usageLimit(Date.now() + 3_600_000).headers };
+    headers['anthropic-ratelimit-unified-overage-status'] = 'allowed';
+    const api = await mockApi([{ text: 'Done.', headers }]);
+    const box = sandbox({ ...claudeEnv(api), ANTHROPIC_AUTH_TOKEN: undefined });
+    logIn(box);
+    const { stop } = await runLoop(box, { phases: ['a', 'b'].map((id) => ({ id, prompt: 'Work.' })) });
+    expect([stop, api.requests.length]).toEqual([{ by: 'pause', why: expect.stringContaining('useExtraUsage') }, 1]);
   });
 
   it('does not pass a gate whose judge answers in prose', async () => {

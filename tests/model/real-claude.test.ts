@@ -4,6 +4,8 @@ import { z } from 'zod';
 import { HOUR_MS } from '../../src/common/time.js';
 import { claudeVersion, payingAccount } from '../../src/model/account.js';
 import { createModel } from '../../src/model/model.js';
+import { defineService } from '../../src/runs/setup/service/definition.js';
+import { systemd } from '../../src/runs/setup/service/systemd.js';
 import { totalSpend } from '../../src/store/spend.js';
 import { mockApi, usageLimit } from '../support/mock-api.js';
 import { claudeEnv, hasClaude, logIn } from '../support/real-claude.js';
@@ -68,7 +70,7 @@ describe.skipIf(!hasClaude)('a call to the real claude', () => {
     logIn(box);
     await model.ask(request);
     expect(JSON.stringify(api.requests[0].headers)).not.toContain('inherited-dummy');
-    expect(await payingAccount(context)).toEqual({
+    expect(await payingAccount(context)).toMatchObject({
       kind: 'subscription',
       description: expect.stringContaining('ANTHROPIC_API_KEY is set but not used'),
     });
@@ -100,6 +102,68 @@ describe.skipIf(!hasClaude)('a call to the real claude', () => {
     await expect(model.ask(request)).rejects.toMatchObject({ kind: 'usage-limit', resetsAt });
     await expect(model.ask(request)).rejects.toMatchObject({ kind: 'usage-limit' });
     expect(api.requests).toHaveLength(1);
+  });
+
+  it("sends the same request whatever the person's language, style and effort, and keeps their token", async () => {
+    const { api, box, model } = await setUp([good], { env: noGateway });
+    const configure = (settings, env) =>
+      box.write(
+        'home/.claude/settings.json',
+        JSON.stringify({ ...settings, env: { ANTHROPIC_AUTH_TOKEN: 'from-settings', ...env } }),
+      );
+    configure({}, {});
+    await model.ask(request);
+    configure(
+      { language: 'French', outputStyle: 'Explanatory', effortLevel: 'max', alwaysThinkingEnabled: false },
+      { CLAUDE_CODE_EFFORT_LEVEL: 'max', MAX_THINKING_TOKENS: '0' },
+    );
+    await model.ask(request);
+    const [plain, tasteful] = api.requests.map(({ body }) =>
+      JSON.stringify({ ...body, metadata: null }).replace(/harvest-\w+/g, 'folder'),
+    );
+    expect(tasteful).toEqual(plain);
+    expect(api.requests[1].headers.authorization).toBe('Bearer from-settings');
+  });
+
+  it('keeps the answer that ran into extra usage, and pays for no other until the reset, unless allowed', async () => {
+    const resetsAt = (Math.floor(Date.now() / HOUR_MS) + 3) * HOUR_MS;
+    const headers = { ...usageLimit(resetsAt).headers, 'anthropic-ratelimit-unified-overage-status': 'allowed' };
+    const { api, box, model } = await setUp([{ ...good, headers }], { env: noGateway });
+    const askLater = async (options) => createModel(await box.context(options)).ask(request);
+    logIn(box);
+    expect(await model.ask(request)).toEqual(good.output);
+    await expect(model.ask(request)).rejects.toMatchObject({ kind: 'extra-usage', stopsRun: true, resetsAt });
+    await expect(askLater()).rejects.toThrow('model.useExtraUsage');
+    expect(api.requests).toHaveLength(1);
+    box.configure({ model: { useExtraUsage: true } });
+    expect(await askLater()).toEqual(good.output);
+    box.configure({});
+    expect(await askLater({ asOf: resetsAt })).toEqual(good.output);
+  });
+
+  it('sends nothing from a service that has another account than the shell had, or lacks its secret', async () => {
+    const { api, box, context } = await setUp([good], { env: noGateway });
+    const logInAs = (emailAddress) =>
+      box.write('home/.claude.json', JSON.stringify({ oauthAccount: { emailAddress } }));
+    const askAsService = async (shell) => {
+      const installing = await box.context({ env: { ...box.env, ...shell } });
+      const { env } = await defineService(installing, systemd, systemd.launcher);
+      return async () => createModel(await box.context({ env })).ask(request);
+    };
+    logIn(box);
+    logInAs('work@example.com');
+    const ask = await askAsService({});
+    logInAs('home@example.com');
+    await expect(ask()).rejects.toMatchObject({ kind: 'wrong-account', stopsRun: true });
+    const askGateway = await askAsService({ ANTHROPIC_AUTH_TOKEN: 'gateway' });
+    await expect(askGateway()).rejects.toThrow('lacks ANTHROPIC_AUTH_TOKEN');
+    expect([api.requests, totalSpend(context.db, 0).calls]).toEqual([[], 0]);
+
+    logInAs('work@example.com');
+    expect(await ask()).toEqual(good.output);
+    box.write('home/.claude/settings.json', '{"env":{"ANTHROPIC_AUTH_TOKEN":"gateway"}}');
+    await askGateway();
+    expect(api.requests[1].headers.authorization).toBe('Bearer gateway');
   });
 
   it.each([

@@ -13,7 +13,7 @@ import { onTestFinished } from 'vitest';
  * - `{ tool: 'Bash', input }`: a tool call, whose result comes back as the next request
  * - `{ status, type, message, headers }`: an error
  * - `{ hang: true }`
- * The first three may carry `usage: { input_tokens, output_tokens }`.
+ * The first three may carry `headers` and `usage: { input_tokens, output_tokens }`.
  */
 export async function mockApi(script = [{ text: 'ok' }]) {
   const api = await startMockApi(script);
@@ -106,7 +106,7 @@ function sendMessage(response, reply, model) {
     message_delta: { delta: { stop_reason: tool ? 'tool_use' : 'end_turn' }, usage: { output_tokens } },
     message_stop: {},
   };
-  response.writeHead(200, { 'content-type': 'text/event-stream' });
+  response.writeHead(200, { 'content-type': 'text/event-stream', ...reply.headers });
   for (const [type, data] of Object.entries(events)) {
     response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`);
   }

@@ -22,7 +22,7 @@ export async function uninstall(context: Context, { options }: ServiceInput): Pr
   return { json: { removed: file ?? null }, text: () => (file ? done : 'No service is installed.') };
 }
 
-export function print(context: Context, { options }: ServiceInput): Report {
-  const service = printService(context, options.for);
+export async function print(context: Context, { options }: ServiceInput): Promise<Report> {
+  const service = await printService(context, options.for);
   return { json: service, text: () => service.content.trimEnd() };
 }

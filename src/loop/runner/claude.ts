@@ -1,5 +1,6 @@
-import { requireClaude } from '../../model/claude.js';
+import { callVariables, requireClaude } from '../../model/claude.js';
 import { diagnose } from '../../model/diagnose.js';
+import { extraUsageFault, noteExtraUsage } from '../../model/extra-usage.js';
 import { parseResult } from '../../model/result.js';
 import { supervise } from '../../model/supervise.js';
 import type { Context } from '../../store/context.js';
@@ -26,16 +27,19 @@ export async function callClaude(
     const detail = 'Its input is over the limit of 400 KB for a model. Shorten the output that it is given.';
     return { status: 'failed', output: '', detail, costUsd: 0 };
   }
+  const paid = await extraUsageFault(context);
+  if (paid) return { status: 'blocked', output: '', detail: paid.message, costUsd: 0 };
   const { name, effort } = context.settings.model;
   const limits = [`--model=${model ?? name}`, '--effort', effort, '--max-budget-usd', String(dollars)];
-  const run = await supervise(requireClaude(context.env), ['-p', '--strict-mcp-config', ...limits, ...flags], {
-    // Without the first, an `@path` in an earlier phase's output would upload that file.
-    env: { ...env, CLAUDE_CODE_DISABLE_ATTACHMENTS: '1', CLAUDE_CODE_MAX_RETRIES: '2' },
+  const common = ['-p', '--strict-mcp-config', '--output-format', 'stream-json', '--verbose'];
+  const run = await supervise(requireClaude(context.env), [...common, ...limits, ...flags], {
+    env: { ...env, ...callVariables(context.settings.model) },
     cwd,
     input,
     signal,
     timeoutMs,
   });
+  await noteExtraUsage(context, run.stdout);
   const result = parseResult(run.stdout);
   const answer = { output: result?.result ?? '', costUsd: result?.total_cost_usd ?? 0 };
   if (run.stoppedBy)

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { promptFile } from '../../common/text/prompt-file.js';
-import { claudeEnvironment } from '../../model/claude.js';
+import { claudeEnvironment, leanFlags } from '../../model/claude.js';
 import { outgoing } from '../../model/outgoing.js';
 import type { JudgeCall, Judged } from '../engine/ports.js';
 import { callClaude } from './claude.js';
@@ -22,10 +22,7 @@ export async function runJudge({ context, temporary }: Site, call: JudgeCall): P
     schema: judgement,
   });
   const { structured, ...outcome } = await callClaude(context, call, {
-    flags: [
-      ...['--safe-mode', '--tools', '', '--disable-slash-commands', '--no-session-persistence'],
-      ...['--system-prompt', system, '--json-schema', schema, '--output-format', 'json'],
-    ],
+    flags: [...leanFlags(context.settings.model), ...['--system-prompt', system, '--json-schema', schema]],
     input: JSON.stringify({ criteria: call.criteria, output: call.output }, null, 2),
     cwd: temporary,
     env: claudeEnvironment(context.env, context.settings.model),

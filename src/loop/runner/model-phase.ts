@@ -27,7 +27,7 @@ export async function runModelPhase(site: Site, call: WorkCall, carried: Carried
       ...['--add-dir', loop.cwd, scratch, ...(skill ? [skill.folder, temporary] : [])],
       ...(staged ? ['--plugin-dir', staged.plugin] : []),
       ...['--append-system-prompt', promptFile('loop-phase')],
-      ...['--input-format', 'stream-json', '--output-format', 'stream-json', '--verbose'],
+      ...['--input-format', 'stream-json'],
     ],
     input: `${JSON.stringify({ type: 'user', message })}\n`,
     cwd: loop.cwd,

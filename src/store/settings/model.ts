@@ -5,6 +5,8 @@ export const modelSettings = z.strictObject({
   effort: z.enum(['low', 'medium', 'high', 'xhigh', 'max']).default('medium'),
   maxThinkingTokens: z.int().min(0).default(10_000),
   useApiKey: z.boolean().default(false),
+  /** Go on when a subscription's allowance is used up and further calls are paid for. */
+  useExtraUsage: z.boolean().default(false),
   timeoutSeconds: z.number().positive().default(300),
 });
 

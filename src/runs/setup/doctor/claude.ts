@@ -1,25 +1,21 @@
 import { join } from 'node:path';
 import semver from 'semver';
 import { z } from 'zod';
+import { claudeSettings, effectiveEnvironment } from '../../../common/claude-settings.js';
 import { messageOf } from '../../../common/errors.js';
-import { readTextIfPresent } from '../../../common/files.js';
-import { redact } from '../../../common/redact/redact.js';
 import { promptFile } from '../../../common/text/prompt-file.js';
-import { claudeVersion, payingAccount } from '../../../model/account.js';
+import { accountFault, claudeVersion, payingAccount } from '../../../model/account.js';
 import { claudeEnvironment, findClaude, requireClaude } from '../../../model/claude.js';
 import { ModelFailure } from '../../../model/failure.js';
 import { createModel } from '../../../model/model.js';
-import { parseJson } from '../../../model/result.js';
 import { runClaude } from '../../../model/run-claude.js';
 import type { Context } from '../../../store/context.js';
-import { routeVariables } from '../service/environment.js';
+import { isSecret, routeVariables } from '../service/environment.js';
 import { type Check, check, type Finding } from './check.js';
 
 const TESTED_VERSION = '2.1.358';
 const NEWEST_FLAGS = ['--safe-mode', '--json-schema', '--no-session-persistence', '--effort'];
 const PATIENCE_SECONDS = 45;
-
-const claudeSettings = z.object({ env: z.record(z.string(), z.coerce.string()) });
 
 /** Found, new enough, logged in and answering, all in `env`. It stops at the first of these that fails. */
 export async function checkClaude(
@@ -73,7 +69,11 @@ async function newEnough(context: Context): Promise<Finding> {
 }
 
 async function loggedIn(context: Context, isService: boolean): Promise<Finding> {
-  const { kind, description: detail } = await payingAccount(context);
+  const account = await payingAccount(context);
+  const { kind, description: detail } = account;
+  const fault = accountFault(context, account);
+  if (fault?.kind === 'wrong-account') return { detail, fix: fault.message };
+  if (kind === 'unknown') return { detail, fix: 'See what "claude auth status" prints, and run: claude update' };
   if (kind !== 'none') return { detail };
   if (!isService) return { detail, fix: 'Run: claude auth login. To pay with ANTHROPIC_API_KEY, set model.useApiKey.' };
   const file = join(context.paths.claudeDir, 'settings.json');
@@ -104,11 +104,13 @@ async function answers(context: Context): Promise<Finding> {
 
 /** Each setting that decides where a call goes, and where it is set. */
 function routeOf({ env, paths, settings }: Context): string[] {
-  const file = join(paths.claudeDir, 'settings.json');
-  const stored = claudeSettings.safeParse(parseJson(readTextIfPresent(file) ?? '')).data?.env ?? {};
-  return [
-    ...routeVariables(stored).map((name) => `${name}=${stored[name]} (in ${file})`),
-    ...routeVariables(env).flatMap((name) => (name in stored ? [] : `${name}=${env[name]}`)),
-    `model.name=${settings.model.name}`,
-  ].map(redact);
+  const [stored] = claudeSettings(paths.claudeDir);
+  const all = effectiveEnvironment(env, stored ? [stored] : []);
+  const shown = routeVariables(all)
+    .filter((name) => name !== 'ANTHROPIC_API_KEY' || settings.model.useApiKey || stored?.env[name])
+    .map((name) => {
+      const where = stored?.env[name] ? ` (in ${stored.file})` : '';
+      return `${name}${isSecret(name, all[name]) ? '' : `=${all[name]}`}${where}`;
+    });
+  return [...shown, `model.name=${settings.model.name}`];
 }

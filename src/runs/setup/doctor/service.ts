@@ -11,8 +11,9 @@ import { type Installed, installedService, lostPaths } from '../service/installe
 import type { Finding } from './check.js';
 
 const REINSTALL = 'Run: harvest service install';
+export const NO_ACCOUNT = 'The service was installed by an older version, which did not record the account to use.';
 /** They differ between any two shells, and other checks cover what depends on them. */
-const MAY_DIFFER = ['PATH', 'TZ', 'HARVEST_CLAUDE_BIN', 'HARVEST_SERVICE'];
+const MAY_DIFFER = /^(PATH|TZ|USER|HARVEST_(?!HOME).*)$/;
 
 export function checkRuns({ paths }: Context): Finding {
   for (const job of JOBS) {
@@ -37,6 +38,7 @@ export function checkDaemon({ paths }: Context): Finding {
 export function checkServicePaths(service: Installed): Finding {
   const lost = lostPaths(service);
   if (lost.length > 0) return { detail: `gone: ${lost.join(', ')}`, fix: REINSTALL };
+  if (!service.env.HARVEST_ACCOUNT) return { detail: NO_ACCOUNT, fix: REINSTALL };
   if (service.command.includes(CLI)) return { detail: `all that ${service.file} names is there` };
   return { detail: `the service runs another copy of skill-harvester than ${CLI}`, fix: REINSTALL };
 }
@@ -44,7 +46,7 @@ export function checkServicePaths(service: Installed): Finding {
 export function checkServiceEnvironment(context: Context, service: Installed): Finding {
   const shell = carriedEnvironment(context, undefined);
   const differences = unique([...Object.keys(shell), ...Object.keys(service.env)])
-    .filter((name) => !MAY_DIFFER.includes(name) && shell[name] !== service.env[name])
+    .filter((name) => !MAY_DIFFER.test(name) && shell[name] !== service.env[name])
     .map((name) =>
       redact(`${name} is ${shell[name] ?? 'unset'} here and ${service.env[name] ?? 'unset'} in the service`),
     );

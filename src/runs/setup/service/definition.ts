@@ -1,14 +1,14 @@
 import { join } from 'node:path';
 import { UsageError } from '../../../common/errors.js';
 import { packageFile } from '../../../common/files.js';
+import { ANY_ACCOUNT, payingAccount } from '../../../model/account.js';
 import { findClaude } from '../../../model/claude.js';
 import type { Context } from '../../../store/context.js';
-import { carriedEnvironment } from './environment.js';
+import { carriedEnvironment, withheldVariables } from './environment.js';
 import { launchd } from './launchd.js';
 import type { Definition, Manager, ManagerName } from './manager.js';
 import { systemd } from './systemd.js';
 
-export const SHIPPED_LAUNCHER = packageFile('systemd/start.sh');
 export const CLI = packageFile('dist/cli.js');
 export const WITHOUT_A_SERVICE =
   'Keep "harvest daemon" running in some other way, or have cron run "harvest --now" nightly and "harvest curate" weekly.';
@@ -20,15 +20,22 @@ export function chooseManager(name: ManagerName | undefined): Manager {
   throw new UsageError(`There is no service for ${process.platform}. ${WITHOUT_A_SERVICE}`);
 }
 
-export function defineService(context: Context, manager: Manager, launcher: string): Definition {
+export async function defineService(context: Context, manager: Manager, launcher: string): Promise<Definition> {
   const { paths, logs = [] } = context;
   const flags = [
     ...logs.flatMap((path) => ['--logs', path]),
     ...(paths.isDefaultLibrary ? [] : ['--library', paths.library]),
   ];
+  const claude = findClaude(context.env);
+  const needs = withheldVariables(context).join(',');
   const definition = {
-    command: ['/bin/sh', launcher, process.execPath, CLI, 'daemon', ...flags],
-    env: { ...carriedEnvironment(context, findClaude(context.env)), HARVEST_SERVICE: manager.name },
+    command: [...manager.shell, launcher, process.execPath, CLI, 'daemon', ...flags],
+    env: {
+      ...carriedEnvironment(context, claude),
+      HARVEST_SERVICE: manager.name,
+      HARVEST_ACCOUNT: (claude && (await payingAccount(context)).id) || ANY_ACCOUNT,
+      ...(needs && { HARVEST_NEEDS: needs }),
+    },
     errorFile: join(paths.logDir, 'service.err'),
   };
   const unwritable = [...definition.command, ...Object.values(definition.env)].find((text) => /\p{Cc}/u.test(text));

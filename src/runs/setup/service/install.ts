@@ -2,14 +2,15 @@ import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { HarvestError, messageOf } from '../../../common/errors.js';
-import { makePrivateFolder, writePrivate, writeWhole } from '../../../common/files.js';
+import { makePrivateFolder, writeWhole } from '../../../common/files.js';
+import { accountFault, payingAccount } from '../../../model/account.js';
 import type { Context } from '../../../store/context.js';
 import { lockHolder } from '../../../store/lock.js';
 import { lastDaemon } from '../../../store/schedule.js';
-import { chooseManager, defineService, SHIPPED_LAUNCHER, WITHOUT_A_SERVICE } from './definition.js';
-import { withheldVariables } from './environment.js';
-import { installedService, saveInstalled, serviceFolder } from './installed.js';
+import { chooseManager, defineService, WITHOUT_A_SERVICE } from './definition.js';
+import { installedService, saveInstalled, serviceEnvironment, serviceFolder } from './installed.js';
 import type { Definition, ManagerName } from './manager.js';
+import { systemd } from './systemd.js';
 
 export interface ServiceFile {
   manager: ManagerName;
@@ -27,30 +28,32 @@ const STOPS_WITHIN_MS = 6000;
 const STARTS_WITHIN_MS = 20_000;
 
 /** The file as it stands or would stand. Before any install it names the package's launcher, so it works as printed. */
-export function printService(context: Context, name?: ManagerName): ServiceFile {
+export async function printService(context: Context, name?: ManagerName): Promise<ServiceFile> {
   const manager = chooseManager(name);
-  const launcher = existsSync(launcherOf(context)) ? launcherOf(context) : SHIPPED_LAUNCHER;
-  const content = manager.render(defineService(context, manager, launcher));
+  const launcher = existsSync(launcherOf(context)) ? launcherOf(context) : manager.launcher;
+  const content = manager.render(await defineService(context, manager, launcher));
   return { manager: manager.name, file: manager.file(context), content };
 }
 
 export async function installService(context: Context, name?: ManagerName): Promise<Installation> {
   const { stateDir, logDir } = context.paths;
   const manager = chooseManager(name);
-  const definition = defineService(context, manager, launcherOf(context));
+  const definition = await defineService(context, manager, launcherOf(context));
   const [file, content] = [manager.file(context), manager.render(definition)];
   const installation = {
     manager: manager.name,
     file,
     content,
-    notes: [...warnings(context, definition), manager.advice],
+    notes: [...(await warnings(context, definition)), manager.advice],
   };
   if (context.dryRun) return installation;
 
   await manager.probe(context).catch((cause: unknown) => {
     throw new HarvestError(`${manager.name} is not there for you: ${messageOf(cause)} ${WITHOUT_A_SERVICE}`, { cause });
   });
-  const wasInstalled = existsSync(file);
+  const earlier = installedService(stateDir);
+  const earlierFile = earlier?.manager === manager.name ? earlier.file : file;
+  const wasInstalled = existsSync(file) || existsSync(earlierFile);
   if (wasInstalled) await manager.stop(context).catch(() => {});
   if (!(await until(() => !lockHolder(stateDir, 'daemon'), wasInstalled ? STOPS_WITHIN_MS : 0))) {
     const holder = lockHolder(stateDir, 'daemon');
@@ -59,7 +62,9 @@ export async function installService(context: Context, name?: ManagerName): Prom
 
   // launchd fails with status 78 when the folder of its error file is missing.
   makePrivateFolder(logDir);
-  writePrivate(launcherOf(context), readFileSync(SHIPPED_LAUNCHER));
+  makePrivateFolder(serviceFolder(stateDir));
+  writeWhole(launcherOf(context), readFileSync(systemd.launcher), 0o700);
+  if (earlierFile !== file) rmSync(earlierFile, { force: true });
   writeWhole(file, content, 0o644);
   saveInstalled(stateDir, { manager: manager.name, file, ...definition });
   const startedAt = Date.now();
@@ -91,23 +96,19 @@ export async function uninstallService(context: Context, name?: ManagerName): Pr
   return file;
 }
 
-function warnings(context: Context, { env }: Definition): string[] {
-  const notes: string[] = [];
-  if (!env.HARVEST_CLAUDE_BIN && context.settings.writer === 'claude') {
-    notes.push('claude was not found, so drafts are written offline and wait for you. Install again once it is there.');
+async function warnings({ env: shell, settings }: Context, definition: Definition): Promise<string[]> {
+  if (settings.writer === 'offline') return [];
+  if (!definition.env.HARVEST_CLAUDE_BIN) {
+    return ['claude was not found, so drafts are written offline and wait for you. Install again once it is there.'];
   }
-  const withheld = withheldVariables(context);
-  if (withheld.length > 0) {
-    const settings = join(context.paths.claudeDir, 'settings.json');
-    notes.push(
-      `Secrets are not stored, so the service lacks ${withheld.join(', ')}. Put them under "env" in ${settings}.`,
-    );
-  }
-  return notes;
+  const service = { env: serviceEnvironment(definition, shell), settings };
+  const account = await payingAccount(service);
+  const fault = accountFault(service, account);
+  return [fault ? fault.message : account.description];
 }
 
 function launcherOf({ paths }: Context): string {
-  return join(serviceFolder(paths.stateDir), 'start.sh');
+  return join(serviceFolder(paths.stateDir), 'skill-harvester');
 }
 
 async function until(isMet: () => boolean, timeoutMs: number): Promise<boolean> {

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { readTextIfPresent, writePrivate } from '../../../common/files.js';
 import type { Definition, ManagerName } from './manager.js';
 
@@ -28,17 +28,16 @@ export function saveInstalled(stateDir: string, installed: Installed): void {
 }
 
 /** The service file, the launcher, node, the package and claude: those that are no longer where they were. */
-export function lostPaths({ file, command, env }: Installed): string[] {
+export function lostPaths({ manager, file, command, env, errorFile }: Installed): string[] {
   const needed = [file, ...command.slice(0, command.indexOf('daemon')), env.HARVEST_CLAUDE_BIN ?? []];
+  // launchd starts nothing while the folder of its error file is missing.
+  if (manager === 'launchd') needed.push(dirname(errorFile));
   return needed.flat().filter((path) => !existsSync(path));
 }
 
 /** The service's own variables, with those that launchd and systemd give every job. */
-export function serviceEnvironment(
-  { env }: Installed,
-  { USER, LOGNAME, TMPDIR }: NodeJS.ProcessEnv,
-): NodeJS.ProcessEnv {
-  return { USER, LOGNAME, TMPDIR, ...env };
+export function serviceEnvironment({ env }: Definition, { LOGNAME, TMPDIR }: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  return { LOGNAME, TMPDIR, ...env };
 }
 
 function recordFile(stateDir: string): string {

@@ -13,6 +13,9 @@ export const launchd: Manager = {
   name: 'launchd',
   advice:
     'A sleeping Mac runs the night when it wakes. To wake it on time: sudo pmset repeat wakeorpoweron MTWRFSU 03:29:30',
+  // Login Items names the service after its first argument.
+  shell: [],
+  launcher: packageFile('launchd/skill-harvester'),
   file: ({ paths }) => join(paths.home, 'Library', 'LaunchAgents', `${LABEL}.plist`),
   render({ command, env, errorFile }) {
     const template = parse(readFileSync(packageFile(`launchd/${LABEL}.plist`), 'utf8')) as object;

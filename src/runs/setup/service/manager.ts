@@ -18,6 +18,10 @@ export interface Manager {
   readonly name: ManagerName;
   /** What to know once it is installed. */
   readonly advice: string;
+  /** What stands before the launcher in the command. */
+  readonly shell: string[];
+  /** The package's launcher, for a file that is printed before any install. */
+  readonly launcher: string;
   file(place: Place): string;
   render(definition: Definition): string;
   /** Where to read why the daemon did not start. */

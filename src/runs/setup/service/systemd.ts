@@ -8,7 +8,11 @@ const UNIT = 'skill-harvester.service';
 export const systemd: Manager = {
   name: 'systemd',
   advice: 'It runs while you are logged in. To run it when you are not: loginctl enable-linger',
-  file: ({ env, paths }) => join(env.XDG_CONFIG_HOME || join(paths.home, '.config'), 'systemd', 'user', UNIT),
+  // systemd refuses a program whose path has a quote or a backslash.
+  shell: ['/bin/sh'],
+  launcher: packageFile('systemd/start.sh'),
+  // The manager never sees the shell's XDG_CONFIG_HOME.
+  file: ({ paths }) => join(paths.home, '.config', 'systemd', 'user', UNIT),
   render({ command, env }) {
     const lines = Object.entries(env).map(([name, value]) => `Environment=${quoted(`${name}=${value}`)}`);
     const values: Record<string, string> = {
@@ -22,6 +26,8 @@ export const systemd: Manager = {
   startupLog: () => `journalctl --user -u ${UNIT}`,
   probe: (place) => systemctl(place, 'daemon-reload'),
   async start(place) {
+    // For a manager with an XDG_CONFIG_HOME of its own. Where it already looks, this does nothing.
+    await systemctl(place, 'link', this.file(place));
     await systemctl(place, 'daemon-reload');
     await systemctl(place, 'enable', '--now', UNIT);
   },

@@ -1,9 +1,10 @@
 import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { execa } from 'execa';
+import { parse } from 'plist';
 import { describe, expect, it } from 'vitest';
-import { SHIPPED_LAUNCHER } from '../../../../src/runs/setup/service/definition.js';
 import { printService } from '../../../../src/runs/setup/service/install.js';
+import { systemd } from '../../../../src/runs/setup/service/systemd.js';
 import { lastDaemon } from '../../../../src/store/schedule.js';
 import { eventually, routine } from '../../../support/daemon.js';
 import { sandbox } from '../../../support/sandbox.js';
@@ -27,6 +28,7 @@ describe('harvest service', () => {
     'installs twice and uninstalls under %s, in odd folders',
     async (name) => {
       const box = oddSandbox();
+      box.env.XDG_CONFIG_HOME = join(box.root, 'only-in-the-shell');
       standInManagers(box);
       routine('one').save(box.logs);
       const first = await box.json(['service', 'install', '--for', name]);
@@ -45,7 +47,7 @@ describe('harvest service', () => {
   it.skipIf(!existsSync(ANALYZE))('prints a unit that systemd accepts', async () => {
     const box = oddSandbox();
     const context = await box.context({ library: join(box.root, ODD) });
-    const file = box.write('skill-harvester.service', printService(context, 'systemd').content);
+    const file = box.write('skill-harvester.service', (await printService(context, 'systemd')).content);
     const options = { env: { HOME: box.home, XDG_RUNTIME_DIR: box.env.TMPDIR }, extendEnv: false };
     const { stderr } = await execa(ANALYZE, ['--user', '--recursive-errors=no', 'verify', file], options);
     expect(stderr).not.toContain('skill-harvester.service');
@@ -70,9 +72,28 @@ describe('harvest service', () => {
     expect([existsSync(file), existsSync(box.state)]).toEqual([false, false]);
   });
 
+  it("carries any provider's switch and its cloud's settings, and no other cloud's", async () => {
+    const carried = { CLAUDE_CODE_USE_MANTLE: '1', AWS_PROFILE: 'work', ANTHROPIC_AWS_WORKSPACE_ID: 'wrkspc_1' };
+    const others = { AWS_SESSION_TOKEN: 'hush', AZURE_CLIENT_SECRET: 'hush', ANTHROPIC_ADMIN_KEY: 'hush' };
+    const { content } = await printService(await sandbox({ ...carried, ...others }).context(), 'launchd');
+    expect(parse(content).EnvironmentVariables).toMatchObject({ ...carried, HARVEST_NEEDS: 'AWS_SESSION_TOKEN' });
+    expect(content).not.toContain('hush');
+  });
+
+  it('gives launchd what the keychain needs, a name for Login Items, and no background throttling', async () => {
+    const keychain = { USER: 'dev', CLAUDE_CONFIG_DIR: '/home/dev/claude-work/' };
+    const box = sandbox(keychain);
+    const plist = parse((await printService(await box.context(), 'launchd')).content);
+    expect(plist).toMatchObject({ EnvironmentVariables: keychain, ProcessType: 'Standard' });
+    const [launcher, node, cli] = plist.ProgramArguments;
+    expect(basename(launcher)).toBe('skill-harvester');
+    const { stdout } = await execa(launcher, [node, cli, '--version'], { env: box.env, extendEnv: false });
+    expect(stdout).toMatch(/^\d+\./);
+  });
+
   it('refuses a path that could add a line to the unit', async () => {
     const context = await sandbox({ CLAUDE_CONFIG_DIR: '/a\nExecStartPre=/bin/false' }).context();
-    expect(() => printService(context, 'systemd')).toThrow('control character');
+    await expect(printService(context, 'systemd')).rejects.toThrow('control character');
   });
 
   it('points to harvest daemon and cron where there is no manager, and leaves nothing', async () => {
@@ -86,7 +107,7 @@ describe('harvest service', () => {
 
 describe('the launcher', () => {
   const launch = (box, ...args) =>
-    execa('/bin/sh', [SHIPPED_LAUNCHER, ...args, 'daemon'], {
+    execa('/bin/sh', [systemd.launcher, ...args, 'daemon'], {
       env: { PATH: box.root },
       extendEnv: false,
       reject: false,
