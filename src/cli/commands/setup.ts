@@ -47,7 +47,7 @@ export function addSetupCommands(program: Command): void {
     .helpGroup(GROUP)
     .description('remove the service, hooks, project links and exclude lines; the skills stay')
     .option('--purge', 'also erase the database, the settings and our own logs')
-    .option('--yes', 'purge without asking, also in a terminal')
+    .option('--yes', 'purge without asking; needed where there is no terminal')
     .addHelpText('after', '\nExamples:\n  harvest uninstall\n  harvest uninstall --purge --dry-run')
     .action(repairAction(async () => (await import('../setup/uninstall.js')).uninstall));
 }

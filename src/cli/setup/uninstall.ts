@@ -1,3 +1,4 @@
+import { UsageError } from '../../common/errors.js';
 import { counted } from '../../common/text/cut.js';
 import { uninstallAll } from '../../runs/setup/uninstall.js';
 import type { Context } from '../../store/context.js';
@@ -9,7 +10,9 @@ export async function uninstall(
   { options }: Input<{ purge?: boolean; yes?: boolean }>,
 ): Promise<Report> {
   const { library, stateDir } = context.paths;
-  if (options.purge && !options.yes && !context.dryRun && process.stdin.isTTY) {
+  if (options.purge && !options.yes && !context.dryRun) {
+    if (!process.stdin.isTTY)
+      throw new UsageError('--purge erases for good, and there is no terminal to ask in. Pass --yes.');
     await confirmErasing('Erase the evidence, the record of uses, your profile and the settings?');
   }
   const removal = await uninstallAll(context, { purge: options.purge ?? false });

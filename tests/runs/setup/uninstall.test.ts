@@ -39,7 +39,9 @@ describe('harvest uninstall', () => {
     await box.json(['uninstall']);
     expect([file, link, context.paths.database].map(existsSync)).toEqual([false, false, true]);
     expect(box.read(exclude)).toBe('mine\n');
-    await box.json(['uninstall', '--purge']);
+    const unasked = await box.harvest(['uninstall', '--purge']);
+    expect([unasked.exitCode, existsSync(context.paths.database)]).toEqual([2, true]);
+    await box.json(['uninstall', '--purge', '--yes']);
     expect([readdirSync(box.state), existsSync(path)]).toEqual([['notes.txt'], true]);
   });
 
@@ -54,7 +56,7 @@ describe('harvest uninstall', () => {
   it('does not pull the state from under a daemon started by hand', async () => {
     const box = sandbox();
     const lock = tryLock(box.state, 'daemon');
-    const { exitCode, stderr } = await box.harvest(['uninstall', '--purge']);
+    const { exitCode, stderr } = await box.harvest(['uninstall', '--purge', '--yes']);
     lock.release();
     expect([exitCode, stderr, existsSync(box.state)]).toEqual([1, expect.stringContaining('still running'), true]);
   });
