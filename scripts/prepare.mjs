@@ -3,7 +3,8 @@ import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 
 if (isLinkedGlobalInstallFromGit()) {
-  console.error('To install skill-harvester globally from git, run: npm install -g --install-links <git url>');
+  // npm 12 wants --allow-git, and older versions let it pass.
+  console.error('To install skill-harvester from git, run: npm install -g --install-links --allow-git=root <git url>');
   process.exit(1);
 }
 // The install that npm runs inside a git clone inherits -g, and so leaves out the compiler.

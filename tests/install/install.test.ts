@@ -33,12 +33,14 @@ describe.skipIf(!process.env.HARVEST_INSTALL_TESTS)('installed outside the check
     async 'from git, into a project'() {
       mkdirSync(folder('project'));
       await npm(['init', '--yes'], folder('project'));
-      await npm(['install', gitUrl()], folder('project'));
+      await npm(['install', '--allow-git=root', gitUrl()], folder('project'));
       return folder('project/node_modules/.bin/harvest');
     },
     async 'from git, globally, once the missing --install-links is added'() {
-      const install = ['install', '-g', '--prefix', folder('global'), gitUrl()];
-      await expect(npm(install, place.root)).rejects.toThrow('npm install -g --install-links <git url>');
+      const install = ['install', '-g', '--prefix', folder('global'), '--allow-git=root', gitUrl()];
+      await expect(npm(install, place.root)).rejects.toThrow(
+        'npm install -g --install-links --allow-git=root <git url>',
+      );
       expect(existsSync(folder('global/bin/harvest'))).toBe(false);
       await npm([...install, '--install-links'], place.root, { NODE_ENV: 'production' });
       return folder('global/bin/harvest');
