@@ -1,3 +1,4 @@
+import { claudeSettings, effectiveEnvironment, isOn } from '../common/claude-settings.js';
 import { sum } from '../common/collections.js';
 import { cut, oneLine } from '../common/text/cut.js';
 import type { Skill } from '../library/folder.js';
@@ -22,6 +23,7 @@ export interface Entry {
 export interface Listing {
   project: string | null;
   entries: Entry[];
+  budget: number;
 }
 
 /** What the skills that come with Claude Code 2.1 take. */
@@ -29,6 +31,22 @@ export const BUNDLED_CHARACTERS = 6450;
 
 const MAX_DESCRIPTION = 1536;
 const MAX_FIRST_LINE = 100;
+/** Up to 4.6: a context of 200K unless `[1m]` is added, and four characters to a token where later ones have three. */
+const OLDER_MODEL = /claude-3|(?:opus|sonnet|haiku)-4(?![-.][7-9]\b)/;
+
+/** The characters that Claude Code gives its listing of skills: by default, 1% of the context of the person's model. */
+export function listingBudget({ env, paths, settings }: Context, folder?: string): number {
+  const files = claudeSettings(paths.claudeDir, folder);
+  const variables = effectiveEnvironment(env, files);
+  const chosen = (variables.ANTHROPIC_MODEL || files.find(({ model }) => model)?.model || 'opus').toLowerCase();
+  const model = variables[`ANTHROPIC_DEFAULT_${chosen.replace('[1m]', '').toUpperCase()}_MODEL`] || chosen;
+  const isOlder = OLDER_MODEL.test(model);
+  const isLong = !isOn(variables.CLAUDE_CODE_DISABLE_1M_CONTEXT) && (!isOlder || /\[1m]/.test(chosen + model));
+  const fraction = files.find((file) => file.skillListingBudgetFraction)?.skillListingBudgetFraction ?? 0.01;
+  const budget =
+    Number(variables.SLASH_COMMAND_TOOL_CHAR_BUDGET) || (isLong ? 1_000_000 : 200_000) * (isOlder ? 4 : 3) * fraction;
+  return Math.min(Math.round(budget), settings.curator.listingCharacters ?? Infinity);
+}
 
 /** What the model is shown in each project. The library's hidden skills are in it too, for the caller to weigh. */
 export function listingsOf(context: Context, stock: Stock): Listing[] {
@@ -48,9 +66,10 @@ export function listingsOf(context: Context, stock: Stock): Listing[] {
       skill,
     })),
   ];
-  const projects = listProjects(context.db).map(({ name }) => name);
-  return (projects.length > 0 ? projects : [null]).map((project) => ({
+  const projects = listProjects(context.db);
+  return (projects.length > 0 ? projects : [{ name: null, folders: [] }]).map(({ name: project, folders }) => ({
     project,
+    budget: listingBudget(context, folders[0]),
     entries: entries.filter((one) => one.project === null || one.project === project),
   }));
 }

@@ -9,7 +9,16 @@ import { pluginName } from '../library/manifest.js';
 import { type Clock, listClocks, saveClocks } from '../store/clocks.js';
 import type { Context } from '../store/context.js';
 import type { Wait } from '../store/skills.js';
-import { BUNDLED_CHARACTERS, described, type Entry, type Listing, lengthsOf, listingsOf, sizeOf } from './listing.js';
+import {
+  BUNDLED_CHARACTERS,
+  described,
+  type Entry,
+  type Listing,
+  lengthsOf,
+  listingBudget,
+  listingsOf,
+  sizeOf,
+} from './listing.js';
 import { type Stock, takeStock } from './stock.js';
 
 /** In characters, for the project where the listing is fullest. */
@@ -17,6 +26,8 @@ export interface Room {
   budget: number;
   /** By all skills, Claude Code's own included. */
   used: number;
+  /** The budget at which no project would lose a description. */
+  needed: number;
   /** By the library, and the most that it may. */
   ours: number;
   allowed: number;
@@ -27,13 +38,17 @@ export interface Room {
 type IsHidden = (skill: LibrarySkill) => boolean;
 
 export function measureRoom(context: Context, stock: Stock, isHidden: IsHidden = ({ hidden }) => hidden): Room {
-  const listings = listingsOf(context, stock).map((listing) => shownIn(listing, isHidden));
-  const budget = context.settings.curator.listingCharacters;
-  const seen = new Set(listings.flatMap((entries) => described(entries, budget).map(({ skill }) => skill)));
+  const listings = listingsOf(context, stock).map((listing) => {
+    const entries = shownIn(listing, isHidden);
+    return { entries, budget: listing.budget, used: BUNDLED_CHARACTERS + sizeOf(entries) };
+  });
+  const { budget, used } = listings.reduce((a, b) => (b.used / b.budget > a.used / a.budget ? b : a));
+  const seen = new Set(listings.flatMap((one) => described(one.entries, one.budget).map(({ skill }) => skill)));
   return {
     budget,
-    used: BUNDLED_CHARACTERS + Math.max(...listings.map(sizeOf)),
-    ours: Math.max(...listings.map(oursIn)),
+    used,
+    needed: Math.max(...listings.map((one) => one.used)),
+    ours: Math.max(...listings.map(({ entries }) => oursIn(entries))),
     allowed: allowance(context),
     cut: stock.skills
       .filter((skill) => isPublished(skill) && !isHidden(skill) && !seen.has(skill))
@@ -62,15 +77,14 @@ export function makeRoom(
     const listings = own.length > 0 ? own : all;
     const hidden = isForeign(context) ? new Set<LibrarySkill>() : toHide(stock, listings, allowance(context) - size);
     const shown = listings.map((listing) => shownIn(listing, (skill) => skill.hidden || hidden.has(skill)));
+    const budget = own[0]?.budget ?? listingBudget(context);
     const cure = 'Reject or merge skills that you do not need';
     if (shown.some((entries) => oursIn(entries) + size > allowance(context))) {
       const detail = `The library has used up its share of Claude Code's skill listing. ${cure}, or raise curator.listingShare.`;
       return { kind: 'room', detail };
     }
-    if (
-      shown.some((entries) => BUNDLED_CHARACTERS + sizeOf(entries) + size > context.settings.curator.listingCharacters)
-    ) {
-      const detail = `Claude Code's skill listing is full, so the model would see only its name. ${cure}, or switch off a plugin.`;
+    if (shown.some((entries) => BUNDLED_CHARACTERS + sizeOf(entries) + size > budget)) {
+      const detail = `Claude Code's skill listing is full, so the model would see only its name. ${cure}, or raise skillListingBudgetFraction in its settings.`;
       return { kind: 'room', detail };
     }
     const fresh = [...hidden].filter((skill) => !skill.hidden);
@@ -141,6 +155,6 @@ function oursIn(entries: Entry[]): number {
   return sizeOf(entries.filter(({ skill }) => skill));
 }
 
-function allowance({ settings }: Context): number {
-  return Math.floor(settings.curator.listingCharacters * settings.curator.listingShare);
+function allowance(context: Context): number {
+  return Math.floor(listingBudget(context) * context.settings.curator.listingShare);
 }

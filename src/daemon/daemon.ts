@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import { codeOf, messageOf } from '../common/errors.js';
 import { packageFile } from '../common/files.js';
+import { findClaude, NO_CLAUDE } from '../model/claude.js';
 import type { Context } from '../store/context.js';
 import { lockHolder } from '../store/lock.js';
 import { currentPause, type DaemonRecord, JOBS, type Job, saveDaemon } from '../store/schedule.js';
@@ -81,6 +82,8 @@ export class Daemon {
   /** Gives the time to wait before the next tick. */
   async #tick(): Promise<number> {
     await this.#reloadSettings();
+    const lacksClaude = this.#settings.writer === 'claude' && !findClaude(this.#context.env);
+    this.#problems.set('claude', lacksClaude ? NO_CLAUDE : undefined);
     this.#watcher.poll();
     const untilRead = this.#pace.nextRead(this.#settings.daemon) - performance.now();
     if (untilRead <= 0 && !this.#lanes.has('reading')) this.#read();

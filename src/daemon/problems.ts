@@ -1,6 +1,6 @@
 import type { Logger } from 'pino';
 
-type Subject = 'settings' | 'reading' | 'watching' | 'state' | 'upgrade';
+type Subject = 'settings' | 'claude' | 'reading' | 'watching' | 'state' | 'upgrade';
 
 /** Troubles that last. Each is logged when it begins or changes, not every few seconds. */
 export class Problems {

@@ -85,16 +85,17 @@ describe('harvest daemon', () => {
     expect(log().filter((line) => line === 'Started.')).toHaveLength(1);
   });
 
-  it('reports bad settings, and goes on with the old ones', async () => {
+  it('reports a missing claude and bad settings, and goes on with the old ones', async () => {
     const box = sandbox();
     routine('secret', { cwd: '/home/dev/client' }).save(box.logs);
     await start(box, { harvest: '*/2 * * * * *' }, { projects: { exclude: ['client'] } });
+    expect((await box.json(['status'])).problems).toContainEqual(expect.stringContaining('find none'));
     box.configure({ daemon: { harvest: 'at night' } });
-    await eventually(() => lastDaemon(box.state).problems.length > 0);
+    await eventually(() => lastDaemon(box.state).problems.length > 1);
     const brokenAt = Date.now();
     await eventually(() => lastRun(box.state, 'harvest').succeededAt > brokenAt + 1000);
     expect((await box.harvest(['logs', '--errors'])).stdout).toMatch(/old settings.*config.yaml:2: daemon.harvest/);
-    box.configure({ daemon: QUICK, projects: { exclude: ['client'] } });
+    box.configure({ daemon: QUICK, writer: 'offline', projects: { exclude: ['client'] } });
     await eventually(() => lastDaemon(box.state).problems.length === 0);
     expect((await box.json(['status'])).logs.conversations).toBe(0);
   });

@@ -1,4 +1,4 @@
-import { described, lengthsOf } from '../../curate/listing.js';
+import { described, lengthsOf, listingBudget } from '../../curate/listing.js';
 import type { Context } from '../../store/context.js';
 import type { BenchSkill } from '../bench/skills.js';
 
@@ -22,7 +22,7 @@ export function listingOf(context: Context, skills: BenchSkill[]): Listing {
       project: null,
     };
   });
-  const told = new Set(described(entries, context.settings.curator.listingCharacters));
+  const told = new Set(described(entries, listingBudget(context)));
   const lines = entries.map((entry) => `- ${entry.label}${told.has(entry) ? `: ${entry.description}` : ''}`);
   return { text: `${HEADING}\n\n${lines.join('\n')}`, names: entries.map(({ name }) => name) };
 }

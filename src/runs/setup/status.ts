@@ -1,18 +1,20 @@
-import { tally } from '../../common/collections.js';
+import { tally, unique } from '../../common/collections.js';
 import { counted } from '../../common/text/cut.js';
 import { DAY_MS } from '../../common/time.js';
 import { pendingProposals } from '../../curate/proposals/pending.js';
 import { readLibrary, type Status as SkillStatus } from '../../library/library.js';
 import { lastSkipped } from '../../logs/ingest.js';
 import type { Skipped } from '../../logs/watermark.js';
-import { type Account, payingAccount } from '../../model/account.js';
-import { findClaude } from '../../model/claude.js';
+import { type Account, accountFault, payingAccount } from '../../model/account.js';
+import { findClaude, NO_CLAUDE } from '../../model/claude.js';
 import type { Context } from '../../store/context.js';
 import { listConversations, listProjects } from '../../store/conversations.js';
 import { lockHolder } from '../../store/lock.js';
 import { type RunSummary, recentRuns } from '../../store/runs.js';
 import * as schedule from '../../store/schedule.js';
 import { limitedSpend, type Spend, totalSpend } from '../../store/spend.js';
+import { checkDelivery } from './doctor/delivery.js';
+import { NO_ACCOUNT } from './doctor/service.js';
 import { type Installed, installedService, lostPaths, serviceEnvironment } from './service/installed.js';
 
 export interface Status {
@@ -61,10 +63,16 @@ export async function gatherStatus(context: Context): Promise<Status> {
     weekTokens: limitedSpend(db, now - 7 * DAY_MS, now).tokens,
     account: settings.writer === 'claude' && findClaude(env) ? await payingAccount({ env, settings }) : undefined,
   };
-  return { ...status, problems: problemsOf(status) };
+  const failed = (await checkDelivery(context, library)).filter(({ ok }) => !ok);
+  const problems = [
+    ...problemsOf(status),
+    ...(settings.writer === 'claude' ? accountProblems({ env, settings }, status) : []),
+    ...failed.map(({ name, detail }) => `${name}: ${detail}`),
+  ];
+  return { ...status, problems: unique(problems) };
 }
 
-function problemsOf({ daemon, service, runs, read, account }: Omit<Status, 'problems'>): string[] {
+function problemsOf({ daemon, service, runs, read }: Omit<Status, 'problems'>): string[] {
   const problems = [...(daemon?.problems ?? [])];
   if (service && !daemon) problems.push('The service is installed, but the daemon is not running.');
   const lost = service ? lostPaths(service) : [];
@@ -76,6 +84,16 @@ function problemsOf({ daemon, service, runs, read, account }: Omit<Status, 'prob
       problems.push(`The last ${failures > 1 ? counted(failures, `${job} run`) : `${job} run`} failed.`);
   }
   if (read.conversations === 0 && read.skipped.length > 0) problems.push('Every conversation is left out.');
-  if (account?.kind === 'none') problems.push(account.description);
   return problems;
+}
+
+function accountProblems(
+  circumstances: Pick<Context, 'env' | 'settings'>,
+  { service, account }: Omit<Status, 'problems'>,
+): string[] {
+  if (!account) return service || circumstances.env.HARVEST_CLAUDE_BIN ? [NO_CLAUDE] : [];
+  if (account.kind === 'none' || account.kind === 'unknown') return [account.description];
+  if (service && !service.env.HARVEST_ACCOUNT) return [`${NO_ACCOUNT} Run: harvest service install`];
+  const fault = accountFault(circumstances, account);
+  return fault ? [fault.message] : [];
 }

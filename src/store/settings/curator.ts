@@ -7,8 +7,8 @@ export const curatorSettings = z
     /** Days within the idle span on which the person must have worked. */
     staleWorkedDays: z.int().min(0).default(5),
     archiveWorkedDays: z.int().min(0).default(15),
-    /** Claude Code's budget for listing skills: 30,000 for models with a 1M context, 8,000 for 200K. */
-    listingCharacters: z.int().min(1).default(30_000),
+    /** Lowers the budget for listing skills that Claude Code's settings imply, as for a model given with `--model`. */
+    listingCharacters: z.int().min(1).optional(),
     listingShare: z.number().gt(0).max(1).default(0.25),
   })
   .refine(({ staleDays, archiveDays }) => archiveDays >= staleDays, {

@@ -6,7 +6,7 @@ import { addSkill } from '../../../src/library/publish.js';
 import { readLogs } from '../../../src/logs/ingest.js';
 import { examine } from '../../../src/runs/setup/doctor/doctor.js';
 import { checkListing } from '../../../src/runs/setup/doctor/listing.js';
-import { defineService, SHIPPED_LAUNCHER } from '../../../src/runs/setup/service/definition.js';
+import { defineService } from '../../../src/runs/setup/service/definition.js';
 import { saveInstalled } from '../../../src/runs/setup/service/installed.js';
 import { systemd } from '../../../src/runs/setup/service/systemd.js';
 import { routine } from '../../support/daemon.js';
@@ -88,6 +88,8 @@ describe('harvest doctor', () => {
   it.skipIf(!hasClaude)('passes with one tiny call, and sees when Claude Code stops listing our skills', async () => {
     const { api, box, context } = await working();
     await addSkill(context, SKILL, []);
+    const quiet = await addSkill(context, { ...SKILL, name: 'quiet' }, []);
+    box.write(quiet.path, box.read(quiet.path).replace('name: quiet', 'name: quiet\nuser-invocable: false'));
     const checks = await examine(context);
     expect(failures(checks)).toEqual({});
     expect(checks.find(({ name }) => name === 'skills-listed').detail).toBe('Claude Code lists 1 skill everywhere');
@@ -95,31 +97,27 @@ describe('harvest doctor', () => {
 
     box.write(join(box.claudeDir, 'settings.json'), '{"enabledPlugins":{"auto@skills-dir":false}}');
     const dry = await examine(await box.context({ dryRun: true }));
-    expect(failures(dry)).toEqual({ 'skills-listed': expect.stringMatching(/not list release.*enabledPlugins/) });
+    expect(failures(dry)).toEqual({
+      hooks: expect.stringContaining('Remove "auto@skills-dir"'),
+      'skills-listed': expect.stringMatching(/not list release.*enabledPlugins/),
+    });
     expect(api.requests).toHaveLength(1);
   });
 
-  it.skipIf(!hasClaude)(
-    "asks in a project's checkout for the skills linked there, and sees a link that was cleaned away",
-    async () => {
-      const { api, box, context } = await working();
-      const cwd = join(box.home, 'till');
-      execaSync('git', ['init', '-q', cwd], { env: box.env });
-      routine('two', { cwd }).save(box.logs);
-      await readLogs(context);
-      await addSkill(context, { ...SKILL, project: 'till' }, []);
-      expect(await checkListing(context)).toEqual({
-        detail: 'Claude Code lists 0 skills everywhere, and 1 more in 1 of 1 checkout',
-      });
-      box.write(join(cwd, '.claude/settings.json'), '{"skillOverrides":{"release":"off"}}');
-      expect((await checkListing(context)).detail).toBe(`in ${cwd}, Claude Code does not list release`);
-      rmSync(join(cwd, '.claude'), { recursive: true });
-      expect((await checkListing(context)).fix).toContain('harvest curate');
-      await box.json(['curate']);
-      expect((await checkListing(context)).fix).toBeUndefined();
-      expect(api.requests).toEqual([]);
-    },
-  );
+  it.skipIf(!hasClaude)("asks in a project's checkout for the skills linked there", async () => {
+    const { api, box, context } = await working();
+    const cwd = join(box.home, 'till');
+    execaSync('git', ['init', '-q', cwd], { env: box.env });
+    routine('two', { cwd }).save(box.logs);
+    await readLogs(context);
+    await addSkill(context, { ...SKILL, project: 'till' }, []);
+    expect(await checkListing(context)).toEqual({
+      detail: 'Claude Code lists 0 skills everywhere, and 1 more in 1 of 1 checkout',
+    });
+    box.write(join(cwd, '.claude/settings.json'), '{"skillOverrides":{"release":"off"}}');
+    expect((await checkListing(context)).detail).toBe(`in ${cwd}, Claude Code does not list release`);
+    expect(api.requests).toEqual([]);
+  });
 
   it.skipIf(!hasClaude).each([
     [{ hang: true }, /never answers.*ANTHROPIC_BASE_URL=http:\/\/127/],
@@ -132,14 +130,18 @@ describe('harvest doctor', () => {
   it.skipIf(!hasClaude)('checks a service in its own environment', async () => {
     const { box, context } = await working();
     const file = box.write('unit', '');
-    saveInstalled(box.state, { manager: 'systemd', file, ...defineService(context, systemd, SHIPPED_LAUNCHER) });
+    saveInstalled(box.state, {
+      manager: 'systemd',
+      file,
+      ...(await defineService(context, systemd, systemd.launcher)),
+    });
     rmSync(file);
     const later = await box.context({ env: { ...box.env, ANTHROPIC_MODEL: 'opus' }, dryRun: true });
     expect(failures(await examine(later))).toEqual({
       daemon: expect.stringContaining('journalctl --user'),
       'service-paths': expect.stringContaining(`gone: ${file}`),
       'service-environment': expect.stringContaining('ANTHROPIC_MODEL is opus here and unset in the service'),
-      'service-login': expect.stringContaining('no token from your shell'),
+      'service-login': expect.stringContaining('lacks ANTHROPIC_AUTH_TOKEN from your shell'),
     });
   });
 });

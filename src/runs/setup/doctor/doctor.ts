@@ -4,7 +4,8 @@ import { listConversations } from '../../../store/conversations.js';
 import { installedService, serviceEnvironment } from '../service/installed.js';
 import { type Check, check } from './check.js';
 import { checkClaude } from './claude.js';
-import { checkDatabase, checkLibrary, checkLogs, checkOpenCode, checkProjects, checkSettings } from './files.js';
+import { checkDelivery } from './delivery.js';
+import { checkDatabase, checkLogs, checkOpenCode, checkProjects, checkSettings } from './files.js';
 import { checkListing } from './listing.js';
 import { checkDaemon, checkRuns, checkServiceEnvironment, checkServicePaths } from './service.js';
 
@@ -23,14 +24,15 @@ export async function examine(context: Context): Promise<Check[]> {
   const hasDatabase = await passes('database', () => checkDatabase(context));
   if (hasDatabase) {
     await passes('projects', () => checkProjects(context));
-    await passes('library', () => checkLibrary(context));
+    checks.push(...(await checkDelivery(context)));
     const usesOpenCode = listConversations(context.db).some(({ agent }) => agent === 'opencode');
     if (usesOpenCode) await passes('opencode', () => checkOpenCode(context));
   }
   // Spend is recorded before a call starts, which takes the database.
   const mayCall = hasDatabase && !context.dryRun;
   checks.push(...(await checkClaude(context, context.env, { prefix: '', mayCall })));
-  if (hasDatabase && findClaude(context.env)) await passes('skills-listed', () => checkListing(context));
+  const isLinked = checks.every(({ name, ok }) => ok || name !== 'links');
+  if (hasDatabase && isLinked && findClaude(context.env)) await passes('skills-listed', () => checkListing(context));
 
   await passes('runs', () => checkRuns(context));
   await passes('daemon', () => checkDaemon(context));

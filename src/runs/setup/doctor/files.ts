@@ -5,7 +5,6 @@ import { isInside } from '../../../common/files.js';
 import { resolvePath } from '../../../common/paths.js';
 import { counted } from '../../../common/text/cut.js';
 import { readSkillFolder } from '../../../library/folder.js';
-import { readLibrary } from '../../../library/library.js';
 import { findFiles, type Problem } from '../../../logs/find-files.js';
 import { lastSkipped, placesToRead } from '../../../logs/ingest.js';
 import { readers } from '../../../logs/readers.js';
@@ -58,25 +57,20 @@ export function checkDatabase(context: Context): Finding {
   if (!problem) return { detail: `${database} is sound` };
   return {
     detail: `${database} is damaged: ${problem}`,
-    fix: 'Stop the daemon. Restore a backup, or move the file aside: your skills stay, and the logs are read again.',
+    fix: 'Stop the daemon. Restore a backup, or move the file aside with its -wal and -shm files: your skills stay.',
   };
 }
 
 export function checkProjects(context: Context): Finding {
   const count = listProjects(context.db).length;
-  const skipped = describeSkipped(lastSkipped(context));
+  const left = lastSkipped(context);
+  const skipped = describeSkipped(left);
   const detail = [`${counted(count, 'project')} read`, ...skipped].join('; ');
   if (count > 0 || skipped.length === 0) return { detail };
-  return { detail, fix: 'Every conversation is left out. Choose projects with: harvest init' };
-}
-
-export function checkLibrary(context: Context): Finding {
-  const { skills, missing, problems } = readLibrary(context);
-  if (problems[0]) return { detail: `${problems[0].path}: ${problems[0].message}`, fix: 'Mend that file.' };
-  if (missing.length === 0) return { detail: `${counted(skills.length, 'skill')} in ${context.paths.library}` };
+  const isForgotten = left.every(({ reason }) => reason === 'forgotten');
   return {
-    detail: `gone from ${context.paths.library}: ${missing.map(({ name }) => name).join(', ')}`,
-    fix: 'Run "harvest curate", then "harvest review" to put them back or let them go.',
+    detail,
+    fix: `Every conversation is left out. Run: harvest ${isForgotten ? 'forget --lift FOLDER' : 'init'}`,
   };
 }
 

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { z } from 'zod';
+import { isOn } from '../../../common/claude-settings.js';
 import { groupBy } from '../../../common/collections.js';
 import { counted } from '../../../common/text/cut.js';
 import { isPublished, type LibrarySkill, readLibrary } from '../../../library/library.js';
@@ -37,12 +38,13 @@ export async function checkListing(context: Context): Promise<Finding> {
   const { paths } = context;
   if (!paths.isDefaultLibrary) return { detail: `not asked: Claude Code does not look in ${paths.library}` };
   const links = knownLinks(context, '.claude');
-  const published = readLibrary(context).skills.filter((skill) => isPublished(skill) && !skill.problem);
+  // Claude Code names only the skills that can be typed.
+  const published = readLibrary(context).skills.filter(
+    (skill) => isPublished(skill) && !skill.problem && isOn(String(skill.frontmatter['user-invocable'] ?? true)),
+  );
   const everywhere = published.filter(({ name }) => !links.some(({ skill }) => skill === name));
   // A link is <checkout>/.claude/skills/<name>. A worktree that has been removed needs none.
   const checkouts = [...groupBy(links, ({ path }) => resolve(path, '../../..'))].filter(([root]) => existsSync(root));
-  const lost = checkouts.flatMap(([, own]) => own).find(({ path }) => !existsSync(path));
-  if (lost) return { detail: `the link ${lost.path} is gone`, fix: 'Run "harvest curate", which makes it again.' };
 
   const fault = everywhere.length > 0 ? await faultEverywhere(context, everywhere) : undefined;
   if (fault) return fault;
@@ -74,7 +76,7 @@ async function faultEverywhere(context: Context, expected: LibrarySkill[]): Prom
   const errors = loaded.plugin_errors.filter((error) => `${error.plugin}${error.message}`.includes(plugin));
   return {
     detail: [`Claude Code does not list ${namesOf(absent)}`, errors[0]?.message ?? []].flat().join(': '),
-    fix: `Run "harvest curate", which rewrites the manifest. If that is not enough, remove "${plugin}@skills-dir" from enabledPlugins in ${join(context.paths.claudeDir, 'settings.json')}.`,
+    fix: `Run "harvest curate", which rewrites the manifest. If that is not enough, look in ${join(context.paths.claudeDir, 'settings.json')} for enabledPlugins or skillOverrides.`,
   };
 }
 

@@ -1,0 +1,91 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import { claudeSettings } from '../../../common/claude-settings.js';
+import { counted } from '../../../common/text/cut.js';
+import { describeRoom, measureRoom } from '../../../curate/room.js';
+import { takeStock } from '../../../curate/stock.js';
+import { pluginsSwitchedOff } from '../../../library/installed.js';
+import { lessonsIn } from '../../../library/lesson-lines.js';
+import { isPublished, type Library, readLibrary } from '../../../library/library.js';
+import { knownLinks } from '../../../library/links.js';
+import type { Context } from '../../../store/context.js';
+import { listProjects } from '../../../store/conversations.js';
+import { type Check, check, type Finding } from './check.js';
+
+/** Whether what is published reaches the agent. They start no process, so `status` runs them too. */
+export async function checkDelivery(context: Context, library?: Library): Promise<Check[]> {
+  const looks = {
+    library: checkLibrary,
+    lessons: checkLessons,
+    // Claude Code looks in no other library.
+    ...(context.paths.isDefaultLibrary && { hooks: checkHooks, links: checkLinks, 'listing-room': checkRoom }),
+  };
+  const read = (): Library => (library ??= readLibrary(context));
+  return Promise.all(Object.entries(looks).map(([name, look]) => check(name, () => look(context, read()))));
+}
+
+function checkLibrary({ paths }: Context, { skills, missing, problems }: Library): Finding {
+  if (problems[0]) return { detail: `${problems[0].path}: ${problems[0].message}`, fix: 'Mend that file.' };
+  if (missing.length === 0) return { detail: `${counted(skills.length, 'skill')} in ${paths.library}` };
+  return {
+    detail: `gone from ${paths.library}: ${missing.map(({ name }) => name).join(', ')}`,
+    fix: 'Put each back with "harvest restore NAME", or let it go with "harvest reject NAME".',
+  };
+}
+
+function checkLessons(_: Context, { skills }: Library): Finding {
+  const found = skills.filter(isPublished).map(lessonsIn);
+  const problems = found.flatMap((skill) => skill.problems);
+  if (problems.length === 0) return { detail: counted(found.flatMap(({ lessons }) => lessons).length, 'lesson') };
+  const fix = problems.map(({ message }) => message).join('\n');
+  return { detail: `${counted(problems.length, 'tag')} with a mistake`, fix };
+}
+
+function checkHooks({ db, paths, settings }: Context, { skills }: Library): Finding {
+  const published = skills.filter(isPublished);
+  if (published.length === 0) return { detail: 'nothing is published yet' };
+  const plugin = `${basename(paths.library)}@skills-dir`;
+  if (pluginsSwitchedOff(paths.claudeDir).includes(plugin)) {
+    const fix = `Remove "${plugin}" from enabledPlugins in ${join(paths.claudeDir, 'settings.json')}.`;
+    return { detail: 'the library is switched off as a plugin, so no hook runs', fix };
+  }
+  if (!settings.hooks.lessons && !settings.hooks.hints) return { detail: `turned off in ${paths.configFile}` };
+  const folders = listProjects(db)
+    .filter(({ name }) => published.some(({ project }) => project === name))
+    .flatMap((project) => project.folders);
+  const silencer = [undefined, ...folders]
+    .map((folder) => claudeSettings(paths.claudeDir, folder).find((file) => file.disableAllHooks !== undefined))
+    .find((file) => file?.disableAllHooks);
+  if (!silencer) return { detail: "Claude Code's settings let them run" };
+  return {
+    detail: `disableAllHooks in ${silencer.file} keeps every lesson from the agent`,
+    fix: `Remove that key. To do without lessons, set hooks.lessons and hooks.hints to false in ${paths.configFile}.`,
+  };
+}
+
+function checkLinks(context: Context): Finding {
+  // A link is <checkout>/.claude/skills/<name>. A worktree that has been removed needs none.
+  const links = knownLinks(context, '.claude').filter(({ path }) => existsSync(resolve(path, '../../..')));
+  const wrong = links.find(
+    ({ path, target }) => !existsSync(path) || !existsSync(target) || realpathSync(path) !== realpathSync(target),
+  );
+  if (!wrong) return { detail: counted(links.length, 'link') };
+  return {
+    detail: `${wrong.path} does not lead to ${wrong.target}`,
+    fix: 'Move aside anything that is in its place, then run: harvest curate',
+  };
+}
+
+function checkRoom(context: Context): Finding {
+  const room = measureRoom(context, takeStock(context));
+  if (room.cut.length === 0) return { detail: describeRoom(room) };
+  const { paths, settings } = context;
+  const enough = Math.ceil(room.needed / 1000) * 1000;
+  const isCapped = (settings.curator.listingCharacters ?? enough) < enough;
+  return {
+    detail: describeRoom(room),
+    fix:
+      `Put "SLASH_COMMAND_TOOL_CHAR_BUDGET": "${enough}" under "env" in ${join(paths.claudeDir, 'settings.json')}` +
+      `${isCapped ? ' and unset curator.listingCharacters' : ''}, or remove skills that you do not need.`,
+  };
+}
