@@ -10,6 +10,8 @@ export interface StatePaths {
   configFile: string;
   database: string;
   watermark: string;
+  /** What projects link to in place of skills whose file is renamed for OpenCode. */
+  views: string;
   /** Our own logs, not the agents'. */
   logDir: string;
 }
@@ -38,6 +40,7 @@ export function statePaths(env: NodeJS.ProcessEnv): StatePaths {
     configFile: join(config, 'config.yaml'),
     database: join(data, 'harvest.db'),
     watermark: join(data, '.harvest-watermark'),
+    views: join(data, 'views'),
     logDir: logs,
   };
 }

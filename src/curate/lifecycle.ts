@@ -2,6 +2,7 @@ import { sum, unique } from '../common/collections.js';
 import { counted } from '../common/text/cut.js';
 import { DAY_MS, isoDate } from '../common/time.js';
 import { isCurated, type LibrarySkill } from '../library/library.js';
+import { usesKnownUntil } from '../library/machines.js';
 import { type Clock, listClocks } from '../store/clocks.js';
 import type { Context } from '../store/context.js';
 import { daysWorked, listConversations } from '../store/conversations.js';
@@ -25,6 +26,7 @@ export function dueMoves(context: Context, stock: Stock): Move[] {
   const now = context.now();
   const firstRead = listConversations(db, now)[0]?.startedAt ?? now;
   const work = daysWorked(db, now);
+  const knownUntil = usesKnownUntil(context, stock.machines);
   const clocks = listClocks(db, paths.library);
   const { staleDays, staleWorkedDays, archiveDays, archiveWorkedDays } = settings.curator;
 
@@ -35,7 +37,7 @@ export function dueMoves(context: Context, stock: Stock): Move[] {
     const born = Math.max(record?.publishedAt ?? 0, skill.created ?? 0) || clock.firstMet;
     const start = Math.max(born, lastUse ?? 0, record?.restoredAt ?? 0, firstRead);
     const days = unique(work.filter((day) => !project || day.project === project).map(({ day }) => day));
-    const idle = idleness(start, now, clock, days);
+    const idle = idleness(start, knownUntil, clock, days);
     // Nothing tells since when the person has kept it from the model, so none of its idle time counts.
     const isFair = !skill.hidden || Boolean(record?.hiddenForRoom);
     const reason = `unused for ${counted(idle.days, 'day')}, and you worked on ${idle.worked} of them`;
@@ -58,6 +60,6 @@ function idleness(start: number, now: number, { unseen }: Clock, workedDays: str
   const running = now - start - sum(stops.map(({ from, to }) => to - from));
   const worked = workedDays
     .map((day) => Date.parse(day))
-    .filter((at) => at > start && !stops.some(({ from, to }) => at > from && at <= to));
+    .filter((at) => at > start && at <= now && !stops.some(({ from, to }) => at > from && at <= to));
   return { days: Math.floor(running / DAY_MS), worked: worked.length };
 }

@@ -3,7 +3,6 @@ import { sum } from '../common/collections.js';
 import { cut, oneLine } from '../common/text/cut.js';
 import type { Skill } from '../library/folder.js';
 import { isPublished, type LibrarySkill } from '../library/library.js';
-import { linkedNames } from '../library/links.js';
 import { pluginName } from '../library/manifest.js';
 import type { Context } from '../store/context.js';
 import { listProjects } from '../store/conversations.js';
@@ -50,7 +49,6 @@ export function listingBudget({ env, paths, settings }: Context, folder?: string
 
 /** What the model is shown in each project. The library's hidden skills are in it too, for the caller to weigh. */
 export function listingsOf(context: Context, stock: Stock): Listing[] {
-  const linked = linkedNames(context);
   const plugin = pluginName(context);
   const entry = (skill: Skill, listedAs: string, project: string | null): Entry => ({
     ...lengthsOf(listedAs, listedDescription(skill)),
@@ -60,7 +58,7 @@ export function listingsOf(context: Context, stock: Stock): Listing[] {
   const entries = [
     ...stock.installed.filter(({ hidden }) => !hidden).map((skill) => entry(skill, skill.listedAs, skill.project)),
     ...stock.skills.filter(isPublished).map((skill) => ({
-      ...(linked.has(skill.name)
+      ...(skill.project !== null
         ? entry(skill, skill.name, skill.project)
         : entry(skill, `${plugin}:${skill.name}`, null)),
       skill,

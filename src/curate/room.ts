@@ -1,7 +1,6 @@
 import { basename } from 'node:path';
 import { counted } from '../common/text/cut.js';
 import { hiding, showing } from '../library/changes.js';
-import { isForeign } from '../library/installation.js';
 import { pluginsSwitchedOff } from '../library/installed.js';
 import { type Commit, withLibrary } from '../library/journal.js';
 import { isCurated, isPublished, type LibrarySkill } from '../library/library.js';
@@ -75,7 +74,8 @@ export function makeRoom(
     const all = listingsOf(context, stock);
     const own = all.filter(({ project }) => project === draft.project);
     const listings = own.length > 0 ? own : all;
-    const hidden = isForeign(context) ? new Set<LibrarySkill>() : toHide(stock, listings, allowance(context) - size);
+    const hidden =
+      stock.unsynced.length > 0 ? new Set<LibrarySkill>() : toHide(stock, listings, allowance(context) - size);
     const shown = listings.map((listing) => shownIn(listing, (skill) => skill.hidden || hidden.has(skill)));
     const budget = own[0]?.budget ?? listingBudget(context);
     const cure = 'Reject or merge skills that you do not need';

@@ -15,5 +15,5 @@ export function takeStock(context: Context): Stock {
   requireLibrary(context);
   const library = readLibrary(context);
   const installed = installedSkills(context);
-  return { ...library, installed, ...readLedger(context, library.skills, installed) };
+  return { ...library, installed, ...readLedger(context, library, installed) };
 }

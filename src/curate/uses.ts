@@ -4,7 +4,7 @@ import { addTo } from '../common/collections.js';
 import { readJson } from '../library/disk.js';
 import type { Skill } from '../library/folder.js';
 import type { InstalledSkill } from '../library/installed.js';
-import { isPublished, type LibrarySkill } from '../library/library.js';
+import { homeName, isPublished, type Library, type LibrarySkill } from '../library/library.js';
 import { pluginName } from '../library/manifest.js';
 import type { Context } from '../store/context.js';
 import { END_OF_TIME, eventsOfKind } from '../store/conversations.js';
@@ -23,7 +23,11 @@ export interface Ledger {
 const usageCounter = z.object({ skillUsage: z.record(z.string(), z.object({ lastUsedAt: z.number() })) });
 
 /** Every use in the stored conversations, of skills of every author. */
-export function readLedger(context: Context, library: LibrarySkill[], installed: InstalledSkill[]): Ledger {
+export function readLedger(
+  context: Context,
+  { skills: library, machines }: Library,
+  installed: InstalledSkill[],
+): Ledger {
   const { db, paths, asOf: until = END_OF_TIME } = context;
   const named = skillResolver(context, library, installed);
   const ours = new Map<Skill, LibrarySkill>(library.map((skill) => [skill, skill]));
@@ -61,6 +65,13 @@ export function readLedger(context: Context, library: LibrarySkill[], installed:
   for (const [name, { lastUsedAt }] of Object.entries(counted)) {
     const skill = resolve({ name, project: '', at: lastUsedAt });
     if (skill && lastUsedAt <= context.now()) lastCounted.set(heirOf(skill).path, lastUsedAt);
+  }
+  for (const skill of library) {
+    const elsewhere = machines.others
+      .map(({ skills }) => skills[homeName(skill)]?.used ?? 0)
+      .filter((at) => at <= context.now());
+    const { path } = heirOf(skill);
+    lastCounted.set(path, Math.max(lastCounted.get(path) ?? 0, ...elsewhere));
   }
   return {
     usesOf: ({ path }) => uses.get(path) ?? [],

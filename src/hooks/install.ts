@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { makePrivateFolder, packageFile, readTextIfPresent, writePrivate, writeWhole } from '../common/files.js';
 import { hooksPaths } from '../common/paths.js';
 import { isTaken, removeEmptyFolders } from '../library/disk.js';
-import { isForeign } from '../library/installation.js';
+import { hasSecondState } from '../library/machines.js';
 import type { Context } from '../store/context.js';
 
 const SHELL_TOOLS = 'Bash|PowerShell';
@@ -37,7 +37,7 @@ export function installHooks(context: Context, briefing: string): void {
   const pointer = `${paths.library}\n${own.folder}\n${packageFile('package.json')}\n`;
   // Nobody's agent loads a scratch library.
   if (paths.replaces || readTextIfPresent(own.pointer) === pointer) return;
-  if (!isForeign(context) || !pointsElsewhere(context)) writePrivate(own.pointer, pointer);
+  if (!hasSecondState(context) || !pointsElsewhere(context)) writePrivate(own.pointer, pointer);
 }
 
 /** Makes any plugin folder run our hooks, and gives the files. Hooks that the person has added stay. */

@@ -159,7 +159,7 @@ function freeHome({ paths }: Context, skill: LibrarySkill): string {
   throw new HarvestError(`The name ${homeName(skill)} has been taken by ${home}. Rename that folder and retry.`);
 }
 
-function freePlace(shelf: string, name: string): string {
+export function freePlace(shelf: string, name: string): string {
   let place = join(shelf, name);
   for (let number = 2; isTaken(place); number++) place = join(shelf, `${name}~${number}`);
   return place;

@@ -1,17 +1,18 @@
+import { memoised } from '../common/collections.js';
 import { cut, oneLine } from '../common/text/cut.js';
 import { digest } from '../common/text/hash.js';
 import type { SkillContent } from '../store/proposals.js';
-import { HIDING_KEY, parseSkillFile, withBody, withValue } from './skill-file.js';
+import { HIDING_KEY, parseSkillFile, withBody, withKey, withValue } from './skill-file.js';
 
 /** The limit of the Agent Skills specification. */
 const MAX_DESCRIPTION = 1024;
 
-/** The same for two texts that differ only in what the curator sets, or in line ends. */
-export function fingerprint(text: string): string {
+/** The same for two texts that differ only in what the curator sets, in the project's key, or in line ends. */
+export const fingerprint = memoised((text: string): string => {
   const plain = `${text.trim().replace(/\r\n/g, '\n')}\n`;
   if (parseSkillFile(plain).problem) return digest(plain);
-  return digest(withValue(withValue(plain, HIDING_KEY, undefined), 'status', 'active'));
-}
+  return digest(withValue(withValue(withKey(plain, undefined), HIDING_KEY, undefined), 'status', 'active'));
+});
 
 /** A SKILL.md with a new description and body. The rest of its frontmatter stays as it is. */
 export function withContent(text: string, { description, body }: SkillContent, project: string | null): string {
@@ -22,7 +23,7 @@ export function withContent(text: string, { description, body }: SkillContent, p
   return current.body.trim() === body.trim() ? described : withBody(described, body);
 }
 
-/** A project's skill is listed everywhere whenever it cannot be linked, so its description always names the project. */
+/** An exported skill loads in every project, so a project's skill always names the project in its description. */
 export function descriptionFor(description: string, project: string | null): string {
   const text = oneLine(description);
   if (!project || ` ${wordsOf(text)} `.includes(` ${wordsOf(project)} `)) return text;

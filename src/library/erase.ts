@@ -1,10 +1,10 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { isInside } from '../common/files.js';
 import type { Context } from '../store/context.js';
 import { fingerprint } from './content.js';
 import { makeStep } from './file-steps.js';
-import { readSkillFolder, SKILL_FILE, type Skill } from './folder.js';
+import { readSkillFolder, type Skill } from './folder.js';
 import { draftsFolder, homeName, rejectedFolder } from './library.js';
 
 // For `harvest forget` alone: the one change that is not journalled, since the journal would keep the text.
@@ -19,7 +19,7 @@ export function copiesOf(context: Context, name: string): Skill[] {
 
 /** Nothing in its folder is the person's work. */
 export function isAsWritten(skill: Skill, written: string | undefined): boolean {
-  const hasSideFiles = readdirSync(skill.folder).some((name) => name !== SKILL_FILE && name !== '.DS_Store');
+  const hasSideFiles = readdirSync(skill.folder).some((name) => name !== basename(skill.path) && name !== '.DS_Store');
   return written !== undefined && !hasSideFiles && fingerprint(written) === fingerprint(skill.text);
 }
 

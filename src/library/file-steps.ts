@@ -4,10 +4,11 @@ import { codeOf, HarvestError } from '../common/errors.js';
 import { readIfPresent, writeWhole } from '../common/files.js';
 import type { FileStep, Step } from '../store/journal.js';
 import { isTaken, removeEmptyFolders } from './disk.js';
+import { currentPath } from './folder.js';
 
 /** Makes one step, or throws if that would overwrite what it does not expect. `resuming`: it may be part made. */
 export function makeStep(step: FileStep, resuming = false): void {
-  if (step.do === 'write') write(step, resuming);
+  if (step.do === 'write') write({ ...step, path: currentPath(step.path) }, resuming);
   else if (step.do === 'move') move(step, resuming);
   else if (step.do === 'copy') copy(step, resuming);
   else removeCopy(step);

@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { codeOf, messageOf } from '../common/errors.js';
 import { parseSkillFile, type SkillFile } from './skill-file.js';
@@ -12,6 +12,8 @@ export interface Skill extends SkillFile {
   path: string;
   /** The whole file, with its byte-order mark and line ends. */
   text: string;
+  /** The copies that a sync has left in its folder, of any file. */
+  conflicted: string[];
 }
 
 export interface Problem {
@@ -27,6 +29,11 @@ export interface SkillFolder {
 
 export const SKILL_FILE = 'SKILL.md';
 
+/** What it is called while OpenCode must not find it. */
+export const UNLISTED_FILE = 'SKILL.unlisted.md';
+
+/** Syncthing's suffix, or a remark with a date in brackets, as Dropbox adds in the person's language. */
+const CONFLICT_MARK = /\.sync-conflict-\d{8}-\d{6}(?:-\w+)?| \([^/]*\p{L}[^/]*\d{4}-\d\d-\d\d[^/]*\)/u;
 const MAX_BYTES = 1_000_000;
 
 // A run reads the library again at every step, and parsing YAML is most of the cost.
@@ -37,8 +44,9 @@ export function readSkillFolder(folder: string, depth = 4): SkillFolder {
   const found: SkillFolder = { skills: [], problems: [] };
   const visit = (current: string, level: number): void => {
     const entries = entriesOf(current, found.problems);
-    const file = entries.includes(SKILL_FILE) ? SKILL_FILE : entries.find((name) => /^skill\.md$/i.test(name));
-    if (file) collect(found, join(current, file), basename(current));
+    const [file, ...twins] = entries.filter((name) => /^skill(?:\.unlisted)?\.md$/i.test(name));
+    const conflicted = [...twins, ...entries.filter(isConflictedCopy)].map((name) => join(current, name));
+    if (file) collect(found, join(current, file), basename(current), conflicted);
     if ((file && level > 0) || level === depth) return;
     for (const name of entries) visit(join(current, name), level + 1);
   };
@@ -60,6 +68,22 @@ export function readCommandFolder(folder: string): SkillFolder {
   return found;
 }
 
+export function isConflictedCopy(path: string): boolean {
+  return CONFLICT_MARK.test(basename(path));
+}
+
+/** The name of the file that a conflicted copy was made of. */
+export function originalName(path: string): string {
+  return basename(path).replace(CONFLICT_MARK, '');
+}
+
+/** A skill's file under the name that it has now. Any other path stays as it is. */
+export function currentPath(path: string): string {
+  const names = [SKILL_FILE, UNLISTED_FILE];
+  if (!names.includes(basename(path))) return path;
+  return [path, ...names.map((name) => join(dirname(path), name))].find((each) => existsSync(each)) ?? path;
+}
+
 /** The names in a folder, without dot-files. Whatever is no folder has none. */
 export function entriesOf(folder: string, problems: Problem[] = []): string[] {
   try {
@@ -72,14 +96,14 @@ export function entriesOf(folder: string, problems: Problem[] = []): string[] {
   }
 }
 
-function collect({ skills, problems }: SkillFolder, path: string, name: string): void {
+function collect({ skills, problems }: SkillFolder, path: string, name: string, conflicted: string[] = []): void {
   try {
     const stats = statSync(path);
     if (!stats.isFile()) throw new Error('it is not a file');
     if (stats.size > MAX_BYTES) throw new Error('it is over the limit of 1 MB');
     const bytes = readFileSync(path);
     const text = bytes.toString();
-    const skill = { ...parsedOnce(path, text), name, folder: dirname(path), path, text };
+    const skill = { ...parsedOnce(path, text), name, folder: dirname(path), path, text, conflicted };
     // Its text could not be written back byte for byte.
     if (!isUtf8(bytes)) skill.problem = 'it is not UTF-8 text';
     skills.push(skill);

@@ -1,13 +1,13 @@
-import { existsSync, mkdirSync, renameSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { HarvestError, UsageError } from '../common/errors.js';
+import { HarvestError, messageOf, UsageError } from '../common/errors.js';
 import { isInside, readTextIfPresent, writeWhole } from '../common/files.js';
 import { counted } from '../common/text/cut.js';
 import type { Context } from '../store/context.js';
-import { getFact } from '../store/facts.js';
 import { listRecords } from '../store/skills.js';
+import { setMergeDriver } from './repository.js';
 
-const MARK = '.harvest-installation';
+const IGNORE_ALL = '# Made from private conversations. Delete this file to commit them.\n*\n';
 
 /** A library that once held skills and is gone may be on a disk that is not there, so nothing is concluded from it. */
 export function requireLibrary({ db, paths }: Context): void {
@@ -32,25 +32,22 @@ export function createLibrary({ paths, settings }: Context): void {
   // Made aside and then renamed, so that a crash cannot leave a library without its .gitignore.
   const aside = join(dirname(library), `.${basename(library)}.new`);
   mkdirSync(aside, { recursive: true });
-  if (settings.library.ignoreInGit) {
-    writeWhole(join(aside, '.gitignore'), '# Made from private conversations. Delete this file to commit them.\n*\n');
-  }
+  if (settings.library.ignoreInGit) writeWhole(join(aside, '.gitignore'), IGNORE_ALL);
   renameSync(aside, library);
 }
 
-/** True when another installation of skill-harvester looks after this library, and so holds its uses. */
-export function isForeign(context: Context): boolean {
-  const owner = readTextIfPresent(join(context.paths.library, MARK))?.trim();
-  return Boolean(owner) && owner !== installationId(context);
-}
-
-/** Marks the library as this installation's. One that is another's is taken only with `force`. */
-export function claimLibrary(context: Context, force = false): void {
-  const path = join(context.paths.library, MARK);
-  if (context.dryRun || (!force && existsSync(path))) return;
-  writeWhole(path, `${installationId(context)}\n`);
-}
-
-function installationId({ db }: Context): string | undefined {
-  return getFact<string>(db, 'database-id');
+/** Readies a library for being synced by git, unless our `.gitignore` still keeps it out of a repository around it. */
+export function prepareForGit({ paths, reporter }: Context, hasPlugin: boolean): void {
+  const path = join(paths.library, '.gitignore');
+  if (readTextIfPresent(path)?.replaceAll('\r', '') === IGNORE_ALL) {
+    // One that the person has made a repository of is meant to be committed.
+    if (!existsSync(join(paths.library, '.git'))) return;
+    rmSync(path);
+    reporter.say(`${paths.library} is a git repository of its own, so the .gitignore that hid its skills is removed.`);
+  }
+  try {
+    if (hasPlugin && paths.isDefaultLibrary) setMergeDriver(paths.library, true);
+  } catch (error) {
+    reporter.say(`Cannot have git merge the lessons in ${paths.library}: ${messageOf(error)}`);
+  }
 }

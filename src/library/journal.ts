@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { HarvestError, messageOf } from '../common/errors.js';
 import type { Context } from '../store/context.js';
+import { listProjects } from '../store/conversations.js';
 import {
   beginEntry,
   type Change,
@@ -15,9 +16,14 @@ import {
 } from '../store/journal.js';
 import { withLock } from '../store/lock.js';
 import { getRecord } from '../store/skills.js';
+import { droppingRepeats, SETTLING, settling } from './conflicts.js';
 import { syncDerived } from './derived.js';
+import { isFileProblem } from './disk.js';
 import { inverse, isFileStep, makeStep } from './file-steps.js';
 import { createLibrary, requireLibrary } from './installation.js';
+import { LABELLING, labelling } from './labels.js';
+import { readLibrary } from './library.js';
+import { endGuessing } from './upgrade.js';
 
 /** Makes one change, whole or not at all. */
 export type Commit = (change: Change) => void;
@@ -32,6 +38,7 @@ export async function withLibrary<Result>(context: Context, work: (commit: Commi
     if (context.dryRun) return work((change) => pretend(context, change));
     recover(context);
     try {
+      settleConflicts(context);
       return work((change) => commit(context, change));
     } finally {
       if (existsSync(context.paths.library)) syncDerived(context);
@@ -45,27 +52,78 @@ export async function recoverLibrary(context: Context): Promise<void> {
   if (unfinishedEntries(context.db, context.paths.library).length > 0) await withLibrary(context, () => {});
 }
 
+/** Writes each skill's project into its frontmatter, where that is due. For runs, once they have read the logs. */
+export function labelSkills(context: Context, commit: Commit): void {
+  for (const change of labelling(context, readLibrary(context))) attempt(context, () => commit(change));
+  if (listProjects(context.db).length > 0) endGuessing(context);
+}
+
 /** Takes back the last change that still stands, or the last one to a skill. */
 export function undo(context: Context, skill?: string): Promise<JournalEntry> {
   const { db, paths } = context;
   return withLibrary(context, (commit) => {
     const entry = listJournal(db, paths.library).findLast(
-      ({ undone, skills }) => !undone && (!skill || skills.includes(skill)),
+      (each) => isUndoable(each) && (!skill || each.skills.includes(skill)),
     );
     if (!entry) throw new HarvestError(`There is no change to ${skill ?? paths.library} left to undo.`);
-    const steps = stepsOf(db, entry.id).map(inverse).reverse();
-    try {
+    takeBack(context, commit, entry);
+    return entry;
+  });
+}
+
+/** Labels and settled conflicts are nobody's decision, and the next run would only make them again. */
+export function isUndoable({ undone, kind }: JournalEntry): boolean {
+  return !undone && kind !== LABELLING && kind !== SETTLING;
+}
+
+export function takeBack(context: Context, commit: Commit, entry: JournalEntry): void {
+  const { db, paths } = context;
+  const labels = listJournal(db, paths.library).filter(
+    ({ id, kind, undone, skills }) =>
+      id > entry.id && kind === LABELLING && !undone && skills.some((name) => entry.skills.includes(name)),
+  );
+  try {
+    for (const { id, summary, skills } of [entry, ...labels].reverse()) {
+      const steps = stepsOf(db, id).map(inverse).reverse();
       for (const step of steps) {
         if (step.do !== 'record') continue;
         if (JSON.stringify(getRecord(db, paths.library, step.name)) === JSON.stringify(step.before)) continue;
         throw new HarvestError(`${step.name} was changed again later. Take that back first: harvest undo ${step.name}`);
       }
-      commit({ kind: 'undo', summary: `Undid "${entry.summary}"`, skills: entry.skills, steps, undoes: entry.id });
-    } catch (cause) {
-      throw new HarvestError(`Cannot undo "${entry.summary}": ${messageOf(cause)}`, { cause });
+      commit({ kind: 'undo', summary: `Undid "${summary}"`, skills, steps, undoes: id });
     }
-    return entry;
-  });
+  } catch (cause) {
+    throw new HarvestError(`Cannot undo "${entry.summary}": ${messageOf(cause)}`, { cause });
+  }
+}
+
+/** Before anything is decided from the files, or noted of them. */
+function settleConflicts(context: Context): void {
+  const settle = (change: Change | undefined): boolean => {
+    if (!change) return false;
+    commit(context, change);
+    context.reporter.say(`${change.summary}.`);
+    return true;
+  };
+  let library = readLibrary(context);
+  while (
+    library.unsynced.length > 0 &&
+    library.skills.some((skill) => attempt(context, () => settle(settling(context, library, skill))))
+  ) {
+    library = readLibrary(context);
+  }
+  for (const change of droppingRepeats(library)) attempt(context, () => settle(change));
+}
+
+/** Upkeep that fails for one file must not stop the run. */
+function attempt<Result>({ reporter }: Context, work: () => Result): Result | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (!isFileProblem(error)) throw error;
+    reporter.say(messageOf(error));
+    return undefined;
+  }
 }
 
 function commit(context: Context, change: Change): void {

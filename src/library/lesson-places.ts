@@ -1,13 +1,16 @@
+import type { Lesson } from '../common/lesson.js';
 import type { Context } from '../store/context.js';
 import { listProposals } from '../store/proposals.js';
 import { listRecords } from '../store/skills.js';
 import { taggedLines } from './lesson-lines.js';
 import { homeName, isPublished, type Library, readLibrary } from './library.js';
+import { projectKeys } from './project-key.js';
 
 /** What has become of a lesson that was written. */
 export interface Place {
   /** `removed`: the person deleted its line or its skill by hand. */
   state: 'published' | 'waiting' | 'archived' | 'promoted' | 'rejected' | 'removed';
+  /** Empty when only another machine knows of it. */
   skill: string;
 }
 
@@ -18,6 +21,11 @@ export function lessonPlaces(context: Context, library: Library = readLibrary(co
   const put = (ids: Iterable<string>, place: Place): void => {
     for (const id of ids) places.set(id, place);
   };
+  // On another machine it was deleted or rejected, or it has yet to arrive from there.
+  const { own, others } = library.machines;
+  const reports = own && others.length > 0 ? [{ ...own, retired: {} }, ...others] : others;
+  for (const { lessons, retired } of reports)
+    put([...lessons, ...Object.keys(retired)], { skill: '', state: 'removed' });
   // Each source overrules those before it, and the files have the last word.
   for (const { name, written = '', rejected, promotedTo } of listRecords(db, paths.library)) {
     put(taggedLines(written).keys(), {
@@ -35,4 +43,12 @@ export function lessonPlaces(context: Context, library: Library = readLibrary(co
     put(taggedLines(skill.text).keys(), { skill: homeName(skill), state });
   }
   return places;
+}
+
+/** Lessons that the person has deleted, rejected or promoted on another machine. A model must not name them anew. */
+export function retiredElsewhere(context: Context, { machines }: Library): Pick<Lesson, 'id' | 'project' | 'advice'>[] {
+  const keys = projectKeys(context);
+  return machines.others
+    .flatMap(({ retired }) => Object.entries(retired))
+    .flatMap(([id, { text, key }]) => (text ? { id, advice: text, project: key ? keys.nameOf(key) : null } : []));
 }

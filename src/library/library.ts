@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { unique } from '../common/collections.js';
 import { HarvestError } from '../common/errors.js';
 import { isInside } from '../common/files.js';
 import { digest } from '../common/text/hash.js';
@@ -6,7 +7,11 @@ import type { Context } from '../store/context.js';
 import { listRecords, type SkillRecord } from '../store/skills.js';
 import { fingerprint } from './content.js';
 import { isLink } from './disk.js';
-import { type Problem, readSkillFolder, type Skill } from './folder.js';
+import { isConflictedCopy, type Problem, readSkillFolder, type Skill } from './folder.js';
+import { adoption, lineMark, type Machines, readMachines, type SkillNote } from './machines.js';
+import { isSameKey, type ProjectKeys, projectKeys } from './project-key.js';
+import { conflictSides, parseSkillFile } from './skill-file.js';
+import { projectGuesser } from './upgrade.js';
 
 export type Status = 'draft' | 'active' | 'stale' | 'archived';
 
@@ -16,9 +21,11 @@ export interface LibrarySkill extends Skill {
   ours: boolean;
   /** Shipped with the package, and never curated. */
   builtIn: boolean;
-  /** It is not as we last wrote it, its status aside. True as well for one that we never wrote. */
+  /** It is not as any machine last wrote it, its status aside. True as well for one that we never wrote. */
   edited: boolean;
+  /** As this machine calls it, whether or not it has the project. */
   project: string | null;
+  /** With what other machines' databases add to ours. */
   record?: SkillRecord;
 }
 
@@ -27,7 +34,12 @@ export interface Library {
   skills: LibrarySkill[];
   /** Skills that we wrote and whose files are gone. */
   missing: SkillRecord[];
+  /** Skills that another machine has and this one lacks. They may be on their way. */
+  awaited: string[];
+  /** The signs that a sync is unfinished or has met a conflict. They are among the `problems` too. */
+  unsynced: Problem[];
   problems: Problem[];
+  machines: Machines;
 }
 
 /** The `author` of a skill that ships with the package. */
@@ -42,22 +54,44 @@ export function readLibrary(context: Context): Library {
     { ...readSkillFolder(draftsFolder(context), 1), status: 'draft' as const },
     { ...readSkillFolder(archive, 1), status: 'archived' as const },
   ];
+  const machines = readMachines(context);
+  const describe = describer(context, machines);
   const skills = shelves.flatMap(({ skills, status }) =>
     skills
       .filter(({ folder }) => folder !== library)
       .map((skill) => describe(skill, status ?? declaredStatus(skill), records.get(homeName(skill)))),
   );
-  const problems = shelves.flatMap((shelf) => shelf.problems);
-  const present = new Set(skills.map(homeName));
-  const isUnreadable = (name: string): boolean => problems.some(({ path }) => isInside(path, join(library, name)));
-  const missing = [...records.values()].filter(
-    ({ name, written, rejected }) => written && !rejected && !present.has(name) && !isUnreadable(name),
+  const broken = shelves.flatMap((shelf) => shelf.problems);
+  const accountedFor = new Set([
+    ...skills.map(homeName),
+    ...machines.others.flatMap(({ movedOut }) => movedOut),
+    ...[...records.values()].flatMap(({ name, rejected, promotedTo }) => (rejected || promotedTo ? name : [])),
+  ]);
+  const isAbsent = (name: string): boolean =>
+    !accountedFor.has(name) && !broken.some(({ path }) => isInside(path, join(library, name)));
+  const missing = [...records.values()].filter(({ name, written }) => written && isAbsent(name));
+  const awaited = unique(machines.peers.flatMap((peer) => Object.keys(peer.skills))).filter(
+    (name) => isAbsent(name) && !adoption(context).waived.includes(name),
   );
-  return { skills, missing, problems };
+  const unsynced = [
+    ...machines.problems,
+    ...broken.filter(({ path }) => skills.some((skill) => skill.path === path && conflictSides(skill.text))),
+    ...skills
+      .flatMap(({ folder, conflicted }) => (isConflictedCopy(folder) ? folder : conflicted))
+      .map((path) => ({
+        path,
+        message: `${path} is a conflicted copy from a sync, and is not used. Take what you want from it, and delete it.`,
+      })),
+    ...awaited.map((name) => ({
+      path: join(library, name),
+      message: `${name} is on another machine and not here. Let the sync finish, or stop waiting: harvest curate --adopt`,
+    })),
+  ];
+  return { skills, missing, awaited, unsynced, problems: unique([...broken, ...unsynced]), machines };
 }
 
 /** The skill that a person means by `name`, which may be written as Claude Code shows it: `/auto:name`. */
-export function findSkill({ skills }: Library, name: string): LibrarySkill | undefined {
+export function findSkill({ skills }: Pick<Library, 'skills'>, name: string): LibrarySkill | undefined {
   const bare = name.replace(/^\/?([\w-]+:)?/, '').replace(/\/$/, '');
   return (
     skills.find((skill) => skill.name === name) ??
@@ -99,21 +133,82 @@ function unpublishedFolder({ paths }: Context): string {
   return join(paths.stateDir, 'unpublished', digest(paths.library, 8));
 }
 
-function describe(skill: Skill, status: Status, record: SkillRecord | undefined): LibrarySkill {
-  const written = record?.written;
-  return {
-    ...skill,
-    status,
-    ours: skill.author === 'auto' && !skill.problem && !isLink(skill.folder) && !isLink(skill.path),
-    kind: skill.kind ?? record?.kind,
-    builtIn: skill.author === BUILT_IN_AUTHOR,
-    edited: !written || (written !== skill.text && fingerprint(written) !== fingerprint(skill.text)),
-    pinned: skill.pinned || Boolean(record?.pinned),
-    project: record && !record.rejected ? record.project : null,
-    record,
+function describer(
+  context: Context,
+  machines: Machines,
+): (skill: Skill, status: Status, stored?: SkillRecord) => LibrarySkill {
+  const keys = projectKeys(context);
+  const theirLines = new Set(machines.others.flatMap(({ ownLines }) => ownLines));
+  const guessProject = projectGuesser(context);
+  return (skill, status, stored) => {
+    const notes = machines.others.flatMap(({ skills }) => skills[homeName(skill)] ?? []);
+    const record = withNotes(skill, stored, notes, isMergeOf(skill, stored?.written, theirLines));
+    const written = record?.written;
+    const isOwnFile = !skill.problem && !isLink(skill.folder) && !isLink(skill.path) && !isConflictedCopy(skill.name);
+    return {
+      ...skill,
+      status,
+      ours: skill.author === 'auto' && isOwnFile,
+      kind: skill.kind ?? record?.kind,
+      builtIn: skill.author === BUILT_IN_AUTHOR,
+      edited: !written || (written !== skill.text && fingerprint(written) !== fingerprint(skill.text)),
+      pinned: skill.pinned || (record?.pinned ?? notes.some(({ pinned }) => pinned)),
+      project: projectOf(skill, stored, machines, keys) ?? (record ? null : guessProject(skill)),
+      record,
+    };
   };
 }
 
-function declaredStatus({ status }: Skill): Status {
+/** A file that another machine wrote is no edit of the person's, and what it hid is not hidden by them. */
+function withNotes(
+  skill: Skill,
+  stored: SkillRecord | undefined,
+  notes: SkillNote[],
+  isMerge: boolean,
+): SkillRecord | undefined {
+  const restoredAt = Math.max(0, ...notes.map((note) => note.restoredAt ?? 0));
+  const added = {
+    ...((isMerge || notes.some(({ written }) => written === fingerprint(skill.text))) && { written: skill.text }),
+    ...(skill.hidden && notes.some(({ hiddenForRoom }) => hiddenForRoom) && { hiddenForRoom: true }),
+    ...(restoredAt > (stored?.restoredAt ?? 0) && { restoredAt }),
+  };
+  return Object.keys(added).length > 0 ? { name: homeName(skill), project: null, ...stored, ...added } : stored;
+}
+
+/** It differs from what we wrote only by lessons that other machines wrote. */
+function isMergeOf({ name, kind, text, body }: Skill, written: string | undefined, theirLines: Set<string>): boolean {
+  if (kind !== 'lessons' || !written || written === text || theirLines.size === 0) return false;
+  const [before = [], now = []] = [parseSkillFile(written).body, body].map((each) => each.split('\n'));
+  const isKept = (line: string): boolean =>
+    !/^- /.test(line) || body.includes(/<!-- lesson \S+ /.exec(line)?.[0] ?? line);
+  return before.every(isKept) && now.every((line) => before.includes(line) || theirLines.has(lineMark(name, line)));
+}
+
+/** The file decides. One that has no key, being edited or pinned since before there were any, goes by the records. */
+function projectOf(
+  skill: Skill,
+  stored: SkillRecord | undefined,
+  machines: Machines,
+  keys: ProjectKeys,
+): string | undefined {
+  const recorded = stored?.rejected ? undefined : stored?.project;
+  if (!skill.key && stored?.publishedAt && !stored.rejected) return recorded ?? undefined;
+  const notes = [machines.own ?? [], machines.others]
+    .flat()
+    .map(({ machine, skills }) => ({ machine, ...skills[homeName(skill)] }));
+  const key = skill.key ?? machines.others.map(({ skills }) => skills[homeName(skill)]?.key).find(Boolean);
+  if (!key) return recorded ?? undefined;
+  const placed = notes.filter((note) => note.folders?.length && isSameKey(note.key, key));
+  const isAsWritten =
+    recorded && (stored?.written === skill.text || isSameKey(parseSkillFile(stored?.written ?? '').key, key));
+  return keys.nameOf(key, {
+    recorded: isAsWritten ? recorded : undefined,
+    folders: placed.flatMap(({ folders = [] }) => folders),
+    wasHere: placed.some(({ machine }) => machine === machines.machine),
+  });
+}
+
+function declaredStatus({ status, name }: Skill): Status {
+  if (isConflictedCopy(name)) return 'draft';
   return status === 'draft' || status === 'stale' || status === 'archived' ? status : 'active';
 }

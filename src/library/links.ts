@@ -1,20 +1,24 @@
-import { existsSync, mkdirSync, readlinkSync, realpathSync, symlinkSync, unlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, readlinkSync, realpathSync, statSync, symlinkSync, unlinkSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
-import { unique, uniqueBy } from '../common/collections.js';
+import { groupBy, unique, uniqueBy } from '../common/collections.js';
 import { messageOf } from '../common/errors.js';
+import { isInside } from '../common/files.js';
+import { findCheckout } from '../common/git.js';
 import type { Context } from '../store/context.js';
-import { listProjects } from '../store/conversations.js';
 import { getFact, setFact } from '../store/facts.js';
+import { type FolderClues, folderClues } from '../store/folders.js';
 import { withLock } from '../store/lock.js';
 import { isLink, isTaken, removeEmptyFolders } from './disk.js';
-import type { LibrarySkill } from './library.js';
+import { entriesOf, type Problem } from './folder.js';
+import { isPublished, type Library, type LibrarySkill } from './library.js';
+import { linkTarget, syncViews } from './opencode.js';
 import { type Repository, repositoryOf, setExcluded } from './repository.js';
 
 export interface Link {
   skill: string;
   path: string;
   target: string;
-  /** Empty for a link that lies in no project. */
+  /** Empty for a link that lies in no repository. */
   excludeFile: string;
   /** The link's path as git sees it. */
   excluded: string;
@@ -23,57 +27,130 @@ export interface Link {
 /** Whose folder of skills a link lies in: Claude Code's, or the one that other agents share. */
 export type Shelf = '.claude' | '.agents';
 
-/** Links each project's skills into its checkouts, takes away links that are no longer due, and names those linked. */
-export function syncLinks(context: Context, published: LibrarySkill[]): Set<string> {
-  const wanted = context.paths.isDefaultLibrary ? projectLinks(context, published, '.claude') : [];
-  const failed = new Set(replaceLinks(context, wanted, '.claude').map(({ skill }) => skill));
-  // A skill that is listed after all must not show twice.
-  const kept = wanted.filter(({ skill }) => !failed.has(skill));
-  if (failed.size > 0) replaceLinks(context, kept, '.claude');
-  return new Set(kept.map(({ skill }) => skill));
+export interface LinkProblem extends Problem {
+  skill: string;
+  /** `no-folder`: the project is not on this machine, which is no fault. `missing`: the next run makes the link. */
+  kind: 'no-folder' | 'blocked' | 'missing';
 }
 
-/** Skills that load in their own project only. */
-export function linkedNames(context: Context): Set<string> {
-  return new Set(knownLinks(context, '.claude').map(({ skill }) => skill));
+export interface LinkPlan {
+  links: Link[];
+  problems: LinkProblem[];
+  /** Folders that could not be looked into. Their links are left as they are. */
+  unchecked: string[];
+}
+
+/** Makes the links that are due, and takes the others away. It says once why a skill cannot be linked. */
+export function syncLinks(context: Context, published: LibrarySkill[]): void {
+  if (context.paths.isDefaultLibrary) syncViews(context, published, '.claude');
+  const plan = projectLinks(context, published, '.claude');
+  const messages = [...plan.problems, ...replaceLinks(context, plan, '.claude')].map(({ message }) => message);
+  const factKey = `link problems ${context.paths.library}`;
+  const said = getFact<string[]>(context.db, factKey) ?? [];
+  for (const message of messages) if (!said.includes(message)) context.reporter.say(message);
+  if (messages.length + said.length > 0) setFact(context.db, factKey, messages);
+}
+
+/** Changes nothing. Gives the links that are in order, and what is wrong with the rest. */
+export function checkLinks(context: Context, { skills }: Library): Omit<LinkPlan, 'unchecked'> {
+  const { links, problems } = projectLinks(context, skills.filter(isPublished), '.claude');
+  const lost = links.filter((link) => !leadsTo(link) || !existsSync(link.path));
+  const missing = lost.map(
+    ({ skill, path }): LinkProblem => ({ skill, path, kind: 'missing', message: `The link ${path} is missing.` }),
+  );
+  return { links: links.filter((link) => !lost.includes(link)), problems: [...problems, ...missing] };
 }
 
 /** For uninstalling: removes every link and exclude line, and gives the links' paths. */
 export async function removeLinks(context: Context, shelves: Shelf[] = ['.claude', '.agents']): Promise<string[]> {
   const paths = shelves.flatMap((shelf) => knownLinks(context, shelf).map(({ path }) => path));
-  const remove = (): unknown => shelves.map((shelf) => replaceLinks(context, [], shelf));
+  const remove = (): unknown => shelves.map((shelf) => replaceLinks(context, { links: [], unchecked: [] }, shelf));
   if (!context.dryRun) await withLock(context.paths.stateDir, 'library', remove);
   return paths;
 }
 
-/** The links of each project's skills. A skill gets all of its links or none. */
-export function projectLinks(context: Context, published: LibrarySkill[], shelf: Shelf): Link[] {
-  const { home, claudeDir } = context.paths;
-  return listProjects(context.db).flatMap(({ name, folders }) => {
-    const skills = published.filter(({ project }) => project === name);
-    if (skills.length === 0) return [];
-    const found = folders.flatMap((folder) => repositoryOf(folder, home) ?? []);
-    // In a repository of dotfiles, `.claude/skills` is the folder that every project loads.
-    const repositories = uniqueBy(found, ({ excludeFile }) => excludeFile).filter(
-      ({ main }) => !main || join(main, '.claude') !== claudeDir,
-    );
-    const checkouts = repositories.flatMap((repository) =>
-      checkoutsToLink(repository, shelf).map((root) => ({ root, excludeFile: repository.excludeFile })),
-    );
-    return skills.flatMap(({ name: skill, folder: target }) => {
-      const links = checkouts.map(({ root, excludeFile }) => {
-        const path = join(root, shelf, 'skills', skill);
-        return { skill, path, target, excludeFile, excluded: relative(realpathSync(root), realParent(path)) };
+/** The links of each project's skills. A skill that cannot be linked loads nowhere. */
+export function projectLinks(context: Context, published: LibrarySkill[], shelf: Shelf): LinkPlan {
+  const plan: LinkPlan = { links: [], problems: [], unchecked: [] };
+  const byProject = groupBy(
+    published.filter(({ project }) => project !== null),
+    ({ project }) => project,
+  );
+  if (byProject.size === 0 || !context.paths.isDefaultLibrary) return plan;
+  const folders = folderClues(context.db);
+  for (const [project, skills] of byProject) {
+    const refuse = ({ name, path }: LibrarySkill, kind: LinkProblem['kind'], why: string): unknown =>
+      plan.problems.push({ skill: name, path, kind, message: `${name} cannot be linked into ${project}: ${why}.` });
+    const refusals: string[] = [];
+    const places = folders
+      .filter((folder) => folder.project === project && folder.path)
+      .flatMap((folder) => {
+        try {
+          return placesToLink(context, folder, folders, shelf, refusals);
+        } catch (error) {
+          plan.unchecked.push(folder.path, folder.git?.main ?? folder.path);
+          for (const skill of skills)
+            refuse(skill, 'blocked', `${messageOf(error)}. Give skill-harvester access to ${folder.path}`);
+          return [];
+        }
       });
-      return links.every(isPossible) ? links : [];
-    });
-  });
+    for (const skill of skills) {
+      for (const { root, excludeFile, inside } of uniqueBy(places, ({ root }) => root)) {
+        const path = join(root, shelf, 'skills', skill.name);
+        const link = {
+          skill: skill.name,
+          path,
+          target: linkTarget(context, skill, shelf),
+          excludeFile,
+          excluded: join(inside, skill.name),
+        };
+        if (inside.startsWith('../'))
+          refuse(skill, 'blocked', `${dirname(path)} leads out of the project. Make it a folder`);
+        else if (!isFree(context, link)) refuse(skill, 'blocked', `${path} already exists. Rename or move it`);
+        else plan.links.push(link);
+      }
+      if (places.length > 0 || plan.problems.some((problem) => problem.skill === skill.name)) continue;
+      const absent = `no folder of it is known on this machine. After a conversation there, the next run links it; if the project has changed, correct metadata.project and metadata.remote in ${skill.path}`;
+      refuse(skill, 'no-folder', refusals[0] ?? absent);
+    }
+  }
+  return plan;
 }
 
-/** Its name is free, and it lies inside the checkout, where it loads for this project alone. */
-export function isPossible(link: Link): boolean {
-  const isFree = !existsSync(link.path) || isOurs(link);
-  return isFree && !link.excluded.startsWith('../');
+/** Where a link loads for this project alone. Throws when the folder cannot be looked into. */
+function placesToLink(
+  { paths: { home, claudeDir } }: Context,
+  { path, project, git }: FolderClues,
+  folders: FolderClues[],
+  shelf: Shelf,
+  refusals: string[],
+): { root: string; excludeFile: string; inside: string }[] {
+  if (!isTaken(path) || !statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [];
+  const checkout = findCheckout(path, home);
+  const repository = repositoryOf(path, home);
+  const roots = repository ? checkoutsToLink(repository, shelf) : [path];
+  // These throw where the search for a checkout has taken a shielded folder for one without git.
+  for (const root of roots) isTaken(join(root, shelf, 'skills', '.git'));
+  const known = folders.flatMap((folder) => (folder.project === project ? (folder.git?.remote ?? []) : []));
+  // Agents also load the skills of the folders above, and without git nothing stops them.
+  const holdsOthers = !repository && folders.some((other) => other.project !== project && isInside(other.path, path));
+  const isEverywhere = roots.some((root) => isInside(home, root) || join(root, '.claude') === claudeDir);
+  const isReplaced =
+    (checkout?.remote && known.length > 0 && !known.includes(checkout.remote)) ||
+    (git && checkout && !isInside(checkout.root, path));
+  if (holdsOthers || isEverywhere) refusals.push(`a skill in ${path} would load in other projects too`);
+  else if (isReplaced) refusals.push(`${path} now belongs to another repository`);
+  if (holdsOthers || isEverywhere || isReplaced) return [];
+  return roots.map((root) => ({
+    root,
+    excludeFile: repository?.excludeFile ?? '',
+    inside: relative(realpathSync(root), realFolder(join(root, shelf, 'skills'))),
+  }));
+}
+
+/** Nothing is in its place but, at most, a link of ours. */
+export function isFree(context: Context, { path }: Link): boolean {
+  return !isTaken(path) || isOurs(context, path);
 }
 
 /** In a worktree, Claude Code alone loads the main checkout's skills, unless there is a `.claude/skills` too. */
@@ -82,64 +159,81 @@ function checkoutsToLink({ main, worktrees }: Repository, shelf: Shelf): string[
   return main ? [main, ...worktrees.filter(needsOwn)] : worktrees;
 }
 
-/** Gives the links that could not be made. */
-export function replaceLinks(context: Context, wanted: Link[], shelf: Shelf): Link[] {
-  const { db, reporter } = context;
+/** Gives what could not be done. */
+export function replaceLinks(
+  context: Context,
+  { links: wanted, unchecked }: Omit<LinkPlan, 'problems'>,
+  shelf: Shelf,
+): LinkProblem[] {
   const owner = ownerOf(context, shelf);
-  const known = knownLinks(context, shelf);
-  const due = new Set(wanted.map(({ path }) => path));
-  const all = [...known.filter(({ path }) => !due.has(path)), ...wanted];
-  if (all.length === 0) return [];
+  const undue = knownLinks(context, shelf).filter(({ path }) => !wanted.some((link) => link.path === path));
+  // One in a folder that is shielded from us, or on a disk that is not there, is dealt with when it can be seen.
+  const isUnseen = ({ path }: Link): boolean => {
+    const root = join(path, '../../..');
+    return unchecked.some((folder) => isInside(path, folder)) || !existsSync(root);
+  };
+  const kept = undue.filter(isUnseen);
+  const surplus = undue.filter((link) => !kept.includes(link));
+  if (wanted.length + surplus.length === 0) return [];
   // Noted before they are made, so that no crash leaves a link that we do not know of.
-  setFact(db, `links ${owner}`, all);
-  const failed: Link[] = [];
-  const stuck: Link[] = [];
-  const attempt = (link: Link, work: () => void): void => {
+  setFact(context.db, `links ${owner}`, [...undue, ...wanted]);
+  const problems: LinkProblem[] = [];
+  const attempt = (link: Link, work: () => void): boolean => {
     try {
       work();
+      return true;
     } catch (error) {
-      const isDue = due.has(link.path);
-      (isDue ? failed : stuck).push(link);
-      const instead = shelf === '.claude' ? 'is listed for every project instead' : 'is not there for other agents';
-      const consequence = isDue ? `${link.skill} ${instead}.` : 'Remove it by hand.';
-      reporter.say(`Cannot ${isDue ? 'make' : 'remove'} the link ${link.path}: ${messageOf(error)}. ${consequence}`);
+      const { skill, path } = link;
+      const what = wanted.includes(link)
+        ? `${skill} cannot be linked as ${path}`
+        : `The link ${path} cannot be removed`;
+      problems.push({ skill, path, kind: 'blocked', message: `${what}: ${messageOf(error)}.` });
+      return false;
     }
   };
-  for (const link of all) if (!due.has(link.path)) attempt(link, () => unlink(link));
-  for (const link of uniqueBy(all.toReversed(), ({ excludeFile }) => excludeFile)) {
-    if (!link.excludeFile) continue;
-    const hidden = wanted.filter(({ excludeFile }) => excludeFile === link.excludeFile);
-    attempt(link, () => setExcluded(link.excludeFile, owner, unique(hidden.map(({ excluded }) => excluded))));
+  const stuck = surplus.filter((link) => !attempt(link, () => unlink(context, link.path)));
+  for (const [file, links] of groupBy([...wanted, ...surplus], ({ excludeFile }) => excludeFile)) {
+    const hidden = [...wanted, ...kept, ...stuck].filter(({ excludeFile }) => excludeFile === file);
+    const hide = (): void => setExcluded(file, owner, unique(hidden.map(({ excluded }) => excluded)));
+    // A link that git would see is not made.
+    if (file && links[0] && !attempt(links[0], hide)) continue;
+    for (const link of links) if (wanted.includes(link)) attempt(link, () => makeLink(context, link));
   }
-  const exposed = new Set(failed.map(({ excludeFile }) => excludeFile));
-  for (const link of wanted) {
-    if (exposed.has(link.excludeFile)) failed.push(link);
-    else attempt(link, () => makeLink(link));
+  // A database that was lost knew of links to skills that have left since.
+  for (const folder of unique(wanted.map(({ path }) => dirname(path)))) {
+    for (const path of entriesOf(folder).map((name) => join(folder, name)))
+      if (!existsSync(path)) unlink(context, path);
   }
-  setFact(db, `links ${owner}`, [...wanted, ...stuck]);
-  return failed;
+  setFact(context.db, `links ${owner}`, [...wanted, ...kept, ...stuck]);
+  return problems;
 }
 
-function makeLink(link: Link): void {
-  if (isOurs(link)) return;
+function makeLink(context: Context, link: Link): void {
+  if (leadsTo(link)) return;
+  unlink(context, link.path);
   mkdirSync(dirname(link.path), { recursive: true });
   symlinkSync(link.target, link.path);
 }
 
-function unlink(link: Link): void {
-  if (!isOurs(link)) return;
-  unlinkSync(link.path);
-  removeEmptyFolders(dirname(link.path), 2);
+function unlink(context: Context, path: string): void {
+  if (!isOurs(context, path)) return;
+  unlinkSync(path);
+  removeEmptyFolders(dirname(path), 2);
 }
 
-function isOurs({ path, target }: Link): boolean {
+function isOurs({ paths }: Context, path: string): boolean {
+  return [paths.library, join(paths.views, '.claude'), join(paths.views, '.agents')].some((folder) =>
+    leadsTo({ path, target: join(folder, basename(path)) }),
+  );
+}
+
+function leadsTo({ path, target }: Pick<Link, 'path' | 'target'>): boolean {
   return isTaken(path) && isLink(path) && readlinkSync(path) === target;
 }
 
 /** `.claude` or `.claude/skills` may itself be a link, and git sees only where it leads. */
-function realParent(path: string): string {
-  const parent = dirname(path);
-  return join(existsSync(parent) ? realpathSync(parent) : realParent(parent), basename(path));
+function realFolder(path: string): string {
+  return existsSync(path) ? realpathSync(path) : join(realFolder(dirname(path)), basename(path));
 }
 
 export function knownLinks(context: Context, shelf: Shelf): Link[] {

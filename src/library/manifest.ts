@@ -1,9 +1,11 @@
-import { existsSync, renameSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { existsSync, renameSync, rmSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { z } from 'zod';
-import { writeWhole } from '../common/files.js';
+import { readTextIfPresent, writeWhole } from '../common/files.js';
 import type { Context } from '../store/context.js';
 import { readJson } from './disk.js';
+import { entriesOf, isConflictedCopy } from './folder.js';
+import { conflictSides } from './skill-file.js';
 
 const FRESH = { name: 'auto', version: '1.0.0', description: 'Skills harvested from your conversations' };
 
@@ -29,19 +31,43 @@ export function listedNames({ paths }: Context): Set<string> | undefined {
   return skills && new Set(skills.map((path) => basename(path)));
 }
 
-/** Lists these skills. Other keys stay, as do entries for skills that the person keeps in subfolders. */
+/**
+ * Lists these skills. Other keys stay, as do entries for skills that the person keeps in subfolders. Each machine
+ * derives the list for itself, so git is told to leave it out, and a conflict over it is none.
+ */
 export function writeManifest({ paths, reporter, now }: Context, names: string[]): void {
   const path = manifestPath(paths.library);
+  const folder = dirname(path);
+  const sides = conflictSides(readTextIfPresent(path) ?? '');
+  if (sides) writeWhole(path, sides[0]);
+  if (!existsSync(join(folder, '.gitignore'))) writeWhole(join(folder, '.gitignore'), '/plugin*\n/.gitignore\n');
   const current = readManifest(paths.library);
+  for (const copy of entriesOf(folder)
+    .filter(isConflictedCopy)
+    .map((name) => join(folder, name))) {
+    if (ownPart(readJson(copy, manifestSchema)) === ownPart(current)) rmSync(copy);
+    else
+      reporter.say(
+        `${copy} is a conflicted copy from a sync, and is not used. Take what you want from it, and delete it.`,
+      );
+  }
   if (!current && existsSync(path)) {
     const aside = `${path}.broken-${now()}`;
     renameSync(path, aside);
     reporter.say(`${path} was not a valid manifest, so no skill could load. It is rewritten; the old one is ${aside}.`);
   }
-  const theirs = (current?.skills ?? []).filter((entry) => /^\.\/[^./][^/]*\/./.test(entry));
-  const skills = [...names.map((name) => `./${name}`), ...theirs];
+  const skills = [...names.map((name) => `./${name}`), ...inSubfolders(current)];
   if (current?.skills.toSorted().join('\n') === skills.toSorted().join('\n')) return;
   writeWhole(path, `${JSON.stringify({ ...(current ?? FRESH), skills }, null, 2)}\n`);
+}
+
+function inSubfolders(manifest: Manifest | undefined): string[] {
+  return (manifest?.skills ?? []).filter((entry) => /^\.\/[^./][^/]*\/./.test(entry));
+}
+
+/** All that the person may have written. */
+function ownPart(manifest: Manifest | undefined): string {
+  return JSON.stringify({ ...manifest, skills: inSubfolders(manifest) });
 }
 
 function manifestPath(plugin: string): string {

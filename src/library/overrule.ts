@@ -4,6 +4,7 @@ import type { Change } from '../store/journal.js';
 import { pinning, puttingBack, restoring } from './changes.js';
 import { withLibrary } from './journal.js';
 import { findSkill, type Library, readLibrary, requireSkill } from './library.js';
+import { parseSkillFile } from './skill-file.js';
 
 /** Makes an archived, stale or missing skill active, and restarts its clock. */
 export function restoreSkill(context: Context, name: string): Promise<Change> {
@@ -19,7 +20,7 @@ export function setPinned(context: Context, name: string, pinned: boolean): Prom
   return withLibrary(context, (commit) => {
     const skill = requireSkill(readLibrary(context), name);
     if (skill.pinned === pinned) return undefined;
-    if (!pinned && !skill.record?.pinned) {
+    if (!pinned && parseSkillFile(skill.text).pinned) {
       throw new HarvestError(`${skill.name} is pinned by its own frontmatter. Take that out of ${skill.path}.`);
     }
     const change = pinning(skill, pinned);

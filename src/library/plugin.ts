@@ -5,15 +5,17 @@ import { withLock } from '../store/lock.js';
 import { pluginSince, setPluginSince } from '../store/plugin.js';
 import { syncBuiltIns } from './built-in.js';
 import { createLibrary } from './installation.js';
-import { withLibrary } from './journal.js';
+import { labelSkills, withLibrary } from './journal.js';
 import { listedNames, writeManifest } from './manifest.js';
+import { setMergeDriver } from './repository.js';
 
 /** Creates the library if need be, with its built-in skills and hooks, and brings them up to date. */
 export async function installPlugin(context: Context): Promise<void> {
   const { db, paths } = context;
   if (context.dryRun) return;
-  await withLibrary(context, () => {
+  await withLibrary(context, (commit) => {
     createLibrary(context);
+    labelSkills(context, commit);
     setPluginSince(db, paths.library, pluginSince(db, paths.library) ?? context.now());
   });
 }
@@ -24,6 +26,7 @@ export async function removeBuiltIns(context: Context): Promise<string[]> {
   if (dryRun) return syncBuiltIns(context, []);
   return withLock(paths.stateDir, 'library', () => {
     setPluginSince(db, paths.library, undefined);
+    setMergeDriver(paths.library, false);
     const removed = syncBuiltIns(context, []);
     const gone = removed.map((path) => basename(dirname(path)));
     const isKept = (name: string): boolean => !gone.includes(name) && existsSync(join(paths.library, name));

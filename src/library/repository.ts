@@ -1,6 +1,6 @@
-import { existsSync, statSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
-import { readIfPresent, readTextIfPresent, writeWhole } from '../common/files.js';
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { dirname, join, relative, resolve } from 'node:path';
+import { packageFile, readIfPresent, readTextIfPresent, writeWhole } from '../common/files.js';
 import { findCheckout } from '../common/git.js';
 import { entriesOf } from './folder.js';
 
@@ -26,22 +26,48 @@ export function repositoryOf(folder: string, home: string): Repository | undefin
   return { main: kind && checkout.main, worktrees, excludeFile: join(gitDir, 'info', 'exclude') };
 }
 
-/** Makes `owner`'s block in an exclude file hide exactly these paths. With none, the file is as it was before. */
+/** Makes `owner`'s block in an exclude file hide exactly these paths. */
 export function setExcluded(excludeFile: string, owner: string, paths: string[]): void {
+  const patterns = paths.map((path) => `/${path.replace(/[\\*?[ ]/g, '\\$&')}`);
+  setBlock(excludeFile, `links into ${owner}`, patterns);
+}
+
+/**
+ * Where two machines have each added a lesson, git would stop with a conflict. This has it merge them, in this clone
+ * alone. Where that program fails or is gone, git merges as it always does.
+ */
+export function setMergeDriver(library: string, isOn: boolean): void {
+  const repository = existsSync(library) ? repositoryOf(realpathSync(library), '') : undefined;
+  if (!repository?.main) return;
+  const quoted = (path: string): string => `'${path.replaceAll("'", "'\\''").replaceAll('%', '%%')}'`;
+  const driver = `${quoted(process.execPath)} ${quoted(packageFile('dist/library/merge-driver.js'))} %O %A %B`;
+  const usual = 'git merge-file -L ours -L base -L theirs';
+  const command = `if ${usual} -p %A %O %B >/dev/null || ! ${driver}; then ${usual} %A %O %B; fi`;
+  const pattern = join('/', relative(repository.main, realpathSync(library)), '*lessons*', 'SKILL*.md');
+  const [info, title] = [dirname(repository.excludeFile), `merges of lessons in ${library}`];
+  setBlock(
+    join(info, '../config'),
+    title,
+    isOn ? ['[merge "skill-harvester"]', `\tdriver = ${JSON.stringify(command)}`] : [],
+  );
+  setBlock(join(info, 'attributes'), title, isOn ? [`${JSON.stringify(pattern)} merge=skill-harvester`] : []);
+}
+
+/** Keeps our lines in a file of git's between two comments. With no lines, the file is as it was before. */
+function setBlock(file: string, title: string, wanted: string[]): void {
   // Latin-1 carries any bytes through unchanged.
   const bytesOf = (text: string): string => Buffer.from(text).toString('latin1');
-  const opening = bytesOf(`# skill-harvester: links into ${owner}`);
+  const opening = bytesOf(`# skill-harvester: ${title}`);
   const closing = '# skill-harvester: end';
-  const old = readIfPresent(excludeFile)?.toString('latin1') ?? '';
+  const old = readIfPresent(file)?.toString('latin1') ?? '';
   const lines = old.split(/(?<=\n)/);
   const first = lines.findIndex((line) => line.trimEnd() === opening);
   const last = lines.findIndex((line, index) => index > first && line.trimEnd() === closing);
-  const patterns = paths.map((path) => bytesOf(`/${path.replace(/[\\*?[ ]/g, '\\$&')}`));
-  const block = paths.length > 0 ? [opening, ...patterns, closing].map((line) => `${line}\n`) : [];
+  const block = wanted.length > 0 ? [opening, ...wanted.map(bytesOf), closing].map((line) => `${line}\n`) : [];
   // On top, where it needs no line end added to the person's last line.
   if (first < 0 || last < 0) lines.unshift(...block);
   else lines.splice(first, last - first + 1, ...block);
-  if (lines.join('') !== old) writeWhole(excludeFile, Buffer.from(lines.join(''), 'latin1'));
+  if (lines.join('') !== old) writeWhole(file, Buffer.from(lines.join(''), 'latin1'));
 }
 
 /** The path that one of git's pointer files holds. */

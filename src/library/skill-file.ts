@@ -1,7 +1,14 @@
 import matter from 'gray-matter';
 import { isMap, isScalar, parse, parseDocument, stringify, type YAMLMap } from 'yaml';
 import { messageOf } from '../common/errors.js';
+import { normaliseRemote } from '../common/git.js';
 import { oneLine } from '../common/text/cut.js';
+
+/** How a skill names its project on any machine: `metadata.project` and `metadata.remote`. */
+export interface ProjectKey {
+  project: string;
+  remote?: string;
+}
 
 /** What a SKILL.md, or the Markdown file of a slash command, says. */
 export interface SkillFile {
@@ -16,6 +23,7 @@ export interface SkillFile {
   /** `lessons`: every list item in it is a lesson. */
   kind?: string;
   created?: number;
+  key?: ProjectKey;
   pinned: boolean;
   /** `disable-model-invocation`: the model is not shown it, and only typing its name loads it. */
   hidden: boolean;
@@ -28,6 +36,8 @@ export const HIDING_KEY = 'disable-model-invocation';
 const MAX_FRONTMATTER_CHARACTERS = 20_000;
 const OPENING = /^\s*---[ \t]*\r?\n/;
 const CLOSING = /^---[ \t]*\r?$/m;
+const KEY_LINES = /^[ \t]+(?:project|remote):.*\r?\n/gim;
+const CONFLICT = /^<{7} .*\r?\n([\s\S]*?)(?:^\|{7}.*\r?\n[\s\S]*?)?^={7}\r?\n([\s\S]*?)^>{7} .*(?:\r?\n|$)/gm;
 
 // gray-matter would run a `---js` block, and its cache, which any options turn off, hides broken YAML.
 const MATTER_OPTIONS = {
@@ -45,6 +55,7 @@ const MATTER_OPTIONS = {
 export function parseSkillFile(source: string): SkillFile {
   const text = source.replaceAll('\r\n', '\n');
   const span = frontmatterSpan(text);
+  if (conflictSides(text)) return unreadable('it holds conflict markers from git', text, text);
   if (typeof span === 'string') return unreadable(span, '', text.trimStart());
   const head = text.slice(span.start, span.end);
   const body = text.slice(span.end).replace(/^---[ \t]*\n*/, '');
@@ -65,6 +76,7 @@ export function parseSkillFile(source: string): SkillFile {
     status: own('status'),
     kind: own('kind'),
     created: parseDay(own('created')),
+    key: keyIn((key) => textAt(frontmatter.metadata, key)),
     pinned: isYes(own('pinned')) || own('status') === 'pinned',
     hidden: isYes(wordAt(frontmatter, HIDING_KEY)),
   };
@@ -102,6 +114,26 @@ export function withValue(text: string, key: string, value: string | boolean | u
   return splice(from, to, `${lead}${quote}${written}${quote}${tail}`);
 }
 
+/** Names the project under `metadata`, at its end. With no `key`, takes it out. */
+export function withKey(text: string, key: ProjectKey | undefined): string {
+  const span = frontmatterSpan(text);
+  if (typeof span === 'string') return text;
+  const head = text.slice(span.start, span.end).replace(/^metadata:.*\r?\n(?:[ \t].*\r?\n)+/m, (block) => {
+    const [, indent, end] = /\n([ \t]+).*(\r?\n)/.exec(block) ?? [];
+    const lines = key ? stringify(key, { lineWidth: 0, version: '1.1' }).trimEnd().split('\n') : [];
+    return block.replace(KEY_LINES, '') + lines.map((line) => `${indent}${line}${end}`).join('');
+  });
+  return text.slice(0, span.start) + head + text.slice(span.end);
+}
+
+/** The two versions that git has left in one file. Markers that open in a code fence are a skill's example. */
+export function conflictSides(text: string): [string, string] | undefined {
+  const at = text.search(/^<{7} /m);
+  if (at < 0 || (text.slice(0, at).match(/^\s*(?:```|~~~)/gm)?.length ?? 0) % 2 === 1) return undefined;
+  const ours = text.replace(CONFLICT, '$1');
+  return ours === text ? undefined : [ours, text.replace(CONFLICT, '$2')];
+}
+
 /** Replaces what follows the frontmatter, in the line ends that the file has. */
 export function withBody(text: string, body: string): string {
   const span = frontmatterSpan(text);
@@ -126,7 +158,14 @@ function frontmatterSpan(text: string): { start: number; end: number } | string 
 /** Claude Code still loads such a file, so what it is about still matters. */
 function unreadable(problem: string, head: string, body: string): SkillFile {
   const description = oneLine(/^description:(.*)$/m.exec(head)?.[1] ?? '');
-  return { frontmatter: {}, body, description, pinned: false, hidden: false, problem };
+  const key = keyIn((name) => new RegExp(`^[ \\t]+${name}: *["']?(.*?)["']? *$`, 'im').exec(head)?.[1]);
+  return { frontmatter: {}, body, description, key, pinned: false, hidden: false, problem };
+}
+
+function keyIn(read: (name: string) => string | undefined): ProjectKey | undefined {
+  const [project, remote] = [read('project'), read('remote')];
+  if (!project) return undefined;
+  return remote ? { project, remote: normaliseRemote(remote) ?? remote } : { project };
 }
 
 function pairAt(map: unknown, key: string): { key: number; value: [number, number] } | undefined {
@@ -139,9 +178,13 @@ function pairAt(map: unknown, key: string): { key: number; value: [number, numbe
 }
 
 function wordAt(map: unknown, key: string): string | undefined {
+  return textAt(map, key)?.toLowerCase();
+}
+
+function textAt(map: unknown, key: string): string | undefined {
   if (!isRecord(map)) return undefined;
   const value = Object.entries(map).find(([name]) => name.toLowerCase() === key)?.[1];
-  return value === undefined || value === null ? undefined : String(value).trim().toLowerCase();
+  return value === undefined || value === null ? undefined : String(value).trim();
 }
 
 /** Year first, or with the month in words. `01/02/2026` could be either of two days, and is none. */

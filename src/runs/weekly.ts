@@ -14,9 +14,10 @@ import { recordOutcomes } from '../evaluate/outcomes/record.js';
 import { archiving, markingStale, reviving } from '../library/changes.js';
 import { isFileProblem } from '../library/disk.js';
 import type { Problem } from '../library/folder.js';
-import { claimLibrary, isForeign, requireLibrary } from '../library/installation.js';
-import { type Commit, withLibrary } from '../library/journal.js';
-import { isCurated } from '../library/library.js';
+import { requireLibrary } from '../library/installation.js';
+import { type Commit, labelSkills, withLibrary } from '../library/journal.js';
+import { isCurated, readLibrary } from '../library/library.js';
+import { stopWaiting } from '../library/machines.js';
 import { type ReadSummary, readLogs } from '../logs/ingest.js';
 import { findClaude } from '../model/claude.js';
 import { createModel, type ModelOptions } from '../model/model.js';
@@ -37,11 +38,11 @@ export interface Curation {
   /** All that waits for the person, best first. */
   proposals: Proposal[];
   problems: Problem[];
-  /** Another installation looks after the library, so nothing was demoted or proposed. */
-  foreign: boolean;
+  /** A sync is unfinished or has met a conflict, so nothing was demoted or proposed. */
+  unsynced: boolean;
 }
 
-/** The weekly run. Without a model, merges are proposed on their score alone. `adopt` takes a synced library over. */
+/** The weekly run. Without a model, merges are proposed on their score alone. `adopt` ends the wait for other machines. */
 export function curate(context: Context, model: Model | undefined, { adopt = false } = {}): Promise<Curation> {
   const run = async (): Promise<Curation> => {
     const read = await readLogs(context);
@@ -51,17 +52,17 @@ export function curate(context: Context, model: Model | undefined, { adopt = fal
       const where = others.length > 0 ? `${first} or ${counted(others.length, 'other place')}` : first;
       context.reporter.say(`No conversation was found in ${where}, so no skill counts as unused.`);
     }
-    const foreign = !adopt && isForeign(context);
     const applied = await applyTickedProposals(context);
     recordOutcomes(context);
-    const { stock, ...weeded } = await withLibrary(context, (commit) => weed(context, commit, foreign));
-    if (!foreign) {
+    const { stock, ...weeded } = await withLibrary(context, (commit) => weed(context, commit));
+    const unsynced = stock.unsynced.length > 0;
+    if (!unsynced) {
       proposeFixes(context);
       proposeRestoringWanted(context, stock);
       await proposeMerges(context, stock, model);
     }
     for (const { message } of weeded.problems) context.reporter.say(message);
-    return { read, applied, ...weeded, proposals: await rewriteProposals(context), foreign };
+    return { read, applied, ...weeded, proposals: await rewriteProposals(context), unsynced };
   };
   return context.dryRun ? run() : withLock(context.paths.stateDir, 'run', run, { onWait: context.reporter.say });
 }
@@ -75,7 +76,10 @@ async function checkLibrary(context: Context, adopt: boolean): Promise<void> {
   const { library, isDefaultLibrary } = context.paths;
   requireLibrary(context);
   if (existsSync(library)) {
-    if (adopt) await withLibrary(context, () => claimLibrary(context, true));
+    await withLibrary(context, (commit) => {
+      if (adopt) stopWaiting(context, readLibrary(context).awaited);
+      labelSkills(context, commit);
+    });
   } else if (!isDefaultLibrary) {
     throw new HarvestError(`There is no library at ${library}. Check the path given to --library.`);
   }
@@ -84,10 +88,9 @@ async function checkLibrary(context: Context, adopt: boolean): Promise<void> {
 function weed(
   context: Context,
   commit: Commit,
-  foreign: boolean,
 ): Pick<Curation, 'moves' | 'hidden' | 'room' | 'problems'> & { stock: Stock } {
   const before = takeStock(context);
-  if (foreign)
+  if (before.unsynced.length > 0)
     return { stock: before, moves: [], hidden: [], room: measureRoom(context, before), problems: before.problems };
   const problems = [...before.problems, ...undated(before)];
   const moves = dueMoves(context, before).filter((move) => {

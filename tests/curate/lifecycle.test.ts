@@ -92,16 +92,6 @@ describe("other people's files", () => {
     expect(box.said).toContainEqual(expect.stringMatching(/latin.*not UTF-8/));
   });
 
-  it("does not curate another installation's library until told to", async () => {
-    const there = await withOne();
-    const here = world();
-    here.work(0, 15);
-    const before = snapshot(there.library);
-    expect(await here.curate(40, { library: there.library })).toMatchObject({ foreign: true, moves: [] });
-    expect(snapshot(there.library)).toEqual(before);
-    expect((await here.curate(40, { library: there.library, adopt: true })).moved).toEqual({ one: 'stale' });
-  });
-
   it('refuses a --library that does not exist', async () => {
     const box = world();
     await expect(box.curate(1, { library: join(box.root, 'typo') })).rejects.toThrow(/no library at .*typo/);

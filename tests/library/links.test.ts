@@ -45,7 +45,7 @@ it('hides the link where .claude/skills is itself a link', async () => {
   expect(box.git(root, 'status', '--porcelain')).toBe('');
 });
 
-it('makes a link again that git clean removed, and lists the skill once the folder is gone', async () => {
+it('makes a link again that git clean removed, and lists the skill nowhere once the folder is gone', async () => {
   const { box, root, link } = await shop();
   await box.add('one', { project: 'shop' });
   box.git(root, 'clean', '-xfdq');
@@ -53,16 +53,17 @@ it('makes a link again that git clean removed, and lists the skill once the fold
   expect(existsSync(link)).toBe(true);
   rmSync(root, { recursive: true });
   await box.curate(2);
-  expect(box.listed()).toEqual(['./one']);
+  expect(box.listed()).toEqual([]);
+  expect(box.said.filter((line) => line.startsWith('one cannot be linked into shop'))).toHaveLength(1);
   expect(box.skillText('one')).toContain('description: one. Only for the shop project.');
   expect(existsSync(root)).toBe(false);
 });
 
-it("lists a skill whose name is taken in the project, and neither touches nor hides the person's", async () => {
+it("says so when a skill's name is taken in the project, and neither touches nor hides the person's", async () => {
   const { box, root, link } = await shop();
   const theirs = box.write(join(link, 'SKILL.md'), 'Theirs.');
   await box.add('one', { project: 'shop' });
-  expect(box.listed()).toEqual(['./one']);
+  expect([box.listed(), box.said]).toEqual([[], [expect.stringContaining('already exists')]]);
   expect(box.git(root, 'status', '--porcelain')).toBe('?? .claude/\n');
   await box.on(0, undo);
   expect(box.read(theirs)).toBe('Theirs.');

@@ -93,12 +93,12 @@ export function repository(box, name) {
   return root;
 }
 
-/** Every file's bytes by path, without the proposals file and the mark of the installation. */
+/** Every file's bytes by path, without the proposals file and the machines' own. */
 export function snapshot(folder) {
   const paths = existsSync(folder) ? readdirSync(folder, { recursive: true }).sort() : [];
   return Object.fromEntries(
     paths
-      .filter((path) => !/^\.(curator-proposals\.md|harvest-installation)$/.test(path))
+      .filter((path) => !/^\.(curator-proposals\.md|machines\/.*|claude-plugin\/\.gitignore)$/.test(path))
       .filter((path) => statSync(join(folder, path)).isFile())
       .map((path) => [path, readFileSync(join(folder, path), 'latin1')]),
   );

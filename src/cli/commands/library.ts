@@ -34,7 +34,7 @@ export function addLibraryCommands(program: Command): void {
     .action(action(async () => (await import('../library/decide.js')).reject));
 
   command('curate', 'the weekly run, at once: demote unused skills and propose merges', 'curate --dry-run', 'curate')
-    .option('--adopt', 'take over a library that was synced from another installation')
+    .option('--adopt', 'stop waiting for other machines that shared this library')
     .action(action(async () => (await import('../library/curate.js')).curate));
 
   command('pin', 'keep a skill exactly as it is, used or not', 'pin ship-release')

@@ -1,6 +1,7 @@
 import { counted } from '../../common/text/cut.js';
 import type { Move } from '../../curate/lifecycle.js';
 import { describeRoom } from '../../curate/room.js';
+import { proposalsFile } from '../../library/machines.js';
 import * as stage from '../../runs/weekly.js';
 import type { Context } from '../../store/context.js';
 import { recordingRun } from '../../store/schedule.js';
@@ -12,15 +13,10 @@ const PROPOSALS_SHOWN = 10;
 
 export async function curate(context: Context, { options }: Input<{ adopt?: boolean }>): Promise<Report> {
   const curation = await recordingRun(context, 'curate', () => stage.curate(context, stage.judgeFor(context), options));
-  const { read, moves, hidden, room, proposals, applied, problems, foreign } = curation;
+  const { read, moves, hidden, room, proposals, applied, problems, unsynced } = curation;
   const moved = (status: Move['to']): string[] =>
     moves.filter(({ to }) => to === status).map(({ skill }) => skill.name);
-  if (foreign) {
-    context.reporter.say(
-      `${context.paths.library} belongs to another installation, which knows its uses, so it is not curated here. ` +
-        'To take it over: harvest curate --adopt',
-    );
-  }
+  if (unsynced) context.reporter.say('The library is not fully synced, so no skill was demoted.');
   return {
     json: {
       stale: moved('stale'),
@@ -28,13 +24,13 @@ export async function curate(context: Context, { options }: Input<{ adopt?: bool
       revived: moved('active'),
       hidden,
       proposals: proposals.map(({ id, kind, skills, title, reason }) => ({ id, kind, skills, title, reason })),
-      ...{ applied, room, problems, foreign, read },
+      ...{ applied, room, problems, foreign: false, unsynced, read },
     },
     text: () => closed(context, describe(context, curation)),
   };
 }
 
-function describe({ paths }: Context, { applied, moves, hidden, room, proposals }: stage.Curation): string[] {
+function describe(context: Context, { applied, moves, hidden, room, proposals }: stage.Curation): string[] {
   const changes = [
     ...moves.map(({ skill, to, reason }) => [skill.name, to, reason]),
     ...hidden.map((name) => [name, 'hidden', 'to make room in the listing; typing its name still works']),
@@ -43,7 +39,7 @@ function describe({ paths }: Context, { applied, moves, hidden, room, proposals 
     ['Proposal', 'What'],
     proposals.slice(0, PROPOSALS_SHOWN).map(({ id, title }) => [id, title]),
   );
-  const how = `Waiting: ${counted(proposals.length, 'proposal')}. Run harvest review, or tick a box in ${paths.proposals}`;
+  const how = `Waiting: ${counted(proposals.length, 'proposal')}. Run harvest review, or tick a box in ${proposalsFile(context)}`;
   const unchanged = `No ${applied.some(({ done }) => done) ? 'other ' : ''}skill's status has changed.`;
   return [
     changes.length > 0 ? `${table(['Skill', 'Now', 'Why'], changes)}\n` : unchanged,

@@ -36,7 +36,7 @@ export async function list(context: Context, { options }: Input<{ all?: boolean 
         return { name, status, builtIn, ...facts(skill), pinned, author, waits: record?.waits ?? [] };
       }),
       others: others?.map((skill) => ({ name: skill.listedAs, source: skill.source, ...facts(skill) })),
-      missing: stock.missing.map(({ name }) => name),
+      missing: missingFrom(stock),
       problems: stock.problems,
       room,
     },
@@ -89,7 +89,13 @@ function statusOf({ status, pinned, hidden, builtIn, ours, problem, record }: Li
   return [status, owner, isRisky && 'risky', pinned && 'pinned', hidden && 'hidden'].filter(Boolean).join(', ');
 }
 
-function advice({ skills, missing }: Stock, library: string): string[] {
+/** While a sync is unfinished, a skill that is not here may be on its way. */
+function missingFrom({ missing, unsynced }: Stock): string[] {
+  return unsynced.length > 0 ? [] : missing.map(({ name }) => name);
+}
+
+function advice(stock: Stock, library: string): string[] {
+  const [skills, missing] = [stock.skills, missingFrom(stock)];
   const drafts = skills.filter(({ status }) => status === 'draft').length;
   const start = `${library} holds no harvested skills yet. harvest scan shows what repeats, and harvest --now writes it down.`;
   return [
@@ -97,6 +103,6 @@ function advice({ skills, missing }: Stock, library: string): string[] {
     ...(drafts > 0
       ? [`Waiting for you: ${counted(drafts, 'draft')}. Decide with harvest review, or harvest accept --all.`]
       : []),
-    ...missing.map(({ name }) => `${name} has gone missing. Run harvest restore ${name}, or harvest reject ${name}.`),
+    ...missing.map((name) => `${name} has gone missing. Run harvest restore ${name}, or harvest reject ${name}.`),
   ];
 }

@@ -5,17 +5,17 @@ import type { Report } from '../action.js';
 import { closed } from '../library/wording.js';
 
 export async function link(context: Context): Promise<Report> {
-  const { links, failed, taken } = await linkForAgents(context);
+  const { links, failed, taken, problems } = await linkForAgents(context);
   const shown = (all: typeof links): object[] => all.map(({ skill, path }) => ({ skill, path }));
   const lines = [
     links.length > 0 ? 'Linked for Codex CLI, Gemini CLI and OpenCode:' : 'There is no skill to link yet.',
     ...links.map(({ path }) => `  ${path}`),
     ...taken.map(({ skill, path }) => `Left out ${skill}, since ${path} already exists.`),
-    'OpenCode also loads drafts and archived skills from ~/.claude, unless OPENCODE_DISABLE_CLAUDE_CODE_SKILLS=1 is set.',
+    ...problems.map(({ message }) => message),
     'The links follow the library from now on. To stop: harvest unlink',
   ];
   return {
-    json: { links: shown(links), taken: shown(taken), failed: shown(failed) },
+    json: { links: shown(links), taken: shown(taken), failed: shown(failed), problems },
     text: () => closed(context, lines),
     exitCode: failed.length > 0 ? 1 : 0,
   };

@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { unique } from '../../common/collections.js';
 import { readTextIfPresent, writeWhole } from '../../common/files.js';
-import { isForeign } from '../../library/installation.js';
 import { withLibrary } from '../../library/journal.js';
 import { readLibrary } from '../../library/library.js';
+import { writeReport } from '../../library/machine-report.js';
+import { proposalsFile } from '../../library/machines.js';
 import type { Context } from '../../store/context.js';
 import { getFact, setFact } from '../../store/facts.js';
 import { listProposals, setProposalState } from '../../store/proposals.js';
@@ -22,7 +23,8 @@ const REMEMBERED = 100;
 export async function applyTickedProposals(context: Context): Promise<Outcome[]> {
   const { db, paths, reporter } = context;
   const marks = readMarks(context);
-  if (!marks) reporter.say(`${paths.proposals} is not UTF-8 text, so its ticks were not read. Save it as UTF-8.`);
+  if (!marks)
+    reporter.say(`${proposalsFile(context)} is not UTF-8 text, so its ticks were not read. Save it as UTF-8.`);
   const ticked = [...(marks ?? [])].filter(([, { accept, reject }]) => accept || reject);
   const undecided = new Set([
     ...(ticked.length > 0 ? draftsOf(context, readLibrary(context)).map(({ name }) => name) : []),
@@ -33,7 +35,7 @@ export async function applyTickedProposals(context: Context): Promise<Outcome[]>
   const decisions: Decision[] = [];
   for (const [id, { accept, reject, notes }] of ticked.filter(([id]) => undecided.has(id))) {
     if (accept && reject)
-      reporter.say(`Both boxes of ${id} are ticked in ${paths.proposals}, so nothing was done. Clear one.`);
+      reporter.say(`Both boxes of ${id} are ticked in ${proposalsFile(context)}, so nothing was done. Clear one.`);
     else decisions.push({ id, verdict: accept ? 'accept' : 'reject', reason: notes.join('\n') || undefined });
   }
   const outcomes = await decide(context, decisions);
@@ -47,6 +49,7 @@ export function rewriteProposals(context: Context): Promise<Proposal[]> {
   const { db, paths } = context;
   return withLibrary(context, () => {
     const stock = takeStock(context);
+    if (!context.dryRun && existsSync(paths.library)) writeReport(context, stock, stock.lastUse);
     askAboutMissing(context, stock);
     const stored = listProposals(db, paths.library);
     const rejected = new Set(stored.filter(({ state }) => state === 'rejected').map(({ subject }) => subject));
@@ -55,21 +58,21 @@ export function rewriteProposals(context: Context): Promise<Proposal[]> {
       if (overtaken) setProposalState(db, paths.library, proposal.id, 'withdrawn', overtaken);
     }
     const pending = pendingProposals(context, stock);
-    const isWanted = pending.length > 0 || existsSync(paths.proposals);
-    if (isWanted && !context.dryRun && !isForeign(context)) writeFile(context, stock, pending);
+    const isWanted = pending.length > 0 || existsSync(proposalsFile(context));
+    if (isWanted && !context.dryRun) writeFile(context, stock, pending);
     return pending;
   });
 }
 
 /** Rewrites the file after these drafts were erased, and stops remembering their names. */
 export async function forgetShown(context: Context, drafts: string[]): Promise<void> {
-  if (existsSync(context.paths.proposals)) await rewriteProposals(context);
+  if (existsSync(proposalsFile(context))) await rewriteProposals(context);
   const kept = Object.entries(ownLines(context)).filter(([id]) => !drafts.includes(id));
   setFact(context.db, factKey(context), Object.fromEntries(kept));
 }
 
 function writeFile(context: Context, stock: Stock, pending: Proposal[]): void {
-  const { db, paths } = context;
+  const { db } = context;
   const marks = readMarks(context);
   if (!marks) return;
   // One that the person has ticked or written under stays in view.
@@ -94,7 +97,7 @@ function writeFile(context: Context, stock: Stock, pending: Proposal[]): void {
   ]);
   // Before the file, or a crash between the two would turn our new lines into the person's notes.
   setFact(db, factKey(context), Object.fromEntries([...kept.slice(-REMEMBERED), ...merged]));
-  if (readTextIfPresent(paths.proposals) !== text) writeWhole(paths.proposals, text);
+  if (readTextIfPresent(proposalsFile(context)) !== text) writeWhole(proposalsFile(context), text);
 }
 
 /** Notes outlive the proposal that they stood under, and a yes that came too late gets a line of its own. */
@@ -113,7 +116,7 @@ function looseNotes({ db, paths }: Context, marks: Map<string, Marks>, shown: Pr
 
 /** Nothing when the file cannot be understood. It is then left as it is. */
 function readMarks(context: Context): Map<string, Marks> | undefined {
-  const text = readTextIfPresent(context.paths.proposals) ?? '';
+  const text = readTextIfPresent(proposalsFile(context)) ?? '';
   return text.includes('\0') ? undefined : parseProposalsFile(text, ownLines(context));
 }
 

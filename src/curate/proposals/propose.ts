@@ -62,7 +62,8 @@ export function proposeRestoring(
 }
 
 /** A file can vanish by a `git clean` as well as on purpose, so only the person can say which it was. */
-export function askAboutMissing(context: Context, { missing }: Library): void {
+export function askAboutMissing(context: Context, { missing, unsynced }: Library): void {
+  if (unsynced.length > 0) return;
   for (const { name } of missing) {
     const proposal: NewProposal = {
       kind: 'missing',

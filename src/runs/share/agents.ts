@@ -3,18 +3,20 @@ import { UsageError } from '../../common/errors.js';
 import { agentLinks, setLinkingAgents } from '../../library/agent-links.js';
 import { withLibrary } from '../../library/journal.js';
 import { isPublished, readLibrary } from '../../library/library.js';
-import { type Link, removeLinks } from '../../library/links.js';
+import { type Link, type LinkProblem, removeLinks } from '../../library/links.js';
 import type { Context } from '../../store/context.js';
 
 /** From now on, every change to the library also updates other agents' folders. */
-export async function linkForAgents(context: Context): Promise<{ links: Link[]; failed: Link[]; taken: Link[] }> {
+export async function linkForAgents(
+  context: Context,
+): Promise<{ links: Link[]; failed: Link[]; taken: Link[]; problems: LinkProblem[] }> {
   requireDefaultLibrary(context);
-  const { links, taken } = await withLibrary(context, () => {
+  const { links, taken, problems } = await withLibrary(context, () => {
     setLinkingAgents(context, true);
     return agentLinks(context, readLibrary(context).skills.filter(isPublished));
   });
   const isMade = ({ path }: Link): boolean => context.dryRun || existsSync(path);
-  return { links: links.filter(isMade), failed: links.filter((link) => !isMade(link)), taken };
+  return { links: links.filter(isMade), failed: links.filter((link) => !isMade(link)), taken, problems };
 }
 
 /** Gives the paths of the links that it removes. */
