@@ -1,5 +1,3 @@
-import { realpathSync } from 'node:fs';
-import { uniqueBy } from '../common/collections.js';
 import { countConversations, type Lesson } from '../common/lesson.js';
 import { code } from '../common/markdown.js';
 import { counted, cut } from '../common/text/cut.js';
@@ -15,6 +13,7 @@ import { amended, type Swap } from './instructions/amend.js';
 import { type History, readHistory } from './outcomes/history.js';
 
 const COMMITS_FOR_A_CHECK = 2;
+const PROSE_FILE = /(?:\.(?:md|mdc|markdown|txt)|\/[^./]+)$/i;
 const MAX_QUOTED = 70;
 
 /** Proposes edits to wrong instructions, checks before a commit, and the removal of expired lessons. */
@@ -66,8 +65,10 @@ function proposeInstructionEdits(context: Context, lessons: Lesson[]): void {
   const swaps = lessons.flatMap((lesson) => swapOf(context, lesson) ?? []);
   if (swaps.length === 0) return;
   const accepted = listProposals(db, paths.library).filter(({ state }) => state === 'accepted');
-  // CLAUDE.md is often a link to AGENTS.md.
-  for (const file of uniqueBy(instructionFiles(context), ({ path, project }) => `${project} ${realpathSync(path)}`)) {
+  // An import can be any file, such as a package.json.
+  for (const file of instructionFiles(context).filter(({ path }) => PROSE_FILE.test(path))) {
+    // A file outside the project may be right about the others that read it.
+    const isShared = file.project === null || /^[~/]/.test(file.name);
     for (const { lesson, ...swap } of swaps) {
       const { project, evidence } = lesson;
       const subject = JSON.stringify([project, file.path, swap.failing]);
@@ -81,8 +82,7 @@ function proposeInstructionEdits(context: Context, lessons: Lesson[]): void {
         title: `Stop ${file.name} from ordering ${code(swap.failing)}`,
         reason: `${code(swap.failing)} follows a line of ${file.path}, and failed ${failed}. ${code(swap.working)} worked in its place.`,
         path: file.path,
-        // A file for every project may be right about the others.
-        edit: (text) => amended(text, swap, file.project === null ? project : null),
+        edit: (text) => amended(text, swap, isShared ? project : null),
       });
     }
   }

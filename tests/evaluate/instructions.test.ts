@@ -4,6 +4,7 @@ import { decide } from '../../src/curate/proposals/decide.js';
 import { rewriteProposals } from '../../src/curate/proposals/inbox.js';
 import { amended } from '../../src/evaluate/instructions/amend.js';
 import { undo } from '../../src/library/journal.js';
+import { runNight } from '../../src/runs/night/night.js';
 import { listProposals } from '../../src/store/proposals.js';
 import { NO_TARGET, shop, unwrapping, wrapperFailure } from './shop.js';
 
@@ -34,6 +35,22 @@ describe('an edit to the instructions', () => {
     expect(await rewriteProposals(context)).toEqual([]);
     await undo(context);
     expect(box.read(path)).toBe(RULE);
+  });
+
+  it('reaches imported files and rules, from counting alone', async () => {
+    const box = shop();
+    box.write(join(box.project, 'CLAUDE.md'), 'See @docs/tools.md, @package.json and @~/team.md');
+    box.write(join(box.project, 'package.json'), '{"scripts": {"lint": "trim make lint"}}');
+    const own = ['docs/tools.md', '.claude/rules/lint.md'].map((name) => join(box.project, name));
+    for (const path of [...own, join(box.home, 'team.md')]) box.write(path, 'Check with `trim make lint`.\n');
+    box.talks(0, 3, wrapperFailure);
+    const context = await box.context();
+    await runNight(context, { writer: 'offline' });
+    const edits = (await rewriteProposals(context)).filter(({ kind }) => kind === 'instructions');
+    expect(Object.fromEntries(edits.map(({ file }) => [file.path, file.after]))).toEqual({
+      ...Object.fromEntries(own.map((path) => [path, 'Check with `make lint`.\n'])),
+      [join(box.home, 'team.md')]: 'Check with `trim make lint`. Exception in shop: `trim make` fails, so run `make`.\n',
+    });
   });
 
   it('is not proposed again after a no, and goes with its project', async () => {

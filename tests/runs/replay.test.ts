@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { replayWith } from '../../src/cli/insight/replay.js';
-import { NO_TABLE, noTrouble, shop, slowFailure, wrapperFailure } from '../hooks/fixture.js';
+import { NO_TABLE, noTrouble, shop, slowFailure, wrapperFailure } from '../evaluate/shop.js';
 
 async function replayed(box) {
   const context = await box.context();

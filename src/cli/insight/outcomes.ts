@@ -6,6 +6,7 @@ import { readHistory } from '../../evaluate/outcomes/history.js';
 import { outcomeOf, type SkillOutcome } from '../../evaluate/outcomes/outcomes.js';
 import * as wording from '../../evaluate/outcomes/wording.js';
 import { repeatsReader } from '../../evaluate/repeats.js';
+import { countChanged } from '../../learn/scan.js';
 import type { Context } from '../../store/context.js';
 
 const SHOWN = 3;
@@ -13,6 +14,7 @@ const TITLE_WIDTH = 80;
 
 /** The part of `harvest why` that says what became of a published skill. */
 export function outcome(context: Context, { skill }: { skill?: { name: string } }): { json: object; text: string } {
+  if (skill) countChanged(context);
   const found = skill && outcomeOf(context, skill.name);
   if (!found) return { json: {}, text: '' };
   const lines = [
@@ -27,6 +29,8 @@ export function outcome(context: Context, { skill }: { skill?: { name: string } 
 
 /** The head of `harvest status`. */
 export function repeatsStatus(context: Context): { json: object; rows: Record<string, string[]> } {
+  // A conversation that has been read and not yet counted would seem to have had no repeat.
+  countChanged(context);
   const history = readHistory(context);
   if (history.conversations.length === 0) return { json: { repeats: null, flags: [] }, rows: {} };
   const { total, week, mistakes } = repeatsReader(context, history)();

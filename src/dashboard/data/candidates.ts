@@ -1,13 +1,12 @@
 import { countConversations, type Lesson } from '../../common/lesson.js';
 import { cut, oneLine } from '../../common/text/cut.js';
+import type { Candidate } from '../../learn/candidates.js';
 import type { Context } from '../../store/context.js';
 import type { CandidateView, Dashboard, Evidence } from '../types.js';
 
 const MAX_CANDIDATES = 60;
 const MAX_LATEST = 5;
 const MAX_QUOTE = 200;
-
-type Candidate = Lesson & { conversations: number; ready: boolean; whyNot?: string; place?: unknown };
 
 /** Those that no skill or proposal has, and that nothing speaks against; the nearest to being written first. */
 export function candidatesView({ settings: { mining } }: Context, ranked: Candidate[]): Dashboard['candidates'] {

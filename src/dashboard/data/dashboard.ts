@@ -22,7 +22,7 @@ const RUNS_SEARCHED = 1000;
 export async function dashboardData(context: Context): Promise<Dashboard> {
   const { db, paths, settings } = context;
   const now = context.now();
-  const { read } = await scanLogs(context);
+  const { read, candidates } = await scanLogs(context);
   const stock = takeStock(context);
   const history = readHistory(context, stock);
   const records = lessonRecords(context, history);
@@ -46,7 +46,7 @@ export async function dashboardData(context: Context): Promise<Dashboard> {
     skills: skillViews(context, { stock, history, outcomes, bench }),
     bench,
     failures: failuresView(context),
-    candidates: candidatesView(context, []),
+    candidates: candidatesView(context, candidates),
     proposals: pendingProposals(context, stock).map(({ file, comparison, reason, ...proposal }) => ({
       ...proposal,
       reason: shown(reason),

@@ -7,11 +7,12 @@ import { isoDate } from '../../common/time.js';
 import { acceptDrafts, decide } from '../../curate/proposals/decide.js';
 import { readHistory } from '../../evaluate/outcomes/history.js';
 import { runsPlugin } from '../../hooks/ledger.js';
-import { scanLogs } from '../../learn/scan.js';
+import { COUNTED, scanLogs } from '../../learn/scan.js';
 import { lessonPlaces } from '../../library/lesson-places.js';
 import { isPublished, readLibrary } from '../../library/library.js';
 import type { Context } from '../../store/context.js';
 import { openScratchCopy } from '../../store/database.js';
+import { setFact } from '../../store/facts.js';
 import { deleteLessons, listLessons } from '../../store/lessons.js';
 import { listProposals } from '../../store/proposals.js';
 import type { Settings } from '../../store/settings/schema.js';
@@ -49,6 +50,7 @@ export async function replay(
       scratch.db,
       mistakes.map(({ id }) => id),
     );
+    setFact(scratch.db, COUNTED, undefined);
     const learned = Math.ceil(all.length / 2);
     const tried = all.slice(learned).filter(runsPlugin);
     const moments = await momentsIn(scratch, tried);

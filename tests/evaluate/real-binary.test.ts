@@ -27,8 +27,8 @@ async function published(answers = {}) {
   return { ...box, api, on, dashboard, skillText: () => box.read(join(box.library, NAME, 'SKILL.md')) };
 }
 
-describe.skipIf(!hasClaude)('the whole wheel, with the real Claude Code binary', { timeout: 240_000 }, () => {
-  it('mends a skill after its project renames the test command', async () => {
+describe.skipIf(!hasClaude)('from a failure to its patch, with the real Claude Code binary', { timeout: 240_000 }, () => {
+  it('patches a skill after its project renames the test command', async () => {
     const box = await published();
     const before = box.skillText();
     addDays(box, 6, 7, 'detour');
