@@ -22,7 +22,7 @@ export default function measure(): Promise<Figure[]> {
     const context = await createContext({ env: { HOME: home } });
     await installPlugin(context);
     const lines = Array.from({ length: LESSONS }, (_, n) => lineFor(n));
-    await addLessons(context, keepProjectOf(context, cwd).name, lines, []);
+    await addLessons(context, { project: keepProjectOf(context, cwd).name }, lines, []);
     await refreshHooks(context);
     context.close();
     const { library } = context.paths;

@@ -1,7 +1,7 @@
 # Written by skill-harvester, which replaces any edit. The settings under `hooks` turn it off.
 # Usage: sh hook.sh start|prompt|before|after|batch < event.json. Whatever goes wrong, it prints nothing and exits with 0.
 exec 2>/dev/null
-PATH=$PATH:/usr/bin:/bin
+export PATH="$PATH:/usr/bin:/bin" LC_ALL=C
 umask 077
 case $0 in */*) here=${0%/*} ;; *) here=. ;; esac
 
@@ -27,12 +27,14 @@ elif [ -z "$folder" ]; then
   briefing=$folder/briefing
 fi
 
-[ -n "$folder" ] && read -r format moments <"$briefing" && [ "$format" = briefing-2 ] || leave
-case " $moments " in *" $1 "*) ;; *) leave ;; esac
+# Most events hold none of the texts that a lesson could match by, and then no awk is started.
+signs=$briefing.$1
+[ -n "$folder" ] && [ -s "$signs" ] && read -r format <"$briefing" && [ "$format" = briefing-2 ] || leave
+event=$(grep -F -f "$signs") || exit 0
 [ -d "$folder/given" ] || mkdir -p "$folder/given"
 
 # Through the environment, since awk would read a backslash in an argument as an escape.
-LC_ALL=C MOMENT=$1 BRIEFING=$briefing FOLDER=$folder PLUGIN=$here/.. PID=$$ awk \
+printf '%s\n' "$event" | MOMENT=$1 BRIEFING=$briefing FOLDER=$folder PLUGIN=$here/.. PID=$$ awk \
   -f "$here/json.awk" -f "$here/shell.awk" -f "$here/match.awk" -f "$here/project.awk" \
   -f "$here/lines.awk" -f "$here/notes.awk" -f "$here/news.awk" -f "$here/tell.awk"
 exit 0

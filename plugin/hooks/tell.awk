@@ -3,12 +3,11 @@
 #   lessons  project  skill  file                   a skill whose lines without a tag are told at the start
 #   lesson  project  skill  file  id  flags  text   flags: start, stops, person, job. Only a line with no tag has a text
 
-{ EVENT = EVENT $0 }
+{ EVENT = EVENT "," $0 }
 
 END { main(ENVIRON["MOMENT"]) }
 
 function main(moment,    session, name, reply, message) {
-  if (moment == "batch" && !index(EVENT, "<tool_use_error>")) return
   session = field("session_id")
   name = field("hook_event_name")
   AGENT = field("agent_id")

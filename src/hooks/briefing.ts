@@ -6,7 +6,7 @@ import type { Context } from '../store/context.js';
 import { expandGlobs, foldPhrase, keyOf, parsePattern, parseUnless } from './match.js';
 import { canStop, knownFolders, LIMITS, type Telling } from './told.js';
 
-// The briefing is the one file that the hooks read: rows of escaped cells, which the files in `plugin/hooks` describe.
+// The briefing is what the hooks read: rows of escaped cells, which the files in `plugin/hooks` describe.
 
 /** A cell that is a list has a wildcard between its parts. */
 export type BriefingRow = (string | string[])[];
@@ -20,26 +20,33 @@ export interface Briefed extends Pick<Telling, 'told' | 'onError' | 'stops' | 'i
   isJob: boolean;
 }
 
-/** The hook for a moment leaves at once unless there is a row of one of these kinds. */
-const MOMENTS = {
-  start: ['lessons', 'lesson', 'late'],
-  prompt: ['prompt'],
-  before: ['command', 'commit'],
-  after: ['error', 'edit'],
-  batch: ['error'],
-};
-
-export function briefingText(rows: BriefingRow[]): string {
-  const kinds = new Set(rows.map(([kind]) => kind));
-  const moments = Object.entries(MOMENTS).flatMap(([moment, needs]) => (needs.some((k) => kinds.has(k)) ? moment : []));
-  const escaped = (cell: string | string[]): string =>
-    [cell]
-      .flat()
-      .map((part) => JSON.stringify(part).slice(1, -1))
-      .join('\\*');
+/**
+ * The briefing's files, by what is added to its name. For each moment one lists signs, of which an event must hold one
+ * to be looked at. It is empty when there is nothing to say then.
+ */
+export function briefingFiles(rows: BriefingRow[]): [suffix: string, text: string][] {
   const limits = ['limits', ...[LIMITS.start, LIMITS.call, LIMITS.conversation].map(String)];
-  const lines = [limits, ...rows].map((cells) => cells.map(escaped).join('\t'));
-  return `${[['briefing-2', ...moments].join(' '), ...lines].join('\n')}\n`;
+  const table = [['briefing-2'], limits, ...rows].map((cells) => cells.map(escaped));
+  const keys = (...kinds: string[]): string[] =>
+    table.flatMap(([kind = '', key]) => (kinds.includes(kind) ? key || '"' : []));
+  const ifAny = (kinds: string[], sign: string): string[] => (keys(...kinds).length > 0 ? [sign] : []);
+  const signs = {
+    start: ifAny(['lessons', 'lesson', 'late'], '"'),
+    prompt: ifAny(['prompt'], '"'),
+    before: keys('command', 'commit'),
+    // A colour may lie within an error.
+    after: [...keys('error', 'edit', 'needs-command', 'needs-file'), ...ifAny(['error'], '\\u')],
+    batch: ifAny(['error'], '<tool_use_error>'),
+  };
+  const text = (lines: string[]): string => lines.map((line) => `${line}\n`).join('');
+  return [
+    ['', text(table.map((cells) => cells.join('\t')))],
+    ...Object.entries(signs).map(([moment, all]): [string, string] => [
+      `.${moment}`,
+      // Signs pick lines, so every field of an event that is spread over several must get through.
+      text(all.length > 0 ? unique([...all, '  "']) : []),
+    ]),
+  ];
 }
 
 /** The rows for this machine's library. */
@@ -126,4 +133,9 @@ function pathRows(kind: string, globs: string[]): BriefingRow[] {
 function excludedGlob(pattern: string, home: string): string {
   const folder = /^[~/]/.test(pattern) ? `/${resolvePath(pattern, home)}` : `**/${pattern.replace(/\/$/, '')}`;
   return `${folder}/${pattern.endsWith('/.') ? '.' : '**'}`.toLowerCase();
+}
+
+function escaped(cell: string | string[]): string {
+  const parts = typeof cell === 'string' ? [cell] : cell;
+  return parts.map((part) => JSON.stringify(part).slice(1, -1)).join('\\*');
 }

@@ -5,6 +5,7 @@ import { hooksPaths } from '../common/paths.js';
 import { isTaken, removeEmptyFolders } from '../library/disk.js';
 import { hasSecondState } from '../library/machines.js';
 import type { Context } from '../store/context.js';
+import { type BriefingRow, briefingFiles } from './briefing.js';
 
 const SHELL_TOOLS = 'Bash|PowerShell';
 
@@ -28,11 +29,13 @@ type Group = { matcher?: string; hooks?: { command?: string }[] };
 type HooksFile = { hooks?: Record<string, Group[]> };
 
 /** Puts the hooks into the library, and the briefing where they will find it. It writes only what differs. */
-export function installHooks(context: Context, briefing: string): void {
+export function installHooks(context: Context, rows: BriefingRow[]): void {
   const { paths, reporter } = context;
   const own = hooksPaths(paths);
   makePrivateFolder(own.notes);
-  if (readTextIfPresent(own.briefing) !== briefing) writePrivate(own.briefing, briefing);
+  for (const [suffix, text] of briefingFiles(rows)) {
+    if (readTextIfPresent(own.briefing + suffix) !== text) writePrivate(own.briefing + suffix, text);
+  }
   writeScripts(paths.library, reporter.say);
   const pointer = `${paths.library}\n${own.folder}\n${packageFile('package.json')}\n`;
   // Nobody's agent loads a scratch library.

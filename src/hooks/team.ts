@@ -4,7 +4,7 @@ import { HarvestError } from '../common/errors.js';
 import { writeWhole } from '../common/files.js';
 import { normaliseRemote } from '../common/git.js';
 import type { LessonLine } from '../common/lesson.js';
-import { type Briefed, briefingText, lessonRows } from './briefing.js';
+import { type Briefed, briefingFiles, lessonRows } from './briefing.js';
 import { writeScripts } from './install.js';
 import { triggerProblem } from './match.js';
 
@@ -29,7 +29,10 @@ export function writeTeamHooks(plugin: string, lessons: TeamLesson[], { stops = 
   const files = writeScripts(plugin, (message) => {
     throw new HarvestError(message);
   });
-  const briefing = join(plugin, 'hooks', 'briefing');
-  writeWhole(briefing, briefingText([...remotes, ...lessonRows(briefed)]));
-  return [...files, briefing];
+  const briefing = briefingFiles([...remotes, ...lessonRows(briefed)]).map(([suffix, text]) => {
+    const path = join(plugin, 'hooks', `briefing${suffix}`);
+    writeWhole(path, text);
+    return path;
+  });
+  return [...files, ...briefing];
 }

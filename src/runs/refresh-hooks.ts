@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { messageOf } from '../common/errors.js';
-import { briefingText, libraryRows } from '../hooks/briefing.js';
+import { libraryRows } from '../hooks/briefing.js';
 import { installHooks } from '../hooks/install.js';
 import { whatIsTold } from '../hooks/told.js';
 import { isFileProblem } from '../library/disk.js';
@@ -20,7 +20,7 @@ export async function refreshHooks(context: Context): Promise<void> {
       const library = readLibrary(context);
       const tellings = whatIsTold(context, library);
       const news = settings.hooks.news ? newsRows(context, library, tellings) : [];
-      installHooks(context, briefingText([...libraryRows(context, tellings), ...news]));
+      installHooks(context, [...libraryRows(context, tellings), ...news]);
     });
   } catch (error) {
     if (!isFileProblem(error)) throw error;

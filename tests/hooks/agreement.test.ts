@@ -5,7 +5,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { tally, unique } from '../../src/common/collections.js';
 import { parseShell } from '../../src/common/shell/parse.js';
-import { briefingText, lessonRows } from '../../src/hooks/briefing.js';
+import { briefingFiles, lessonRows } from '../../src/hooks/briefing.js';
 import { commandMatcher, pathMatcher, promptMatcher } from '../../src/hooks/match.js';
 import { checkout, corpus, hasCorpus, sandbox } from '../support/sandbox.js';
 import { COMMANDS, PATHS, PROMPTS } from './cases.js';
@@ -33,7 +33,7 @@ function compare(awk, triggers, texts) {
   const box = sandbox();
   useAwk(box, awk);
   const lessons = triggers.map((trigger) => ({ line: { id: 'c', trigger }, skill: '', file: '', told: true }));
-  const env = { LC_ALL: 'C', BRIEFING: box.write('briefing', briefingText(lessonRows(lessons))) };
+  const env = { LC_ALL: 'C', BRIEFING: box.write('briefing', briefingFiles(lessonRows(lessons))[0][1]) };
   const scripts = ['json', 'shell', 'match'].map((name) => join(checkout, `plugin/hooks/${name}.awk`));
   const args = [...scripts, box.write('driver.awk', DRIVER)].flatMap((path) => ['-f', path]);
   const input = texts.map((text) => `${JSON.stringify(text)}\n`).join('');

@@ -155,6 +155,13 @@ describe('a stop', () => {
     expect(isStopped('edit')).toBe(false);
     expect(isStopped('edit edit', 'make client && git commit')).toBe(false);
   });
+
+  it('of a commit is only a hint when stops are off', async () => {
+    const box = await hooked([EDIT], { settings: { hooks: { stops: false } } });
+    box.file('Edit', 'db/a.sql');
+    const hint = told({ advice: `Not yet done for this commit: ${EDIT.advice}` });
+    expect([box.before('git commit'), box.before('git commit')]).toEqual([hint, '']);
+  });
 });
 
 describe('a project', () => {
@@ -283,7 +290,7 @@ describe('the news', () => {
 
   it('names the top proposal again after a week', async () => {
     const box = await hooked([]);
-    await addLessons(box.open, 'shop', [lineOf(START)], [{ kind: 'risky', detail: 'It deletes.' }]);
+    await addLessons(box.open, { project: 'shop' }, [lineOf(START)], [{ kind: 'risky', detail: 'It deletes.' }]);
     await refreshHooks(box.open);
     const shownDaysAgo = (days) => {
       box.write(join(box.state, 'hooks/told'), `proposal\t${Math.round((Date.now() - days * DAY) / 1000)}\n`);
@@ -330,8 +337,32 @@ describe('the hooks', () => {
     expect(box.start()).toBe(told(START));
   });
 
+  it('read an event that is spread over lines', async () => {
+    const box = await hooked([STOP]);
+    const event = {
+      session_id: 'one',
+      cwd: box.shop,
+      hook_event_name: 'PreToolUse',
+      tool_input: { command: 'make test' },
+    };
+    expect(box.before('', { raw: JSON.stringify(event, null, 2) })).toMatch(STOPPED);
+  });
+
+  it('keep nothing of a forgotten project', async () => {
+    const box = await hooked();
+    new Transcript({ id: 'talk', at: Date.now(), cwd: box.shop }).prompt('Add a badge').save(box.logs);
+    await readLogs(box.open);
+    expect(box.start({ session_id: 'talk' })).toBe(told(START));
+    await box.json(['forget', 'shop', '--yes']);
+    const { folder, notes } = hooksPaths(box.open.paths);
+    expect(readdirSync(notes)).toEqual([]);
+    const kept = readdirSync(folder).filter((name) => name.startsWith('briefing'));
+    expect(kept).toContain('briefing');
+    expect(kept.map((name) => box.read(join(folder, name))).join()).not.toMatch(/shop|table/);
+  });
+
   it('start no awk when they have nothing to say', async () => {
-    const box = await hooked([START]);
+    const box = await hooked([START, lesson({ advice: 'Lint.', trigger: { kind: 'command', patterns: ['eslint'] } })]);
     rmSync(join(box.bin, 'awk'));
     writeFileSync(join(box.bin, 'awk'), `#!/bin/sh\necho '{"hookSpecificOutput":{"additionalContext":"awk"}}'`, {
       mode: 0o755,

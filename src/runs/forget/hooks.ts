@@ -14,7 +14,7 @@ export function forgetRepeats({ db, paths, dryRun }: Context, conversations: str
   const top = join(paths.stateDir, 'hooks');
   const others = entriesOf(top).filter((name) => name.startsWith('library-'));
   for (const folder of [top, ...others.map((name) => join(top, name))]) {
-    rmSync(join(folder, 'briefing'), { force: true });
+    for (const name of entriesOf(folder)) if (name.startsWith('briefing')) rmSync(join(folder, name), { force: true });
     const noted = new Set(entriesOf(join(folder, 'given')));
     for (const id of conversations) if (noted.has(id)) rmSync(join(folder, 'given', id), { force: true });
   }
