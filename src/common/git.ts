@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 import { readTextIfPresent } from './files.js';
+import { digest } from './text/hash.js';
 
 export interface Checkout {
   /** The top of this working tree. */
@@ -9,6 +10,10 @@ export interface Checkout {
   main: string;
   /** `origin`, as `host/owner/name`. */
   remote?: string;
+  /** The git folder's number on its disk and its time of birth, which a move keeps and a copy does not. */
+  id?: string;
+  /** A digest of the first entry in its reflog, which a copy keeps too. */
+  origin?: string;
 }
 
 /** The git checkout that holds a folder, read from its files: a scan meets hundreds of folders and runs no program. */
@@ -42,8 +47,12 @@ function describe(root: string, isMain: boolean): Checkout {
   const url = /\[remote "origin"\][^[]*?\burl\s*=\s*(\S+)/.exec(
     readTextIfPresent(join(commonDir, 'config')) ?? '',
   )?.[1];
-  const main = commonDir === gitDir ? root : basename(commonDir) === '.git' ? dirname(commonDir) : commonDir;
-  return { root, main, remote: url && normaliseRemote(url) };
+  // A bare repository is often hidden in the folder that holds its worktrees, as `shop/.bare`.
+  const main = commonDir === gitDir ? root : basename(commonDir).startsWith('.') ? dirname(commonDir) : commonDir;
+  const stats = statSync(commonDir, { throwIfNoEntry: false, bigint: true });
+  const id = stats?.birthtimeNs ? `${stats.ino}-${stats.birthtimeNs}` : undefined;
+  const [first] = readTextIfPresent(join(commonDir, 'logs', 'HEAD'))?.split('\n', 1) ?? [];
+  return { root, main, remote: url && normaliseRemote(url), id, origin: first ? digest(first) : undefined };
 }
 
 export function normaliseRemote(url: string): string | undefined {

@@ -9,6 +9,9 @@ export interface StatePaths {
   stateDir: string;
   configFile: string;
   database: string;
+  /** Digests of what was forgotten. Like `projectNames`, it outlasts the database. */
+  forgotten: string;
+  projectNames: string;
   watermark: string;
   /** What projects link to in place of skills whose file is renamed for OpenCode. */
   views: string;
@@ -39,6 +42,8 @@ export function statePaths(env: NodeJS.ProcessEnv): StatePaths {
     stateDir: data,
     configFile: join(config, 'config.yaml'),
     database: join(data, 'harvest.db'),
+    forgotten: join(data, 'forgotten'),
+    projectNames: join(data, 'project-names'),
     watermark: join(data, '.harvest-watermark'),
     views: join(data, 'views'),
     logDir: logs,

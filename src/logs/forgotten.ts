@@ -1,8 +1,11 @@
 import type { LogEvent } from '../common/events.js';
+import { readTextIfPresent, writePrivate } from '../common/files.js';
 import { digest } from '../common/text/hash.js';
+import type { Context } from '../store/context.js';
 import { findConversations } from '../store/conversations.js';
 import type { Database } from '../store/database.js';
-import { countForgotten, forgottenDigests, type StoredFolder } from '../store/forget.js';
+import type { StoredFolder } from '../store/folders.js';
+import * as store from '../store/forget.js';
 import type { Placed } from './projects/choice.js';
 import { isTellingName, nameFromPath, portablePath } from './projects/naming.js';
 import { openingOf } from './twins.js';
@@ -13,14 +16,15 @@ export class Forgotten {
   #digests = new Set<string>();
   #folders = new WeakMap<object, boolean>();
 
-  constructor(db: Database) {
-    this.#db = db;
+  constructor(context: Context) {
+    this.#db = context.db;
+    addForgotten(context, []);
     this.refresh();
   }
 
   refresh(): void {
-    if (countForgotten(this.#db) === this.#digests.size) return;
-    this.#digests = forgottenDigests(this.#db);
+    if (store.countForgotten(this.#db) === this.#digests.size) return;
+    this.#digests = store.forgottenDigests(this.#db);
     this.#folders = new WeakMap();
   }
 
@@ -48,6 +52,31 @@ export class Forgotten {
     const mark = this.#digests.size > 0 && openingOf(events);
     return Boolean(mark && this.#digests.has(mark) && findConversations(this.#db, id).length === 0);
   }
+}
+
+/** The digests are in a file as well, so that losing the database undoes nothing. Each is given what the other has. */
+export function addForgotten(context: Context, digests: string[]): void {
+  const { db, paths } = context;
+  const read = (): string[] => readTextIfPresent(paths.forgotten)?.match(/\w+/g) ?? [];
+  if (digests.length === 0 && read().length === store.countForgotten(db)) return;
+  db.transaction(() => {
+    store.addForgotten(db, [...read(), ...digests]);
+    saveForgotten(context);
+  });
+}
+
+/** False when none of them was there. */
+export function removeForgotten(context: Context, digests: string[]): boolean {
+  addForgotten(context, []);
+  return context.db.transaction(() => {
+    const wasThere = store.removeForgotten(context.db, digests);
+    if (wasThere) saveForgotten(context);
+    return wasThere;
+  });
+}
+
+function saveForgotten({ db, paths, dryRun }: Context): void {
+  if (!dryRun) writePrivate(paths.forgotten, [...store.forgottenDigests(db), ''].join('\n'));
 }
 
 /** By these a folder is known again: as a new worktree or clone, or on another machine. */

@@ -11,6 +11,7 @@ import { type Turn, turnsOf } from './backlog/sharing.js';
 import { findFiles, type Problem } from './find-files.js';
 import { type FileSink, Intake, type NewCounts, UNSETTLED } from './intake.js';
 import { usualPlaces } from './places.js';
+import { unmatchedPatterns } from './projects/choice.js';
 import { reviseProjects } from './projects/revise.js';
 import { readers } from './readers.js';
 import { loadWatermark, type Mark, type Skipped, saveWatermark, type Watermark } from './watermark.js';
@@ -79,6 +80,8 @@ export async function readLogs(context: Context): Promise<ReadSummary> {
   }
   settle(context);
   for (const { file, message } of summary.problems) reporter.say(`Skipped ${file}: ${message}`);
+  const skippedFolders = [...summary.skipped, ...lastSkipped(context)].map(({ folder }) => folder);
+  for (const message of unmatchedPatterns(context, skippedFolders)) reporter.say(message);
   return summary;
 }
 
@@ -116,12 +119,12 @@ async function take({ path, readInto }: Turn, intake: Intake, summary: ReadSumma
   };
 }
 
-/** When the choice of projects changes, what was skipped under the old choice is read again. */
+/** When the choice of projects changes, all is read again, since any log may hold events that the old choice left out. */
 function applySettings(watermark: Watermark, { settings }: Context): boolean {
   const projects = digest(JSON.stringify(settings.projects), 12);
   if (watermark.projects === projects) return false;
   watermark.projects = projects;
-  for (const [path, { skipped }] of watermark.sources) if (skipped) watermark.sources.delete(path);
+  watermark.sources.clear();
   return true;
 }
 

@@ -1,12 +1,17 @@
-import type { LogEvent } from '../common/events.js';
+import { memoised } from '../common/collections.js';
+import { type Conversation, type LogEvent, sessionOf } from '../common/events.js';
+import { digest } from '../common/text/hash.js';
 import type { Context } from '../store/context.js';
-import { type ConversationUpdate, saveUpdate } from '../store/event-writing.js';
+import { partsOf } from '../store/conversations.js';
+import { type ConversationUpdate, mute, saveUpdate } from '../store/event-writing.js';
 import { getFact, setFact } from '../store/facts.js';
 import { noteFolder } from '../store/folders.js';
 import { Forgotten } from './forgotten.js';
 import { folderPlacer, type Placed } from './projects/choice.js';
-import type { EventSink, RawConversation, RawEvent } from './reader.js';
-import { eventId, sanitise } from './sanitise.js';
+import { applyExclusions, type ReachTest, reachTest } from './projects/exclusion.js';
+import { EventPlacer, type Sanitised } from './projects/where.js';
+import type { EventSink, RawConversation } from './reader.js';
+import { eventId } from './sanitise.js';
 import { foldTwins } from './twins.js';
 import type { Skipped } from './watermark.js';
 
@@ -14,11 +19,6 @@ export interface NewCounts {
   conversations: number;
   prompts: number;
   commands: number;
-}
-
-/** What is left of an event after `sanitise`, with what the intake needs of the raw one. */
-export interface Sanitised extends Pick<RawEvent, 'position' | 'cwd'> {
-  event: LogEvent | undefined;
 }
 
 export interface FileSink extends EventSink {
@@ -30,6 +30,9 @@ export interface FileSink extends EventSink {
 /** Set with every change to the stored conversations, and cleared once all that follows from them is up to date. */
 export const UNSETTLED = 'reading-unsettled';
 
+/** What one conversation did in one project. */
+type Part = Pick<Conversation, 'id' | 'folder' | 'format'>;
+
 const BATCH_EVENTS = 2000;
 
 /** Takes events from the readers, leaves out what may not be kept, and stores the rest in batches. */
@@ -38,6 +41,11 @@ export class Intake {
   readonly #counts: NewCounts;
   readonly #place: (folder: string) => Placed;
   readonly #forgotten: Forgotten;
+  readonly #placer: EventPlacer;
+  readonly #reaches: ReachTest | undefined;
+  readonly #partsOf: (session: string) => Part[];
+  /** When each conversation of this batch first reached into an excluded folder. */
+  readonly #mutes = new Map<string, number>();
   readonly #newConversations = new Set<string>();
   readonly #newFolders = new Map<string, Placed>();
   #updates = new Map<string, ConversationUpdate>();
@@ -47,36 +55,43 @@ export class Intake {
     this.#context = context;
     this.#counts = counts;
     this.#place = folderPlacer(context);
-    this.#forgotten = new Forgotten(context.db);
+    this.#forgotten = new Forgotten(context);
+    this.#placer = new EventPlacer(context.paths.home);
+    this.#reaches = reachTest(context);
+    this.#partsOf = memoised((session: string): Part[] => partsOf(context.db, session));
+    applyExclusions(context);
   }
 
   /** A sink for one file, which also lists the conversations that it turned away. */
   sinkFor(path: string, format: string): FileSink {
     let tookAny = false;
     const refused = new Map<string, Skipped>();
-    const updateOf = (conversation: RawConversation): ConversationUpdate | undefined => {
-      const placed = this.#place(conversation.folder);
-      const reason = this.#isForgotten(conversation.id, placed) ? 'forgotten' : placed.refusal;
+    const locate = this.#placer.forFile();
+    const addSanitised = (conversation: RawConversation, sanitised: Sanitised): void => {
+      const { id, folder } = conversation;
+      const start = this.#place(folder);
+      const placed = start.root === sanitised.root ? start : this.#place(sanitised.root);
+      const reason = this.#isForgotten(id, placed) ? 'forgotten' : placed.refusal;
       tookAny ||= !reason;
-      if (!reason) return this.#updateFor(conversation, placed, path, format);
-      refused.set(conversation.id, { reason, folder: reason === 'forgotten' ? '' : placed.root, conversations: 1 });
-      return undefined;
+      if (reason === 'excluded') this.#mute(id, sanitised.at);
+      if (!reason) this.#add(this.#updateFor(conversation, placed, path, format), sanitised);
+      else if (reason === 'forgotten') refused.set(id, { reason, folder: '', conversations: 1 });
+      else
+        refused.set(`${id} ${placed.root}`, {
+          reason,
+          folder: placed === start && reason === 'excluded' ? folder : placed.root,
+          conversations: 1,
+        });
     };
     return {
-      add: (conversation, raw) => {
-        const update = updateOf(conversation);
-        const event = update && sanitise(raw, { root: update.folder, home: this.#context.paths.home });
-        if (update) this.#add(update, { event, position: raw.position, cwd: raw.cwd });
-      },
-      addSanitised: (conversation, sanitised) => {
-        const update = updateOf(conversation);
-        if (update) this.#add(update, sanitised);
-      },
-      retract: (conversation, ids) => {
-        const update = updateOf(conversation);
-        for (const id of ids.map(eventId)) {
-          update?.events.delete(id);
-          update?.retracted.push(id);
+      add: (conversation, raw) => addSanitised(conversation, locate(conversation, raw)),
+      addSanitised,
+      retract: (conversation, rawIds) => {
+        const ids = rawIds.map(eventId);
+        for (const { folder } of this.#partsOf(conversation.id)) {
+          const update = this.#updateFor(conversation, this.#place(folder), path, format);
+          for (const id of ids) update.events.delete(id);
+          update.retracted.push(...ids);
         }
       },
       skipped: () => [...refused.values()],
@@ -86,12 +101,16 @@ export class Intake {
   }
 
   flush(): void {
-    if (this.#updates.size === 0) return;
+    if (this.#updates.size + this.#mutes.size === 0) return;
     const { db } = this.#context;
     const saved = db.transaction(() => {
       setFact(db, UNSETTLED, true);
       // `harvest forget` may have run since these were taken in.
       this.#forgotten.refresh();
+      for (const [session, since] of this.#mutes) {
+        const parts = this.#partsOf(session).filter(({ folder }) => this.#place(folder).refusal !== 'excluded');
+        mute(db, session, since, parts);
+      }
       const updates = [...this.#updates.values()].filter((update) => this.#mayStore(update));
       for (const folder of new Set(updates.map(({ folder }) => folder))) {
         if (folder) noteFolder(db, folder, this.#newFolders.get(folder)?.checkout);
@@ -104,6 +123,7 @@ export class Intake {
     }
     this.#updates = new Map();
     this.#newFolders.clear();
+    this.#mutes.clear();
     this.#size = 0;
   }
 
@@ -125,17 +145,40 @@ export class Intake {
     add('commands', events.filter((event) => event.kind === 'command' && event.outcome !== 'denied').length);
   }
 
-  #add(update: ConversationUpdate, { event, position, cwd }: Sanitised): void {
-    // A conversation can wander into a project that is left out.
+  #add(update: ConversationUpdate, { event, root, position, at, cwd, uncut }: Sanitised): void {
     const visited = cwd ? this.#place(cwd) : undefined;
-    if (visited && (visited.refusal === 'excluded' || this.#forgotten.hasFolder(visited))) return;
-    if (!event || this.#forgotten.hasEvent(event.id)) return;
+    const asRun = event?.kind === 'command' && uncut ? { ...event, command: uncut } : event;
+    if (visited?.refusal === 'excluded' || (asRun && this.#reaches?.(asRun, root))) {
+      this.#mute(sessionOf(update.id), at);
+      // It may have been stored before the folder was excluded, with the path cut off.
+      if (event) update.retracted.push(event.id);
+      return;
+    }
+    if (!event || this.#forgotten.hasEvent(event.id) || (visited && this.#forgotten.hasFolder(visited))) return;
     update.events.set(event.id, { event, position });
     if (++this.#size >= BATCH_EVENTS) this.flush();
   }
 
+  #mute(session: string, at: number): void {
+    this.#mutes.set(session, Math.min(Math.floor(at), this.#mutes.get(session) ?? Infinity));
+  }
+
+  /** The first part has the agent's own id. Another form of the conversation is matched by that, whatever its folder. */
+  #partFor({ id: session, rendered }: RawConversation, root: string, format: string): Part {
+    const parts = this.#partsOf(session);
+    const first = parts.find(({ id }) => id === session);
+    const isUndivided = rendered || !root || !first?.folder || first.format !== format;
+    const part =
+      parts.find(({ folder }) => folder === root) ??
+      (isUndivided ? first : parts.find(({ folder }) => this.#placer.isSameProject(folder, root)));
+    if (!part) parts.push({ id: first ? `${session}@${digest(root, 8)}` : session, folder: root, format });
+    else if (part === first && isUndivided && root && !rendered) Object.assign(part, { folder: root, format });
+    return part ?? (parts.at(-1) as Part);
+  }
+
   #updateFor(conversation: RawConversation, placed: Placed, path: string, format: string): ConversationUpdate {
-    const { id, agent, headless = false, rendered = false, anonymous } = conversation;
+    const { agent, headless = false, rendered = false, anonymous } = conversation;
+    const { id } = this.#partFor(conversation, placed.root, format);
     const key = `${path}\n${id}`;
     let update = this.#updates.get(key);
     if (!update) {

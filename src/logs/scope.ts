@@ -16,24 +16,24 @@ const NEEDS_CONSENT = /^(?:codex|gemini|opencode)/;
 
 /** The conversations that this run learns from: a person's, in the logs asked for, and in a project that is not left out. */
 export function conversationsInScope(context: Context, { forModel = false }: ScopeOptions = {}): Scoped[] {
-  const { db, logs, asOf, settings } = context;
+  const { db, logs, asOf } = context;
   const sources = conversationSources(db);
-  const isChoosy = settings.projects.exclude.length + settings.projects.include.length > 0;
-  const place = isChoosy ? folderPlacer(context) : undefined;
+  const place = folderPlacer(context);
   return listConversations(db, asOf).flatMap((conversation) => {
     const { revision = 0, usual = false, paths = [] } = sources.get(conversation.id) ?? {};
     const isAskedFor = logs ? isAnyInside(paths, logs) : usual;
     const isWithheld = forModel && !isShared(context, conversation, paths);
-    if (!isAskedFor || isWithheld || conversation.headless || place?.(conversation.folder).refusal) return [];
+    if (!isAskedFor || isWithheld || conversation.headless || place(conversation.folder).refusal) return [];
     return [{ ...conversation, revision }];
   });
 }
 
-/** Tells whether a conversation's text may go to the model. Another agent's may only after the person has said yes. */
+/** Tells whether a conversation's text may go to the model. An excluded one's never may, nor another agent's without a yes. */
 export function sendableTest(context: Context): (conversationId: string) => boolean {
   const sources = conversationSources(context.db);
+  const place = folderPlacer(context);
   const withheld = listConversations(context.db).filter(
-    (each) => !isShared(context, each, sources.get(each.id)?.paths ?? []),
+    (each) => place(each.folder).refusal || !isShared(context, each, sources.get(each.id)?.paths ?? []),
   );
   const ids = new Set(withheld.map(({ id }) => id));
   return (conversationId: string): boolean => !ids.has(conversationId);

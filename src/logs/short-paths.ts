@@ -1,5 +1,5 @@
 const ANYONES_HOME =
-  /(?<![\w.~-])(?:\/(?:Users|home)\/[^\s/'"`:;,)]+|\/root(?![\w.-])|[A-Za-z]:\\+Users\\+[^\s\\'"`]+)/g;
+  /(?<![\w.~-])(?:(?:[A-Za-z]:|(?:\/mnt)?\/[a-z](?=\/Users))?\/(?:Users|home)\/[^\s/'"`:;,)]+|\/root(?![\w.-])|[A-Za-z]:\\+Users\\+[^\s\\'"`]+)/g;
 // Claude Code names folders after paths, with dashes for slashes.
 const DASHED_HOME = /(?<=\/)-(?:Users|home)-[^\s/'"`]+/g;
 const PATH_CHARACTER = /[\w.-]/;
@@ -7,12 +7,26 @@ const PATH_CHARACTER = /[\w.-]/;
 /** Paths in the project become relative to its root, and any home folder becomes `~`. */
 export function shortenPaths(text: string, root: string, home: string): string {
   if (!/[/\\]/.test(text)) return text;
-  const relative = isHome(root, home) ? text : replaceFolder(text, root, '.');
+  const relative = isHome(root, home) ? text : replaceFolder(...withSlashes(text, root), '.');
   return replaceFolder(relative, home, '~').replace(ANYONES_HOME, '~').replace(DASHED_HOME, '-project');
 }
 
 export function isHome(folder: string, home: string): boolean {
   return folder === home || folder.replace(ANYONES_HOME, '~') === '~';
+}
+
+/** Windows takes either slash and any case, and Git Bash writes `/c/`. Paths in the root get one spelling. */
+function withSlashes(text: string, root: string): [text: string, root: string] {
+  const [drive = '', ...names] = root.split(/[/\\]+/).filter(Boolean);
+  if (!/^[a-z]:$/i.test(drive) || names.length === 0) return [text, root];
+  const plain = [drive, ...names].join('/');
+  const spelled = [
+    `(?:${drive}|/${drive[0]})`,
+    ...names.map((name) => name.replace(/[^\p{L}\p{N}]/gu, (sign) => `\\${sign}`)),
+  ].join('[/\\\\]+');
+  // A path goes on past a space only in quotes, or when it is the whole text.
+  const paths = new RegExp(`(?<=^|["'])${spelled}([^"'\\n;|&:]*)|${spelled}([^\\s"'\`;|&]*)`, 'gi');
+  return [text.replace(paths, (_, quoted, bare) => plain + (quoted ?? bare).replace(/\\+/g, '/')), plain];
 }
 
 function replaceFolder(text: string, folder: string, alias: '.' | '~'): string {
@@ -23,7 +37,7 @@ function replaceFolder(text: string, folder: string, alias: '.' | '~'): string {
   for (const after of rest) {
     const isPartOfOtherPath = PATH_CHARACTER.test(before.at(-1) ?? '') || /^(?:[\w-]|\.\w)/.test(after);
     // A program needs its `./`; an argument does not.
-    const isProgram = /(?:^|[;&|(]\s*)$/.test(before.slice(-4)) && text.includes(' ');
+    const isProgram = /(?:^|[;&|(]\s*)$/.test(before.slice(-4)) && text.replace(folder, '').includes(' ');
     if (isPartOfOtherPath) result += folder + after;
     else result += alias === '.' && /^[/\\][\w.@[]/.test(after) && !isProgram ? after.slice(1) : alias + after;
     before = after;

@@ -94,7 +94,8 @@ export function daysWorked(db: Database, until = END_OF_TIME): { project: string
 export function listProjects(db: Database): Project[] {
   const rows = db.all<{ project: string; path: string; remote: string | null; logged: string | null }>(
     `SELECT project, path, git ->> 'remote' AS remote, clues ->> '$.remotes[0]' AS logged
-     FROM folders LEFT JOIN conversations ON folder = path GROUP BY path ORDER BY project, count(key) DESC, path`,
+     FROM folders LEFT JOIN conversations ON folder = path GROUP BY path HAVING count(key) OR kept
+     ORDER BY project, count(key) DESC, path`,
   );
   return [...groupBy(rows, ({ project }) => project)].map(([name, own]) => ({
     name,

@@ -15,14 +15,12 @@ const BUSY_TIMEOUT_MS = 30_000;
 export class Database {
   readonly #connection: Libsql.Database;
   readonly #statements = new Map<string, Libsql.Statement<unknown[]>>();
-  readonly #onClose: (() => void) | undefined;
   #depth = 0;
 
   /** Any SQLite file, as it is. Our own is opened with `openDatabase`. */
-  constructor(path: string, onClose?: () => void) {
+  constructor(path: string) {
     const Connection: typeof Libsql = createRequire(import.meta.url)('libsql');
     this.#connection = new Connection(path);
-    this.#onClose = onClose;
     this.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
   }
 
@@ -64,7 +62,6 @@ export class Database {
   close(): void {
     this.#statements.clear();
     this.#connection.close();
-    this.#onClose?.();
   }
 
   #prepare(sql: string): Libsql.Statement<unknown[]> {
@@ -75,33 +72,56 @@ export class Database {
 }
 
 /** Opens `harvest.db`, creating and migrating it as needed. */
-export function openDatabase(path: string, onClose?: () => void): Database {
+export function openDatabase(path: string): Database {
   try {
     makePrivateFolder(dirname(path));
     // SQLite gives its side files the mode of this one.
     if (!existsSync(path)) closeSync(openSync(path, 'a', 0o600));
-    const db = new Database(path, onClose);
+    const db = new Database(path);
     useWriteAheadLog(db);
     db.exec('PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = FAST');
     migrate(db, path);
     return db;
   } catch (cause) {
-    if (cause instanceof HarvestError) throw cause;
-    const cure = 'Check its permissions and the free disk space. If it is damaged, restore a backup or move it aside.';
-    throw new HarvestError(`Cannot open ${path}: ${messageOf(cause)}. ${cure}`, { cause });
+    throw cannotOpen(path, cause);
   }
 }
 
-/** A throwaway copy, so that a dry run can do all the work of a real one and keep nothing. */
+/** A throwaway copy, so that a dry run can do all the work of a real one and keep nothing, however it ends. */
 export function openScratchCopy(path: string): Database {
   const folder = mkdtempSync(join(tmpdir(), 'harvest-'));
-  const copy = join(folder, 'harvest.db');
-  if (existsSync(path)) {
-    const original = new Database(path);
-    original.run('VACUUM INTO ?', copy);
-    original.close();
+  const db = new Database(join(folder, 'harvest.db'));
+  db.exec('PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF; PRAGMA foreign_keys = OFF; PRAGMA user_version = 0');
+  // The file loses its name while it is still empty, and the system takes it back when the process ends.
+  rmSync(folder, { recursive: true });
+  try {
+    if (existsSync(path)) copyInto(db, path);
+    db.exec('PRAGMA foreign_keys = ON');
+    migrate(db, path);
+    return db;
+  } catch (cause) {
+    db.close();
+    throw cannotOpen(path, cause);
   }
-  return openDatabase(copy, () => rmSync(folder, { recursive: true, force: true }));
+}
+
+function copyInto(db: Database, path: string): void {
+  db.run('ATTACH ? AS original', path);
+  db.exec('BEGIN');
+  const sql =
+    "SELECT type, name, sql FROM original.sqlite_schema WHERE name NOT LIKE 'sqlite%' ORDER BY type != 'table'";
+  for (const { type, name, sql: create } of db.all<{ type: string; name: string; sql: string }>(sql)) {
+    db.exec(create);
+    if (type === 'table') db.exec(`INSERT INTO main."${name}" SELECT * FROM original."${name}"`);
+  }
+  const version = db.get<{ user_version: number }>('PRAGMA original.user_version')?.user_version;
+  db.exec(`PRAGMA user_version = ${version}; COMMIT; DETACH original`);
+}
+
+function cannotOpen(path: string, cause: unknown): HarvestError {
+  if (cause instanceof HarvestError) return cause;
+  const cure = 'Check its permissions and the free disk space. If it is damaged, restore a backup or move it aside.';
+  return new HarvestError(`Cannot open ${path}: ${messageOf(cause)}. ${cure}`, { cause });
 }
 
 /** SQLite does not wait for a lock when it changes the journal mode, and two first runs can start together. */

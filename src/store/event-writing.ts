@@ -1,5 +1,7 @@
 import { compareText } from '../common/collections.js';
-import type { Conversation, LogEvent } from '../common/events.js';
+import { type Conversation, type LogEvent, sessionOf } from '../common/events.js';
+import { digest } from '../common/text/hash.js';
+import { partsOf } from './conversations.js';
 import type { Database } from './database.js';
 import { originalOf } from './twins.js';
 
@@ -27,6 +29,10 @@ interface Stored {
   pruned_until: number;
 }
 
+const LISTED = '(SELECT value FROM json_each(?1))';
+/** The fields of other events that hold the agent's words. */
+const AGENTS_WORDS = ['diagnosis', 'answers', 'topic'];
+
 // An older copy of a file may be read after a newer one, so an event is only ever replaced by a fuller one.
 const UPSERT_EVENTS = `
   INSERT INTO events (conversation, id, kind, at, position, data)
@@ -38,6 +44,11 @@ const UPSERT_EVENTS = `
 
 /** Idempotent, and the same in the end whatever order updates come in. Call it inside a transaction. */
 export function saveUpdate(db: Database, update: ConversationUpdate): Saved {
+  const mutedSince = db.get<{ since: number }>(
+    'SELECT since FROM muted WHERE session_digest = ?',
+    digest(sessionOf(update.id)),
+  )?.since;
+  if (mutedSince !== undefined) dropAgentsWords(update.events, mutedSince);
   const stored = db.get<Stored>('SELECT * FROM conversations WHERE id = ?', update.id);
   const otherForm = stored?.format === update.format ? undefined : stored;
   const better = update.anonymous && !stored ? originalOf(db, update.id) : betterForm(update, otherForm);
@@ -55,6 +66,8 @@ export function saveUpdate(db: Database, update: ConversationUpdate): Saved {
     key,
     JSON.stringify([...update.events.keys()]),
   );
+  const siblings = partsOf(db, sessionOf(update.id)).filter(({ id }) => id !== update.id);
+  const isKnown = siblings.map(({ id }) => settleWithSibling(db, key, id, [...update.events.keys()])).includes(true);
   const rows = events.map(({ event: { id, kind, at, ...data }, position }) => [id, kind, at, position, data]);
   const changes = retract(db, key, update.retracted) + db.run(UPSERT_EVENTS, key, JSON.stringify(rows)).changes;
   if (changes > 0) {
@@ -63,9 +76,45 @@ export function saveUpdate(db: Database, update: ConversationUpdate): Saved {
   }
   const known = new Set(holders.map(({ id }) => id));
   return {
-    isNewConversation: hasMain && !stored?.has_main,
+    isNewConversation: hasMain && !stored?.has_main && !isKnown,
     newEvents: otherForm ? [] : events.map(({ event }) => event).filter(({ id }) => !known.has(id)),
   };
+}
+
+/** None of the agent's words in a conversation are kept from this time on, in these stored parts of it or in later reads. */
+export function mute(db: Database, session: string, since: number, parts: Pick<Conversation, 'id'>[]): void {
+  db.run(
+    'INSERT INTO muted VALUES (?, ?) ON CONFLICT DO UPDATE SET since = min(since, excluded.since)',
+    digest(session),
+    since,
+  );
+  for (const { id } of parts) {
+    const later = 'conversation = (SELECT key FROM conversations WHERE id = ?) AND at >= ?';
+    const fields = AGENTS_WORDS.map((field) => `'$.${field}'`).join();
+    db.run(`DELETE FROM events WHERE ${later} AND kind = 'reply'`, id, since);
+    db.run(`UPDATE events SET data = json_remove(data, ${fields}) WHERE ${later}`, id, since);
+    db.run('UPDATE conversations SET revision = revision + 1 WHERE id = ?', id);
+  }
+}
+
+export function unmuteAll(db: Database): void {
+  db.run('DELETE FROM muted');
+}
+
+/** Erases events, a fork's copies too, and the sightings that cite them. A lesson goes with its last sighting. */
+export function eraseEvents(db: Database, events: string[]): void {
+  if (events.length === 0) return;
+  const ids = JSON.stringify(events);
+  const holders = `(SELECT conversation FROM events WHERE id IN ${LISTED})`;
+  const citing = `conversation IN ${holders} AND (episode IN ${LISTED} OR EXISTS (SELECT 1 FROM json_each(events) WHERE value IN ${LISTED}))`;
+  for (const { lesson } of db.all<{ lesson: string }>(`DELETE FROM sightings WHERE ${citing} RETURNING lesson`, ids)) {
+    db.run(
+      `DELETE FROM lessons WHERE id = ? AND data ->> 'author' != 'person' AND id NOT IN (SELECT lesson FROM sightings)`,
+      lesson,
+    );
+  }
+  db.run(`UPDATE conversations SET revision = revision + 1 WHERE key IN ${holders}`, ids);
+  db.run(`DELETE FROM events WHERE id IN ${LISTED}`, ids);
 }
 
 /** A file that `--logs` named first may turn out to be among the usual ones. */
@@ -74,6 +123,26 @@ export function markUsual(db: Database, paths: string[]): void {
     'UPDATE sources SET usual = 1 WHERE NOT usual AND path IN (SELECT value FROM json_each(?))',
     JSON.stringify(paths),
   );
+}
+
+function dropAgentsWords(events: ConversationUpdate['events'], since: number): void {
+  for (const [id, { event }] of events) {
+    if (event.at < since) continue;
+    if (event.kind === 'reply') events.delete(id);
+    else for (const field of AGENTS_WORDS) Reflect.deleteProperty(event, field);
+  }
+}
+
+/** An event is in one part of its conversation, and a person held all parts or none. True if the sibling was counted. */
+function settleWithSibling(db: Database, key: number, sibling: string, events: string[]): boolean {
+  const other = db.get<Stored>('SELECT * FROM conversations WHERE id = ?', sibling);
+  const moved = other ? retract(db, other.key, events) : 0;
+  db.run(
+    `UPDATE conversations SET revision = revision + ?3,
+       headless = (SELECT min(headless) FROM conversations WHERE key IN (?1, ?2)) WHERE key IN (?1, ?2)`,
+    ...[key, other?.key, Math.min(moved, 1)],
+  );
+  return Boolean(other?.has_main);
 }
 
 /** The stored form of the same conversation, if this one gives way to it. */

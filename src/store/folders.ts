@@ -1,13 +1,17 @@
 import { groupBy, unique } from '../common/collections.js';
+import type { Checkout } from '../common/git.js';
 import { END_OF_TIME, queryJson } from './conversations.js';
 import type { Database } from './database.js';
 
-export interface FolderClues {
+export interface StoredFolder {
   path: string;
   /** As last revised; empty for a new folder. */
   project: string;
   /** What its repository showed when it was last there to ask. */
-  git?: { main: string; remote?: string };
+  git?: Omit<Checkout, 'root'>;
+}
+
+export interface FolderClues extends StoredFolder {
   conversations: number;
   firstSeen: number;
   /** From the logs: where it pushed to, what it edited, and whether git worked at its top. */
@@ -22,13 +26,19 @@ const NO_CLUES: Logged = { remotes: [], files: [], usesGit: false };
 /** Enough to know a repository again by the files that were edited in it. */
 const FILES_KEPT = 500;
 
-export function noteFolder(db: Database, path: string, git: FolderClues['git']): void {
+/** A folder that is `kept` stays known without any conversation. */
+export function noteFolder(db: Database, path: string, git: StoredFolder['git'], kept = false): void {
   db.run(
-    `INSERT INTO folders (path, project, git) VALUES (?, '', ?)
-     ON CONFLICT DO UPDATE SET git = coalesce(excluded.git, git)`,
-    path,
-    git && JSON.stringify({ main: git.main, remote: git.remote }),
+    `INSERT INTO folders (path, project, git, kept) VALUES (?, '', ?, ?)
+     ON CONFLICT DO UPDATE SET git = coalesce(excluded.git, git), kept = max(kept, excluded.kept)`,
+    ...[path, git && JSON.stringify({ ...git, root: undefined }), kept],
   );
+}
+
+export function storedFolders(db: Database): StoredFolder[] {
+  return db
+    .all<{ path: string; project: string; git: string | null }>('SELECT path, project, git FROM folders')
+    .map(({ path, project, git }) => ({ path, project, git: git ? JSON.parse(git) : undefined }));
 }
 
 export function folderClues(db: Database): FolderClues[] {
@@ -37,7 +47,7 @@ export function folderClues(db: Database): FolderClues[] {
     `SELECT json_group_array(json(row)) AS json FROM (
        SELECT json_patch(coalesce(clues, ?), json_object('path', path, 'project', project, 'git', json(git),
          'conversations', count(key), 'firstSeen', coalesce(min(started_at), ?))) AS row
-       FROM folders LEFT JOIN conversations ON folder = path GROUP BY path)`,
+       FROM folders LEFT JOIN conversations ON folder = path GROUP BY path HAVING count(key) OR kept)`,
     JSON.stringify(NO_CLUES),
     END_OF_TIME,
   );
@@ -83,12 +93,12 @@ function deepPath(path: string): string[] {
   return parts.length > 2 && !/^(?:[~/\\]|[a-z]:)/i.test(path) ? [parts.join('/')] : [];
 }
 
-export function projectOfFolders(db: Database): Map<string, string> {
-  const rows = db.all<{ path: string; project: string }>('SELECT path, project FROM folders');
-  return new Map(rows.map(({ path, project }) => [path, project]));
-}
-
+/** Folders that are not among `projects` go. */
 export function setProjects(db: Database, projects: Map<string, string>): void {
+  db.run(
+    'DELETE FROM folders WHERE path NOT IN (SELECT value FROM json_each(?))',
+    JSON.stringify([...projects.keys()]),
+  );
   db.run(
     `UPDATE folders SET project = chosen.value FROM json_each(?) AS chosen
      WHERE folders.path = chosen.key AND project != chosen.value`,

@@ -1,15 +1,11 @@
 import { queryJson } from './conversations.js';
 import type { Database } from './database.js';
+import { eraseEvents } from './event-writing.js';
 import { resetClues } from './folders.js';
 
 const LISTED = '(SELECT value FROM json_each(?1))';
 const THEIR_KEYS = `(SELECT key FROM conversations WHERE id IN ${LISTED})`;
 const ADDS_LESSONS = `data ->> '$.action.do' = 'add-lessons'`;
-
-export interface StoredFolder {
-  path: string;
-  git?: { main: string; remote?: string };
-}
 
 export function countForgotten(db: Database): number {
   return db.get<{ count: number }>('SELECT count(*) AS count FROM forgotten')?.count ?? 0;
@@ -26,12 +22,6 @@ export function addForgotten(db: Database, digests: string[]): void {
 /** False when none of them was there. */
 export function removeForgotten(db: Database, digests: string[]): boolean {
   return db.run(`DELETE FROM forgotten WHERE digest IN ${LISTED}`, JSON.stringify(digests)).changes > 0;
-}
-
-export function foldersOf(db: Database, project: string): StoredFolder[] {
-  return db
-    .all<{ path: string; git: string | null }>('SELECT path, git FROM folders WHERE project = ?', project)
-    .map(({ path, git }) => ({ path, git: git ? JSON.parse(git) : undefined }));
 }
 
 /** The ids that these conversations' other forms were given. */
@@ -79,7 +69,7 @@ export function knownLibraries(db: Database): string[] {
 
 /** Tables that refer to `conversations` follow by cascade. Forks lose their copies of `events`. */
 export function deleteConversations(db: Database, conversations: string[], events: string[], project?: string): void {
-  const [ids, eventIds] = [JSON.stringify(conversations), JSON.stringify(events)];
+  const ids = JSON.stringify(conversations);
   db.run(
     `DELETE FROM failures WHERE EXISTS
        (SELECT 1 FROM json_each(data, '$.episodes') WHERE value ->> 'conversation' IN ${LISTED})`,
@@ -89,16 +79,12 @@ export function deleteConversations(db: Database, conversations: string[], event
   const folders = queryJson<string>(db, sql, ids);
   resetClues(db, folders);
   db.run(`DELETE FROM conversations WHERE id IN ${LISTED}`, ids);
+  eraseEvents(db, events);
   db.run(
-    `UPDATE conversations SET revision = revision + 1 WHERE key IN (SELECT conversation FROM events WHERE id IN ${LISTED})`,
-    eventIds,
+    `UPDATE folders SET kept = 1 WHERE path IN ${LISTED} AND project IN (SELECT project FROM lessons)`,
+    JSON.stringify(folders),
   );
-  db.run(`DELETE FROM events WHERE id IN ${LISTED}`, eventIds);
-  db.run(
-    `DELETE FROM folders WHERE project = ?2 OR path IN ${LISTED} AND path NOT IN (SELECT folder FROM conversations)
-       AND NOT EXISTS (SELECT 1 FROM lessons WHERE project = folders.project)`,
-    ...[JSON.stringify(folders), project],
-  );
+  db.run('DELETE FROM folders WHERE project = ?', project);
   // Texts that a killed run left, of which nothing says what they were written from.
   db.run('DELETE FROM attempts WHERE verdict IS NULL');
 }

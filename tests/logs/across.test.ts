@@ -216,7 +216,7 @@ describe('several machines', () => {
       execaSync('git', ['init', '-q', clone], { env: box.env });
       execaSync('git', ['-C', clone, 'remote', 'add', 'origin', 'git@example.com:acme/shop.git'], { env: box.env });
     }
-    const folders = [...clones, '/Users/sam/src/shop', 'C:\\Users\\sam\\shop'];
+    const folders = [...clones, '/Users/sam/code/shop', 'C:\\Users\\sam\\code\\shop'];
     for (let day = 0; day < 8; day++) claude(box, day, JOB, { cwd: folders[day % 4] });
     const context = await box.context();
     const ready = (await scanLogs(context)).candidates.filter(({ ready }) => ready);

@@ -1,5 +1,5 @@
 import type { MessagePort } from 'node:worker_threads';
-import type { Sanitised } from '../intake.js';
+import type { Sanitised } from '../projects/where.js';
 import type { FileRead } from '../read-file.js';
 import type { RawConversation } from '../reader.js';
 

@@ -6,7 +6,7 @@ import { findCheckout } from '../../common/git.js';
 import { resolvePath } from '../../common/paths.js';
 import type { Context } from '../../store/context.js';
 import { listProjects } from '../../store/conversations.js';
-import { type FolderClues, folderClues, noteFolder, projectOfFolders } from '../../store/folders.js';
+import { type FolderClues, folderClues, noteFolder, storedFolders } from '../../store/folders.js';
 import { projectsOf, reviseProjects } from './revise.js';
 
 /** The project of any folder, whether or not a conversation was held there. Stores nothing. */
@@ -26,7 +26,7 @@ export function projectOf(context: Context, folder: string): Project {
 export function keepProjectOf(context: Context, folder: string): Project {
   const { path, git } = placeOf(context, folder);
   context.db.transaction(() => {
-    noteFolder(context.db, path, git);
+    noteFolder(context.db, path, git, true);
     reviseProjects(context);
   });
   return projectOf(context, folder);
@@ -55,7 +55,7 @@ function placeOf({ db, paths: { home } }: Context, folder: string): Pick<FolderC
   const path = existsSync(typed) ? realpathSync(typed) : typed;
   const git = findCheckout(path, home);
   if (git) return { path: git.root, git };
-  const stored = [...projectOfFolders(db)];
+  const stored = storedFolders(db).map(({ path, project }) => [path, project] as const);
   const above = stored.filter(([each]) => isInside(path, each) && !isInside(home, each));
   const [nearest = path, project] = above.sort(([a], [b]) => b.length - a.length)[0] ?? [];
   // A folder such as ~/code, which holds other projects, claims none of what is below it.

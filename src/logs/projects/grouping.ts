@@ -1,69 +1,83 @@
-import { commonest, compareText, groupBy, sharedCount, sum, unique } from '../../common/collections.js';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { compareText, groupBy, sharedCount, sum, unique } from '../../common/collections.js';
 import type { FolderClues } from '../../store/folders.js';
-import { isTellingName, nameFromPath, portablePath } from './naming.js';
+import { comparablePath, guessRepository, nameFromPath, plainPath, portablePath } from './naming.js';
 
 const MIN_SHARED_FILES = 5;
 const MIN_SHARED_SHARE = 0.25;
 
+interface Group {
+  members: FolderClues[];
+  alias?: string;
+  /** Main working trees, remotes and git folders. */
+  identities: Set<string>;
+  remotes: Set<string>;
+  /** Its folders as they would be written on any machine. */
+  places: Set<string>;
+  /** Those of them at which git was at work, each with a closing slash. */
+  tops: Set<string>;
+  origins: Set<string>;
+  files: Set<string>;
+  /** Git itself has said which repository it is. */
+  isCertain: boolean;
+  /** Some folder of it is on this machine now. */
+  isPresent: boolean;
+}
+
 /**
- * Folder → project name, whatever order the folders come in. Git decides where it can; otherwise paths and logs do.
- * Joining two clients' projects is worse than splitting one, so each sign here is a strong one.
+ * Folder → project name, whatever order the folders come in. Joining two clients' projects is worse than splitting
+ * one, so a name alone joins nothing. `reserved` are the names of projects that are not among these folders.
  */
 export function groupFolders(
   folders: FolderClues[],
   aliasOf: (folder: FolderClues) => string | undefined,
+  reserved: string[] = [],
 ): Map<string, string> {
-  const sorted = folders.toSorted((a, b) => compareText(a.path, b.path));
-  let groups = sorted.map((folder) => toGroup(folder, aliasOf(folder)));
-  for (const belongTogether of [haveSameIdentity, haveSameName, isNested, editSameFiles]) {
+  let groups = folders.toSorted((a, b) => compareText(a.path, b.path)).map((one) => toGroup(one, aliasOf(one)));
+  for (const belongTogether of [haveSameIdentity, haveSamePlace, isNested, hasMoved, editSameFiles]) {
     groups = merge(groups, belongTogether);
   }
-  const projects = new Map<string, string>();
-  const named = groupBy(groups, (group) => group.alias ?? usualName(group));
-  for (const [name, namesakes] of named) {
-    // The oldest keeps the plain name, so that a newcomer renames nothing.
-    namesakes.sort((a, b) => Number(!a.alias) - Number(!b.alias) || firstSeen(a) - firstSeen(b));
-    let number = 0;
-    for (const group of namesakes) {
-      number = Math.max(number + 1, numberOf(group, name));
-      for (const { path } of group.members) projects.set(path, number === 1 ? name : `${name}-${number}`);
-    }
-  }
-  return projects;
+  groups = [...groupBy(groups, (group) => usualName(group).toLowerCase()).values()].flatMap(joinNamesakes);
+
+  // A project keeps the name that its skills are filed under, and then the oldest comes first.
+  groups.sort((a, b) => firstSeen(a) - firstSeen(b));
+  const names = new Map<Group, string>();
+  const taken = new Set<string>();
+  const give = (group: Group, name: string | undefined): void => {
+    if (!name || names.has(group) || taken.has(name)) return;
+    names.set(group, name);
+    taken.add(name);
+  };
+  for (const group of groups) give(group, group.alias);
+  for (const group of groups) give(group, heldName(group));
+  for (const name of reserved) taken.add(name);
+  for (const group of groups) give(group, usualName(group));
+  for (const group of groups) for (let n = 2; !names.has(group); n++) give(group, `${usualName(group)}-${n}`);
+  return new Map([...names].flatMap(([{ members }, name]) => members.map(({ path }) => [path, name] as const)));
 }
 
-/** `api-2` stays `api-2` when `api` is forgotten, since its skills are filed under that name. */
-function numberOf({ members, alias }: Group, name: string): number {
-  const [current = '', ...others] = unique(members.flatMap(({ project }) => project || []));
-  const suffix = !alias && others.length === 0 && current.startsWith(`${name}-`) ? current.slice(name.length + 1) : '';
-  return /^\d\d?$/.test(suffix) ? Number(suffix) : 1;
-}
-
-interface Group {
-  members: FolderClues[];
-  alias?: string;
-  /** Main working trees and remotes. */
-  identities: Set<string>;
-  remotes: Set<string>;
-  names: Set<string>;
-  files: Set<string>;
-  /** Git itself says which repository it is. */
-  isCertain: boolean;
+/** What is the same for every folder of one repository, and for no other. */
+export function identitiesOf({ path, git, remotes }: FolderClues): string[] {
+  const main = guessRepository(git?.main ?? path);
+  const known = git ? [plainPath(git.main), git.id ?? []] : main.isManaged ? [] : [main.folder];
+  return [plainPath(path), ...known, git?.remote ?? remotes].flat();
 }
 
 function toGroup(folder: FolderClues, alias: string | undefined): Group {
-  const main = folder.git?.main ?? folder.path;
-  const remotes = folder.git?.remote ? [folder.git.remote] : folder.remotes;
-  const name = nameFromPath(main);
+  const { path, git, usesGit } = folder;
+  const portable = (one: string): string => comparablePath(portablePath(plainPath(one)));
   return {
     members: [folder],
     alias,
-    identities: new Set([main, ...remotes]),
-    remotes: new Set(remotes),
-    names: new Set([isTellingName(name) ? name.toLowerCase() : portablePath(main)]),
-    // Shallow paths such as src/index.ts are in every project.
-    files: new Set(folder.files.filter((path) => path.split('/').length > 2 && !/^[~/]/.test(path))),
-    isCertain: folder.git !== undefined,
+    identities: new Set(identitiesOf(folder)),
+    remotes: new Set(git?.remote ? [git.remote] : folder.remotes),
+    places: new Set([portable(git?.main ?? guessRepository(path).folder)]),
+    tops: new Set((git || usesGit) && portable(path) !== '~' ? [`${portable(path)}/`] : []),
+    origins: new Set(git?.origin ? [git.origin] : []),
+    files: new Set(folder.files),
+    isCertain: git !== undefined,
+    isPresent: existsSync(path),
   };
 }
 
@@ -85,7 +99,8 @@ function absorb(into: Group, other: Group): Group {
   into.members.push(...other.members);
   into.alias ??= other.alias;
   into.isCertain ||= other.isCertain;
-  for (const key of ['identities', 'remotes', 'names', 'files'] as const) {
+  into.isPresent ||= other.isPresent;
+  for (const key of ['identities', 'remotes', 'places', 'tops', 'origins', 'files'] as const) {
     for (const value of other[key]) into[key].add(value);
   }
   return into;
@@ -95,37 +110,82 @@ function haveSameIdentity(a: Group, b: Group): boolean {
   return sharedCount(a.identities, b.identities) > 0;
 }
 
-function haveSameName(a: Group, b: Group): boolean {
-  const differ = (a.isCertain && b.isCertain) || (a.remotes.size > 0 && b.remotes.size > 0);
-  return sharedCount(a.names, b.names) > 0 && (!differ || editSameFiles(a, b));
+/** Of groups that share no identity. Two that are both here to ask, or that both have a remote, are two projects. */
+function mayBeSame(a: Group, b: Group): boolean {
+  return !(a.isCertain && b.isCertain && a.isPresent && b.isPresent) && (a.remotes.size === 0 || b.remotes.size === 0);
+}
+
+/** One path under the homes of two machines, or in one folder of a worktree manager. */
+function haveSamePlace(a: Group, b: Group): boolean {
+  return sharedCount(a.places, b.places) > 0 && mayBeSame(a, b);
 }
 
 /** A conversation that began in a subfolder of a repository that is no longer here to ask. */
 function isNested(a: Group, b: Group): boolean {
-  const holds = (outer: Group, inner: Group): boolean =>
-    !inner.isCertain &&
-    inner.remotes.size === 0 &&
-    outer.members.some(
-      ({ path, usesGit }) =>
-        usesGit && portablePath(path) !== '~' && inner.members.some((member) => member.path.startsWith(`${path}/`)),
-    );
+  const holds = ({ tops }: Group, { isCertain, remotes, places }: Group): boolean =>
+    !isCertain && remotes.size === 0 && [...places].some((place) => [...tops].some((top) => place.startsWith(top)));
   return holds(a, b) || holds(b, a);
+}
+
+/** The same history, and only one of them is left: a copy that stands beside its original is a project of its own. */
+function hasMoved(a: Group, b: Group): boolean {
+  return sharedCount(a.origins, b.origins) > 0 && mayBeSame(a, b);
 }
 
 /** A repository that was renamed, or cloned under another name. */
 function editSameFiles(a: Group, b: Group): boolean {
-  if (a.isCertain && b.isCertain) return false;
-  const shared = sharedCount(a.files, b.files);
-  return shared >= MIN_SHARED_FILES && shared >= MIN_SHARED_SHARE * Math.min(a.files.size, b.files.size);
+  if (a.isCertain && b.isCertain && !mayBeSame(a, b)) return false;
+  return isMuchOf(sharedCount(a.files, b.files), Math.min(a.files.size, b.files.size));
 }
 
-function usualName({ members }: Group): string {
-  const byName = groupBy(members, ({ path, git }) => nameFromPath(git?.main ?? path));
-  const weighted = [...byName].flatMap(([name, folders]) =>
-    Array<string>(sum(folders.map(({ conversations }) => conversations))).fill(name),
+function isMuchOf(shared: number, files: number): boolean {
+  return shared >= MIN_SHARED_FILES && shared >= MIN_SHARED_SHARE * files;
+}
+
+/**
+ * A manager's worktrees go with the one repository of their name, if there is only one. So does a folder that moved
+ * before git could be asked, when the files that were edited in it are in the other.
+ */
+function joinNamesakes(namesakes: Group[]): Group[] {
+  const isManaged = ({ members }: Group): boolean =>
+    members.every(({ path, git }) => !git && guessRepository(path).isManaged);
+  const holdsFiles = (here: Group, gone: Group): boolean => {
+    const isHere = (file: string): boolean => here.members.some(({ path }) => existsSync(join(path, file)));
+    return here.isPresent && !gone.isPresent && isMuchOf([...gone.files].filter(isHere).length, 3 * gone.files.size);
+  };
+  const groups = merge(namesakes, (a, b) => mayBeSame(a, b) && (holdsFiles(a, b) || holdsFiles(b, a)));
+  const isPlain = groups.filter((group) => !isManaged(group) || group.remotes.size > 0).length <= 1;
+  return isPlain ? merge(groups, () => true) : groups;
+}
+
+/** The repository's name: from git, or one that its remote or its other folders bear out, or the one most worked in. */
+function usualName({ members, remotes }: Group): string {
+  const certain = members.filter(({ git }) => git);
+  const here = certain.filter(({ path }) => existsSync(path));
+  const best = [here, certain].find(({ length }) => length > 0) ?? members;
+  const byName = groupBy(best, ({ path, git }) => nameFromPath(git?.main ?? path));
+  const weight = (name: string): number => sum(byName.get(name)?.map(({ conversations }) => conversations) ?? []);
+  const names = [...byName.keys()].sort((a, b) => weight(b) - weight(a) || compareText(a, b));
+  const [usual = ''] = names;
+  const repositories = [...remotes].map((remote) => remote.slice(remote.lastIndexOf('/') + 1));
+  // A worktree is often `shop-fix` beside `shop`, or `shop/fix`.
+  const stem = [...names, ...(certain.length > 0 ? [] : repositories)].find((one) =>
+    ['-', '_', '.'].some((joint) => usual.startsWith(one + joint)),
   );
-  const name = commonest(weighted.sort(compareText));
+  const parent =
+    plainPath(best[0]?.git?.main ?? best[0]?.path ?? '')
+      .split('/')
+      .at(-2) ?? '';
+  const isInParent = repositories.includes(parent.toLowerCase()) && !repositories.includes(usual.toLowerCase());
+  const name = stem ?? (isInParent ? parent : usual);
   return !name || name === '~' ? 'home' : name;
+}
+
+/** The name that it has now, while that fits: `api-2` stays `api-2` when `api` is forgotten. */
+function heldName(group: Group): string | undefined {
+  const name = usualName(group);
+  const held = unique(group.members.map(({ project }) => project)).sort(compareText);
+  return held.find((one) => one === name || one?.replace(/-\d+$/, '') === name);
 }
 
 function firstSeen({ members }: Group): number {

@@ -1,36 +1,76 @@
-/** Where worktree managers put a repository's working trees. The capture is the repository's name. */
-const WORKTREE_LAYOUTS = [
-  /\/\.codex\/worktrees\/[^/]+\/([^/]+)/,
-  /\/(?:conductor\/workspaces|\.cursor\/worktrees|\.claude-worktrees)\/([^/]+)\/[^/]+/,
-  /\/([^/]+)\/(?:\.claude\/worktrees|\.conductor)\/[^/]+/,
-  /^~\/\.?worktrees\/([^/]+)\/[^/]+/,
-  /\/([^/]+)[-._/]\.?worktrees\/[^/]+/,
+import { posix } from 'node:path';
+
+/** Layouts that keep a repository's working trees in it or beside it. The capture is its main folder. */
+const BESIDE_MAIN = [
+  /^(.+?)\/(?:\.claude\/worktrees|\.conductor|\.worktrees)\/[^/]+/,
+  /^(.+?[^/])[-._]worktrees\/[^/]+/,
+];
+/** Layouts of worktree managers, which give only the repository's name. The captures are its folder and that name. */
+const MANAGED = [
+  /^(.*\/\.codex\/worktrees\/[^/]+\/([^/]+))/,
+  /^(.*\/(?:conductor\/workspaces|\.claude-worktrees)\/([^/]+))\/[^/]+/,
+  /^(~\/\.worktrees\/([^/]+))\/[^/]+/,
+  /^((?!.*\/\.claude\/worktrees\/).*\/worktrees\/([^/]+))\/[^/]+/,
 ];
 
 /** Names that say nothing of which project a folder is. */
 const COMMON_NAME =
   /^(?:apps?|api|web|www|site|website|server|client|backend|frontend|src|code|repo|projects?|workspaces?|main|docs|test|tmp|demo|service|infra|mobile|ui|cli|lib|core|dashboard|admin|platform|~|)$/i;
 
+/** What a path alone says of the repository that it is in. */
+export interface RepositoryGuess {
+  /** Its main folder, or the one in which a manager keeps its working trees. */
+  folder: string;
+  name: string;
+  isManaged: boolean;
+}
+
+export function guessRepository(path: string): RepositoryGuess {
+  const [plain, portable] = [plainPath(path), portablePath(plainPath(path))];
+  const home = plain.slice(0, plain.length - portable.length + 1);
+  const expand = (folder: string): string => folder.replace(/^~/, () => home);
+  const [, managed, name] = MANAGED.map((layout) => layout.exec(portable)).find(Boolean) ?? [];
+  if (managed && name) return { folder: expand(managed), name, isManaged: true };
+  const main = BESIDE_MAIN.map((layout) => layout.exec(portable)?.[1]).find((one) => one && one !== '~') ?? portable;
+  return { folder: expand(main), name: posix.basename(main).replace(/\.git$/, ''), isManaged: false };
+}
+
+export function nameFromPath(folder: string): string {
+  return guessRepository(folder).name;
+}
+
+export function isTellingName(name: string): boolean {
+  return !COMMON_NAME.test(name);
+}
+
 /** With forward slashes and `~` for its home, so that one path on two machines is equal. */
 export function portablePath(folder: string): string {
   return folder.replaceAll('\\', '/').replace(/^(?:[A-Za-z]:)?\/(?:Users|home)\/[^/]+|^\/root(?=\/|$)/, '~');
 }
 
-/** The name of the repository that a path suggests. */
-export function nameFromPath(folder: string): string {
-  const path = portablePath(folder);
-  for (const layout of WORKTREE_LAYOUTS) {
-    const name = layout.exec(path)?.[1];
-    if (name) return name;
-  }
-  return (
-    path
-      .split('/')
-      .findLast(Boolean)
-      ?.replace(/\.git$/, '') ?? ''
-  );
+/** With composed letters, forward slashes and none at the end. */
+export function plainPath(path: string): string {
+  return path
+    .normalize()
+    .replace(/^\\\\\?\\/, '')
+    .replaceAll('\\', '/')
+    .replace(/(?<=[^/])\/+$/, '');
 }
 
-export function isTellingName(name: string): boolean {
-  return !COMMON_NAME.test(name);
+/** Equal for every way of writing one path, those of Git Bash and WSL for a Windows drive too. */
+export function comparablePath(path: string): string {
+  return plainPath(path)
+    .toLowerCase()
+    .replace(/^\/(?:mnt\/|cygdrive\/)?([a-z])(?=\/|$)/, '$1:');
+}
+
+/** As `isInside`, on any system's paths. */
+export function isWithin(path: string, folder: string): boolean {
+  return `${comparablePath(path)}/`.startsWith(comparablePath(folder).replace(/\/?$/, '/'));
+}
+
+/** The absolute path that a shell in `folder` means by a word, on any system. */
+export function pathFrom(folder: string, word: string, home: string): string {
+  const path = plainPath(word).replace(/^(?:~|\$\{?HOME\}?|%USERPROFILE%|\$env:USERPROFILE)(?=\/|$)/i, () => home);
+  return plainPath(posix.normalize(/^(?:[a-z]:)?\//i.test(path) ? path : `${plainPath(folder)}/${path}`));
 }

@@ -1,6 +1,9 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { unique } from '../../common/collections.js';
 import { HarvestError } from '../../common/errors.js';
+import { sessionOf } from '../../common/events.js';
 import { libraryPaths } from '../../common/paths.js';
 import { digest } from '../../common/text/hash.js';
 import { forgetShown } from '../../curate/proposals/inbox.js';
@@ -8,13 +11,14 @@ import { forgetReviewsAndCases } from '../../evaluate/forget.js';
 import { recordOutcomes } from '../../evaluate/outcomes/record.js';
 import { eraseFromProfile } from '../../learn/profile/erase.js';
 import { withLibrary } from '../../library/journal.js';
-import { folderMarks, placeMarks } from '../../logs/forgotten.js';
-import { UNSETTLED } from '../../logs/intake.js';
+import { addForgotten, folderMarks, placeMarks, removeForgotten } from '../../logs/forgotten.js';
+import { foldersIn } from '../../logs/projects/patterns.js';
+import { reviseProjects } from '../../logs/projects/revise.js';
 import { openingOf, UNMISTAKABLE_PROMPTS } from '../../logs/twins.js';
 import { loadWatermark, saveWatermark } from '../../logs/watermark.js';
 import type { Context } from '../../store/context.js';
 import { conversationSources, eventsOf } from '../../store/conversations.js';
-import { getFact, setFact } from '../../store/facts.js';
+import { getFact } from '../../store/facts.js';
 import * as store from '../../store/forget.js';
 import { withLock } from '../../store/lock.js';
 import { refreshHooks } from '../refresh-hooks.js';
@@ -64,7 +68,7 @@ export function erase(context: Context, find: () => Target, options: ForgetOptio
     const target = find();
     const loss = lossOf(context, target, options);
     // From here on, a read beside this one stores no more of it.
-    store.addForgotten(context.db, marksOf(context, target));
+    addForgotten(context, marksOf(context, target));
     await eraseWhatWasMade(context, target, options);
     eraseWhatWasKept(context, target);
     // The hooks' briefing is written again, from what is left.
@@ -80,12 +84,15 @@ export function erase(context: Context, find: () => Target, options: ForgetOptio
 
 export function wasForgotten(context: Context, what: string): boolean {
   const { path, git } = folderNamed(context, what);
+  addForgotten(context, []);
   const digests = store.forgottenDigests(context.db);
   const marks = [digest(what), projectMark(what), ...(/^[.~]|\//.test(what) ? folderMarks(path, git) : [])];
   return marks.some((mark) => digests.has(mark));
 }
 
-export function wipe({ db, paths }: Context): void {
+export function wipe(context: Context): void {
+  const { db, paths, dryRun } = context;
+  if (!dryRun) removeLeftCopies(context);
   if (store.wipeDeleted(db)) return;
   throw new HarvestError(
     `It is forgotten, but another program is reading ${paths.database}, so old pages are still in its -wal file. ` +
@@ -95,15 +102,14 @@ export function wipe({ db, paths }: Context): void {
 
 /** New conversations in a forgotten folder are read again. Those that were erased stay out. Gives the folder. */
 export function lift(context: Context, what: string): string {
-  const { db, dryRun } = context;
   const { path, git } = folderNamed(context, what);
-  if (!store.removeForgotten(db, placeMarks(path, git))) {
+  if (!removeForgotten(context, placeMarks(path, git))) {
     throw new HarvestError(
       `${path} is not a forgotten folder. Give --lift the folder itself, as its name is not kept.`,
     );
   }
-  store.removeForgotten(db, folderMarks(path, git));
-  if (!dryRun) rereadLogs(context, []);
+  removeForgotten(context, folderMarks(path, git));
+  if (!context.dryRun) rereadLogs(context, []);
   return path;
 }
 
@@ -130,11 +136,11 @@ async function eraseWhatWasMade(context: Context, target: Target, { keepSkills }
   }
   const rejected = new Set(libraries.flatMap(({ made }) => made.rejected.map(({ id }) => id)));
   context.db.transaction(() => eraseLessons(context, going, rejected));
-  forgetRepeats(context, conversations, target.project);
+  forgetRepeats(context, conversations.map(sessionOf), target.project);
 }
 
 function eraseWhatWasKept(context: Context, { conversations, project }: Target): void {
-  const { db } = context;
+  const { db, paths } = context;
   const ids = conversations.map(({ id }) => id);
   const sources = conversationSources(db);
   rereadLogs(
@@ -143,8 +149,19 @@ function eraseWhatWasKept(context: Context, { conversations, project }: Target):
   );
   db.transaction(() => {
     store.deleteConversations(db, ids, store.ownEventIds(db, ids), project);
-    setFact(db, UNSETTLED, true);
+    rmSync(paths.projectNames, { force: true });
+    reviseProjects(context);
   });
+}
+
+/** An interrupted dry run of version 0.1 left its copy of the database in the temporary folder. */
+function removeLeftCopies({ env, paths }: Context): void {
+  for (const folder of foldersIn(env.TMPDIR || tmpdir())) {
+    if (!/\/harvest-[A-Za-z0-9]{6}$/.test(folder) || folder === paths.stateDir) continue;
+    const isCopy =
+      existsSync(join(folder, 'harvest.db')) && readdirSync(folder).every((name) => name.startsWith('harvest.db'));
+    if (isCopy) rmSync(folder, { recursive: true, force: true });
+  }
 }
 
 /** Has these files read again from the top, with all in which a conversation was passed over. */
@@ -165,7 +182,7 @@ function marksOf({ db }: Context, { project, folders, conversations }: Target): 
     return (!isCommon && openingOf(events)) || [];
   });
   return [
-    ...[...ids, ...store.twinIds(db, ids)].map((id) => digest(id)),
+    ...[...ids, ...(project ? [] : ids.map(sessionOf)), ...store.twinIds(db, ids)].map((id) => digest(id)),
     ...store.ownEventIds(db, ids),
     ...openings,
     ...folders.flatMap(({ path, git }) => folderMarks(path, git)),

@@ -7,8 +7,7 @@ import { resolvePath } from '../../common/paths.js';
 import { counted } from '../../common/text/cut.js';
 import type { Context } from '../../store/context.js';
 import { conversationSources, listConversations, listProjects } from '../../store/conversations.js';
-import { projectOfFolders } from '../../store/folders.js';
-import { foldersOf, type StoredFolder } from '../../store/forget.js';
+import { type StoredFolder, storedFolders } from '../../store/folders.js';
 
 /** What is to be forgotten. */
 export interface Target {
@@ -27,7 +26,7 @@ export function findTarget(context: Context, what: string): Target | undefined {
   const project = projectNamed(context, what);
   if (project) {
     const conversations = all.filter((one) => one.project === project);
-    return { project, folders: foldersOf(context.db, project), conversations };
+    return { project, folders: storedFolders(context.db).filter((one) => one.project === project), conversations };
   }
   const conversations = conversationsNamed(context, what, all);
   return conversations.length > 0 ? { folders: [], conversations } : undefined;
@@ -43,7 +42,7 @@ export function nothingNamed({ db }: Context, what: string): HarvestError {
 }
 
 /** A path as the person typed it, taken to the top of its working tree. */
-export function folderNamed({ paths }: Context, what: string): StoredFolder {
+export function folderNamed({ paths }: Context, what: string): Omit<StoredFolder, 'project'> {
   const path = resolvePath(what, paths.home);
   const git = findCheckout(path, paths.home);
   return { path: git?.root ?? path, git };
@@ -57,7 +56,7 @@ function projectNamed(context: Context, what: string): string | undefined {
   const exact = resolvePath(what, context.paths.home);
   if (statSync(exact, { throwIfNoEntry: false })?.isFile()) return undefined;
   const { path, git } = folderNamed(context, what);
-  const projects = projectOfFolders(context.db);
+  const projects = new Map(storedFolders(context.db).map((folder) => [folder.path, folder.project]));
   return [what, exact, path, git?.main ?? path].map((folder) => projects.get(folder)).find(Boolean);
 }
 

@@ -17,8 +17,13 @@ const namesOf = (folders, aliasOf = () => undefined) => {
 };
 
 it('joins worktrees, subfolders and one path on two machines', () => {
-  const paths = ['/home/a/shop', '/home/a/shop/.claude/worktrees/fix', '/home/a/shop/web', '/Users/b/code/shop'];
-  expect(namesOf(paths.map((path) => folder(path)))).toEqual(['shop', 'shop', 'shop', 'shop']);
+  const paths = ['/home/a/shop', '/home/a/shop/.claude/worktrees/fix', '/home/a/shop/web', 'C:\\Users\\b\\Shop'];
+  expect(namesOf(paths.map((path) => folder(path, { conversations: 99 - path.length })))).toEqual([
+    'shop',
+    'shop',
+    'shop',
+    'shop',
+  ]);
 });
 
 it('joins a renamed repository by its remote, or by the files edited in both', () => {
@@ -36,6 +41,49 @@ it("keeps two clients' projects of one name apart", () => {
   );
   expect(namesOf([one, other])).toEqual(['shop', 'shop-2']);
 });
+
+it.each([
+  [
+    ['/home/a/acme/storefront', '/home/a/globex/storefront'],
+    ['storefront', 'storefront-2'],
+  ],
+  [
+    ['/home/a/x/api', '/home/a/yy/api', '/home/a/code/api-2'],
+    ['api', 'api-3', 'api-2'],
+  ],
+  [
+    ['/home/a/.warp/worktrees/shop/fix', '/home/a/.warp/worktrees/blog/fix'],
+    ['shop', 'blog'],
+  ],
+  [
+    ['/home/a/code/worktrees/shop-fix', '/home/a/code/worktrees/blog-fix'],
+    ['shop-fix', 'blog-fix'],
+  ],
+  [
+    ['/home/a/x/shop', '/home/a/yy/shop', '/home/a/.codex/worktrees/1f/shop'],
+    ['shop', 'shop-2', 'shop-3'],
+  ],
+  [
+    ['/home/a/x/shop', '/home/a/yy/shop', '/home/a/yy/shop-worktrees/fix'],
+    ['shop', 'shop-2', 'shop-2'],
+  ],
+  [
+    ['/home/a/x/shop', '/home/a/.codex/worktrees/1f/shop', '/home/a/conductor/workspaces/shop/oslo'],
+    ['shop', 'shop', 'shop'],
+  ],
+])('goes by layouts and never by a name alone: %j', (paths, names) => {
+  expect(namesOf(paths.map((path) => folder(path)))).toEqual(names);
+});
+
+it.each([[['/a/shop', '/a/shop-fix']], [['/a/shop-fix']], [['/a/shop/main', '/a/shop/fix']]])(
+  'names a project for its repository, not for its busiest worktree: %j',
+  (paths) => {
+    const folders = paths.map((path, index) =>
+      folder(path, { remotes: ['host/x/shop'], conversations: 1 + 9 * index }),
+    );
+    expect(new Set(namesOf(folders))).toEqual(new Set(['shop']));
+  },
+);
 
 it('lets an alias decide', () => {
   expect(namesOf([folder('/home/a/shop'), folder('/home/a/till')], () => 'retail')).toEqual(['retail', 'retail']);

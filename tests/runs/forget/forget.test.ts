@@ -1,30 +1,61 @@
 import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { execaSync } from 'execa';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { Transcript } from '../../../demo/transcript.js';
+import { lineOf } from '../../../src/common/lesson.js';
+import { rewriteProposals } from '../../../src/curate/proposals/inbox.js';
 import { openLog, readLog } from '../../../src/daemon/log.js';
+import { addLessons } from '../../../src/library/lesson-changes.js';
+import { taggedLines, withLines } from '../../../src/library/lesson-lines.js';
+import { lessonPlaces } from '../../../src/library/lesson-places.js';
+import { readLibrary } from '../../../src/library/library.js';
+import { addSkill } from '../../../src/library/publish.js';
 import { readLogs } from '../../../src/logs/ingest.js';
 import { Intake } from '../../../src/logs/intake.js';
+import { keepProjectOf } from '../../../src/logs/projects/find.js';
 import { erase } from '../../../src/runs/forget/forget.js';
 import { findTarget } from '../../../src/runs/forget/target.js';
 import { discoverProjects } from '../../../src/runs/setup/discover.js';
 import { eventsOfKind, listConversations } from '../../../src/store/conversations.js';
-import { afterTheRename, NAME, verification } from '../../evaluate/story.js';
+import { addReview } from '../../../src/store/failures.js';
+import { listLessons, saveLessons } from '../../../src/store/lessons.js';
+import { setProposalState } from '../../../src/store/proposals.js';
 import { routine, saveRoutines } from '../../support/daemon.js';
+import { lesson, publishLessons } from '../../support/lesson.js';
 import { sandbox } from '../../support/sandbox.js';
-import { night } from '../night/fixture.js';
 
 const CLIENT = { job: 'zebrafish', cwd: '/home/dev/okapi' };
 
-/** Two projects with a skill each. `accept` publishes them. */
-async function harvested({ client = CLIENT, accept = true, box = sandbox() } = {}) {
+const citing = (...ids) => ids.map((conversation) => ({ conversation, episode: 'e', at: 1, events: [] }));
+const days = (...numbers) => numbers.map((day) => `zebrafish-${day}`);
+const okapi = (advice, ids, fields = {}) => lesson({ project: 'okapi', advice, evidence: citing(...ids), ...fields });
+const RISKY = [{ kind: 'risky', detail: 'It deletes.' }];
+
+async function addJob(context, job, waits = []) {
+  saveLessons(context.db, [job]);
+  const body = withLines('# Run\n\n## Procedure\n\n1. Run `./scripts/zebrafish-ship.sh`.', [lineOf(job)]);
+  const skill = {
+    name: 'zebrafish-run',
+    description: 'Does the run.',
+    body,
+    project: 'okapi',
+    job: job.id,
+    kind: 'job',
+  };
+  return addSkill(context, skill, waits);
+}
+
+/** Two projects with a skill each. */
+async function harvested({ client = CLIENT, waits = [], box = sandbox(), also = [] } = {}) {
   saveRoutines(box.logs, client);
   saveRoutines(box.logs);
-  const { waiting } = await night(box);
-  if (accept) await box.json(['accept', '--all']);
-  const name = waiting.find(({ name }) => name.includes('zebrafish')).name;
-  return { box, name, file: join(box.library, name, 'SKILL.md') };
+  const context = await box.context();
+  await readLogs(context);
+  const job = okapi('Do the zebrafish run.', [...also, ...days(1, 2, 3, 4)], { kind: 'request' });
+  const { name, path } = await addJob(context, job, waits);
+  await publishLessons(context, lesson({ evidence: citing('release-1', 'release-2', 'release-3') }));
+  return { box, context, job, name, file: path };
 }
 
 /** Our files and folders whose name or bytes hold the word. */
@@ -71,7 +102,7 @@ describe('forgetting a project', () => {
     expect(readLog(join(box.state, 'logs')).map(({ msg }) => msg)).toEqual(['Daemon stopped.']);
 
     expect(await storedAfterRereading(box)).toHaveLength(7);
-    expect(await night(box)).toMatchObject({ waiting: [], read: { files: 0, skipped: [{ conversations: 7 }] } });
+    expect(await readLogs(await box.context())).toMatchObject({ files: 0, skipped: [{ conversations: 7 }] });
     expect([...filesWith(box, 'zebrafish'), ...filesWith(box, 'okapi')]).toEqual([]);
     expect(await ownSkills(box)).toMatchObject([{ status: 'active' }]);
     expect((await box.harvest(['forget', 'okapi'])).stdout).toBe('okapi is already forgotten.');
@@ -131,25 +162,50 @@ describe('forgetting a project', () => {
   });
 
   it('erases waiting drafts, their place in the proposals file, and skills in another library', async () => {
-    const { box } = await harvested({ accept: false });
-    const other = join(box.state, 'other');
-    await night(box, undefined, { library: other });
+    const { box, job } = await harvested({ waits: RISKY });
+    const other = await box.context({ library: join(box.state, 'other') });
+    await addJob(other, job, RISKY);
+    await addLessons(other, 'okapi', [lineOf(okapi('Wipe the zebrafish tank.', []))], RISKY);
+    await rewriteProposals(other);
     expect(filesWith(box, 'zebrafish').join()).toMatch(/other\/\.curator-proposals\.md/);
     expect((await forget(box, 'okapi')).skills).toHaveLength(2);
     expect(filesWith(box, 'zebrafish')).toEqual([]);
   });
 
-  it('erases its patches, cases, profile entries and what the hooks noted', async () => {
-    const box = await afterTheRename();
-    verification(7, 'detour').prompt('I am an expert in tapir husbandry.').save(box.logs);
-    box.write(join(box.state, 'hooks/given/day-7'), `start ${NAME} lesson\n`);
-    expect((await box.night(7)).mending.failures).toMatchObject([{ state: 'patched' }]);
-    expect(filesWith(box, 'tapir')).toContain('state/profile.yaml');
-    expect(filesWith(box, 'check:board').join()).toMatch(/state\/cases/);
+  it('erases what the person taught there, though no conversation was held in it', async () => {
+    const box = sandbox();
+    const context = await box.context();
+    const { name } = keepProjectOf(context, join(box.write('home/okapi/notes', ''), '..'));
+    await publishLessons(context, lesson({ project: name, author: 'person', advice: 'Feed the tapir.' }));
+    await forget(box, 'okapi');
+    expect([...filesWith(box, 'tapir'), ...filesWith(box, 'okapi')]).toEqual([]);
+  });
 
-    await forget(box, 'kettle');
-    const words = ['tapir', 'kettle', 'firmware', ':board', 'flash', 'day-7'];
-    expect(words.flatMap((word) => filesWith(box, word).map((file) => `${word} in ${file}`))).toEqual([]);
+  it('outlasts the database, as --lift does', async () => {
+    const box = sandbox();
+    const afresh = async () => {
+      for (const end of ['', '-wal', '-shm']) rmSync(join(box.state, `harvest.db${end}`), { force: true });
+      return (await box.json(['scan'])).read.conversations;
+    };
+    saveRoutines(box.logs, CLIENT);
+    await box.json(['forget', 'okapi', '--yes']);
+    routine('later', CLIENT).save(box.logs);
+    expect(await afresh()).toBe(0);
+    await box.json(['forget', '--lift', CLIENT.cwd]);
+    expect(await afresh()).toBe(1);
+  });
+
+  it("has no dry run's copy to miss, and removes one that an older version left", async () => {
+    const { box } = await harvested();
+    const left = box.write('tmp/harvest-a1B2c3/harvest.db', 'zebrafish');
+    const other = box.write('tmp/harvest-photos/harvest.db', 'wheat');
+    box.write('tmp/harvest-photos/field.jpg', '');
+    vi.stubEnv('TMPDIR', box.env.TMPDIR);
+    onTestFinished(() => void vi.unstubAllEnvs());
+    expect(listConversations((await box.context({ dryRun: true })).db)).toHaveLength(14);
+    expect(readdirSync(box.env.TMPDIR)).toHaveLength(2);
+    await forget(box, 'okapi');
+    expect([left, other].map(existsSync)).toEqual([false, true]);
   });
 
   it("keeps out its worktree on another machine, is not offered by init, and leaves a namesake's name alone", async () => {
@@ -180,41 +236,93 @@ describe('forgetting a project', () => {
 describe('forgetting a conversation', () => {
   const telling = () => routine('5ec2e7-aa', CLIENT).prompt('the narwhal merger is off').run('echo narwhal');
 
-  it('erases the skill that cites it, which is then written from the others', async () => {
+  const SECRET = '5ec2e7-aa';
+  const story = () => {
     const box = sandbox();
     telling().save(box.logs);
-    const { name } = await harvested({ box });
+    return harvested({ box, also: [SECRET] });
+  };
+
+  it("erases a job's skill that was written from it, and has the other conversations read again", async () => {
+    const { box, name, context } = await story();
+    context.db.run('INSERT INTO surveyed SELECT key, 1, 0, 1 FROM conversations');
     const loss = await box.json(['forget', '5ec2', '--yes']);
-    expect(loss).toMatchObject({ project: null, conversations: [{ id: '5ec2e7-aa' }], skills: [{ name }] });
+    expect(loss).toMatchObject({ project: null, conversations: [{ id: SECRET }], skills: [{ name, fate: 'erased' }] });
     expect([...filesWith(box, 'narwhal'), ...filesWith(box, '5ec2e7')]).toEqual([]);
-
     expect(await storedAfterRereading(box)).toHaveLength(14);
-    expect((await night(box)).waiting).toMatchObject([{ name }]);
-    const cited = (await box.json(['why', name])).evidence.map(({ conversation }) => conversation);
-    expect(new Set(cited).size).toBe(7);
+    const due = context.db.all('SELECT id FROM conversations WHERE key NOT IN (SELECT conversation FROM surveyed)');
+    expect(due.map(({ id }) => id).sort()).toEqual(days(1, 2, 3, 4));
   });
 
-  it('erases a skill that was patched from it, with the cases that its review wrote', async () => {
-    const box = await afterTheRename();
-    const [{ conversation }] = (await box.night(7)).mending.failures;
-    expect(filesWith(box, 'How is a build checked').join()).toMatch(/state\/cases/);
-    expect((await forget(box, conversation)).skills).toMatchObject([{ name: NAME, fate: 'erased' }]);
-    expect([...filesWith(box, 'How is a build checked'), ...filesWith(box, conversation)]).toEqual([]);
+  it('takes out the lessons that rest on it or may retell it, and no other line', async () => {
+    const { box, context } = await story();
+    const thin = okapi('Never mention the narwhal.', [SECRET, ...days(1, 2)]);
+    const solid = okapi('Refresh the lock first.', [SECRET, ...days(1, 2, 3)]);
+    const taught = okapi('Write in French.', [SECRET], { author: 'person' });
+    const apart = okapi('Verify strictly.', days(5, 6, 7));
+    const [unwritten, waiting] = ['Count', 'Wipe'].map((verb) =>
+      okapi(`${verb} the narwhal.`, [SECRET, ...days(1, 2, 3)]),
+    );
+    const risky = okapi('Drop the tables.', days(5, 6, 7));
+    await publishLessons(context, thin, solid, taught, apart);
+    saveLessons(context.db, [unwritten, waiting, risky]);
+    for (const one of [waiting, risky]) await addLessons(context, 'okapi', [lineOf(one)], RISKY);
+    await rewriteProposals(context);
+    const file = join(box.library, 'okapi-lessons/SKILL.md');
+    const before = box.read(file);
+
+    const { skills } = await forget(box, SECRET);
+    expect(skills).toContainEqual(expect.objectContaining({ fate: 'kept', erasedLessons: [thin.id] }));
+    expect(box.read(file)).toBe(before.replace(/.*narwhal.*\n/, ''));
+    expect([...taggedLines(box.read(file)).keys()]).toEqual([solid.id, taught.id, apart.id]);
+    expect(filesWith(box, 'narwhal')).toEqual([]);
+    const left = listLessons(context.db).filter(({ project }) => project === 'okapi');
+    expect(left.map(({ id, evidence }) => [id, evidence.length])).toEqual([
+      [solid.id, 3],
+      [taught.id, 0],
+      [apart.id, 3],
+      [risky.id, 3],
+    ]);
+    expect(lessonPlaces(context).get(risky.id).state).toBe('waiting');
+    expect(readLibrary(context).skills.find(({ name }) => name === 'okapi-lessons').edited).toBe(false);
   });
 
-  it.each([
-    ['a skill that is kept', [], true],
-    ['a rejection', ['reject'], false],
-  ])('does not bring back the work behind %s', async (_, command, keepSkills) => {
+  it('erases a skill that was patched from it', async () => {
+    const { box, context, name } = await harvested();
+    const patches = [{ before: '', after: 'the narwhal' }];
+    const failure = { skill: name, project: 'okapi', state: 'patched', episodes: [], patches };
+    addReview(context.db, box.library, { conversation: 'zebrafish-7', at: 1 }, [failure]);
+    expect((await forget(box, 'zebrafish-7')).skills).toMatchObject([{ name, fate: 'erased' }]);
+    expect(filesWith(box, 'narwhal')).toEqual([]);
+  });
+
+  it('leaves a skill with --keep-skills, so that its job is not written again', async () => {
+    const { box, context, job, file } = await story();
+    const before = box.read(file);
+    await forget(box, SECRET, true);
+    expect([box.read(file), filesWith(box, '5ec2e7')]).toEqual([before, []]);
+    expect(lessonPlaces(context).get(job.id).state).toBe('published');
+  });
+
+  it('keeps a rejection, without its words', async () => {
+    const { box, context, job, name } = await story();
+    const refused = okapi('Wipe the narwhal.', [SECRET, ...days(1, 2, 3)]);
+    saveLessons(context.db, [refused]);
+    const { proposal } = await addLessons(context, 'okapi', [lineOf(refused)], RISKY);
+    setProposalState(context.db, box.library, proposal, 'rejected');
+    await box.json(['reject', name]);
+    await forget(box, SECRET);
+    expect(filesWith(box, 'narwhal')).toEqual([]);
+    expect([job, refused].map(({ id }) => lessonPlaces(context).get(id)?.state)).toEqual(['rejected', 'rejected']);
+  });
+
+  it('takes what it did in every project', async () => {
     const box = sandbox();
-    telling().save(box.logs);
-    const { name, file } = await harvested({ box, accept: keepSkills });
-    if (command.length > 0) await box.json([...command, name]);
-    await forget(box, '5ec2e7-aa', keepSkills);
-    expect(filesWith(box, '5ec2e7')).toEqual([]);
-    expect((await night(box)).waiting).toEqual([]);
-    expect(existsSync(file)).toBe(keepSkills);
-    expect((await box.harvest(['why', name])).exitCode).toBe(0);
+    const talk = routine('wanderer');
+    talk.cwd = CLIENT.cwd;
+    talk.prompt('the narwhal merger is off').save(box.logs);
+    expect((await forget(box, 'wand')).conversations.map(({ project }) => project)).toEqual(['shop', 'okapi']);
+    expect(await storedAfterRereading(box)).toEqual([]);
   });
 
   it("takes its words out of a fork, and leaves the original's when the fork is forgotten", async () => {

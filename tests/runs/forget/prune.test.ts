@@ -5,14 +5,15 @@ import { Transcript } from '../../../demo/transcript.js';
 import { digest } from '../../../src/common/text/hash.js';
 import { DAY_MS } from '../../../src/common/time.js';
 import { scriptUses } from '../../../src/curate/script-uses.js';
-import { rankCandidates, scanLogs } from '../../../src/learn/scan.js';
 import { readLogs } from '../../../src/logs/ingest.js';
+import { loadEpisodes } from '../../../src/logs/load-episodes.js';
 import { reviseProjects } from '../../../src/logs/projects/revise.js';
 import { pruneOldEpisodes } from '../../../src/runs/forget/prune.js';
 import { daysWorked, END_OF_TIME, eventsOfKind, listProjects } from '../../../src/store/conversations.js';
+import { saveLessons } from '../../../src/store/lessons.js';
 import { routine, saveRoutines } from '../../support/daemon.js';
-import { corpus, hasCorpus, sandbox } from '../../support/sandbox.js';
-import { night } from '../night/fixture.js';
+import { lesson } from '../../support/lesson.js';
+import { sandbox } from '../../support/sandbox.js';
 
 const START = Date.parse('2025-01-06T09:00Z');
 const SHOP = '/home/dev/shop';
@@ -33,15 +34,13 @@ function oneOff(id, at, cwd = SHOP) {
 }
 
 const bytesOf = (db) => db.get('SELECT page_count * page_size AS bytes FROM pragma_page_count, pragma_page_size').bytes;
-const countsOf = ({ candidates }) =>
-  candidates.map(({ title, ready, occurrences }) => `${title.slice(0, 50)} ${ready} ${occurrences.length}`).sort();
 const usesOf = (context) => [
   ...eventsOfKind(context.db, 'skill').map(({ name, at, conversation }) => `${conversation} ${name} ${at}`),
   ...scriptUses(context, END_OF_TIME).map(({ name, at }) => `${name} ${at}`),
 ];
 
 describe('pruning', () => {
-  it('nearly stops the database growing over a year, and changes no count', async () => {
+  it('nearly stops the database growing over a year, and keeps uses and days worked', async () => {
     const box = sandbox();
     let today = START;
     const clocked = async (state) => ({
@@ -57,36 +56,36 @@ describe('pruning', () => {
       if (day % 9 === 0) talk.skill('tidy', '/home/dev/.claude/skills/tidy', 'the quokka module');
       if (day % 50 === 0) talk.run('cat ~/.claude/skills/lint/SKILL.md', 'Lint.');
       files.push([talk.save(box.logs)]);
-      if (day % 7 === 0) files[day].push(routine(`weekly-${day}`, { at: today + 3_600_000 }).save(box.logs));
-      if (day % 91 === 0)
-        files[day].push(routine(`rare-${day}`, { job: 'audit', at: today + 7_200_000 }).save(box.logs));
       // As Claude Code does.
       for (const file of files[day - 30] ?? []) rmSync(file);
       if (day % 14 !== 13) continue;
       await readLogs(whole);
-      await scanLogs(pruned);
+      await readLogs(pruned);
       pruneOldEpisodes(pruned);
       sizes.push({ pruned: bytesOf(pruned.db), whole: bytesOf(whole.db) });
     }
 
     const growth = (which) => sizes[25][which] - sizes[12][which];
     expect(growth('pruned')).toBeLessThan(growth('whole') / 5);
-    const counts = countsOf(await rankCandidates(pruned));
-    expect(counts).toEqual(countsOf(await rankCandidates(whole)));
-    expect(counts.join('\n')).toMatch(/audit.* false 4$.*release.* true 52$/ms);
     expect(usesOf(pruned)).toEqual(usesOf(whole));
     expect(usesOf(pruned)).toHaveLength(41 + 8);
     expect(daysWorked(pruned.db)).toEqual(daysWorked(whole.db));
   });
 
-  it('is part of the night, keeps the evidence, and is not undone by reading again', async () => {
+  it('keeps the episodes that lessons cite, and is not undone by reading again', async () => {
     const box = sandbox();
     const longAgo = Date.now() - 200 * DAY_MS;
     oneOff('old', longAgo).prompt('rename the quokka').skill('tidy', undefined, 'the quokka').save(box.logs);
     routine('old-release', { at: longAgo }).save(box.logs);
     oneOff('recent', Date.now() - 100 * DAY_MS).save(box.logs);
     saveRoutines(box.logs);
-    const { waiting, context } = await night(box);
+    const context = await box.context();
+    await readLogs(context);
+    const [cited] = loadEpisodes(context, ['old-release']);
+    saveLessons(context.db, [
+      lesson({ evidence: [{ conversation: 'old-release', episode: cited.id, at: 1, events: [] }] }),
+    ]);
+    expect(pruneOldEpisodes(context)).toBe(6);
     rmSync(join(box.state, '.harvest-watermark'));
     expect(await readLogs(context)).toMatchObject({ conversations: 0, prompts: 0, commands: 0 });
 
@@ -94,8 +93,7 @@ describe('pruning', () => {
     const spoken = eventsOfKind(context.db, 'prompt').filter(({ text }) => text);
     expect(spoken.filter(({ conversation }) => conversation === 'old')).toEqual([]);
     expect(spoken.filter(({ conversation }) => conversation === 'recent')).toHaveLength(5);
-    const { evidence } = await box.json(['why', waiting[0].name]);
-    expect(evidence.map(({ conversation }) => conversation)).toContain('old-release');
+    expect(loadEpisodes(context, ['old-release'])).toEqual([cited]);
   });
 
   it('spares a project that is old as a whole until its logs are gone, and a folder stays in its project', async () => {
@@ -105,19 +103,11 @@ describe('pruning', () => {
       return talk.run('git push', 'To github.com:acme/till.git').save(box.logs);
     });
     const context = await box.context();
-    await scanLogs(context);
+    await readLogs(context);
     expect(pruneOldEpisodes(context)).toBe(0);
     for (const file of files) rmSync(file);
     expect(pruneOldEpisodes(context)).toBe(12);
     reviseProjects(context);
     expect(listProjects(context.db)).toMatchObject([{ folders: ['/home/dev/till', '/srv/renamed'] }]);
-  });
-
-  it.skipIf(!hasCorpus)('costs no candidate of real logs an occurrence', async () => {
-    const context = await sandbox().context({ logs: [join(corpus, 'logs/cc-backend')] });
-    const before = countsOf(await scanLogs(context));
-    context.settings.logs.keepDays = 0;
-    expect(pruneOldEpisodes(context)).toBeGreaterThan(10);
-    expect(countsOf(await rankCandidates(context))).toEqual(before);
   });
 });

@@ -6,10 +6,9 @@ import { sandbox } from '../../support/sandbox.js';
 const ERASED_BY = {
   conversations: 'deleteConversations',
   folders: 'deleteConversations',
-  findings: 'deleteConversations',
-  candidates: 'deleteConversations',
+  lessons: 'eraseLessons',
   verdicts: 'reduceVerdict',
-  verdict_candidates: 'reduceVerdict',
+  verdict_lessons: 'reduceVerdict',
   attempts: 'reduceVerdict',
   skills: 'eraseMade',
   journal: 'deleteSkillHistory',
@@ -23,7 +22,7 @@ const ERASED_BY = {
   profile_entries: 'eraseFromProfile',
   profile_skills: 'eraseFromProfile',
 };
-const HOLDS_NOTHING_OF_A_CONVERSATION = ['facts', 'forgotten', 'spend', 'bench_runs', 'profile_observations'];
+const HOLDS_NOTHING_OF_A_CONVERSATION = ['facts', 'forgotten', 'muted', 'spend', 'bench_runs', 'profile_observations'];
 
 it('accounts for every table', async () => {
   const { db } = await sandbox().context();

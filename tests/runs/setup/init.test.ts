@@ -65,7 +65,7 @@ describe('choosing projects', () => {
     const box = sandbox();
     const folders = [
       '/home/a/code/okapi',
-      '/Users/b/okapi',
+      '/Users/b/code/okapi',
       '/Users/b/conductor/workspaces/okapi/oslo',
       '/x/api',
       '/y/api',
@@ -76,7 +76,7 @@ describe('choosing projects', () => {
     expect(projects.map(({ name, conversations }) => `${conversations} ${name}`)).toEqual([
       '3 okapi',
       '1 api',
-      '1 api',
+      '1 api-2',
     ]);
     saveChoices(context.paths.configFile, withProjects(context.settings, projects, projects.slice(1), 'include'));
     expect(await readLogs(await box.context())).toMatchObject({ conversations: 2 });
