@@ -18,7 +18,7 @@ import { openingOf, UNMISTAKABLE_PROMPTS } from '../../logs/twins.js';
 import { loadWatermark, saveWatermark } from '../../logs/watermark.js';
 import type { Context } from '../../store/context.js';
 import { conversationSources, eventsOf } from '../../store/conversations.js';
-import { getFact } from '../../store/facts.js';
+import { getFact, setFact } from '../../store/facts.js';
 import * as store from '../../store/forget.js';
 import { withLock } from '../../store/lock.js';
 import { refreshHooks } from '../refresh-hooks.js';
@@ -149,6 +149,8 @@ function eraseWhatWasKept(context: Context, { conversations, project }: Target):
   );
   db.transaction(() => {
     store.deleteConversations(db, ids, store.ownEventIds(db, ids), project);
+    // Counting and the survey look again.
+    for (const fact of ['counted-projects', 'survey-shown']) setFact(db, fact, undefined);
     rmSync(paths.projectNames, { force: true });
     reviseProjects(context);
   });
