@@ -9,7 +9,7 @@ import { eraseEvents, mute, unmuteAll } from '../../store/event-writing.js';
 import { getFact, setFact } from '../../store/facts.js';
 import { resetClues } from '../../store/folders.js';
 import { folderPlacer } from './choice.js';
-import { guessRepository, isWithin, pathFrom, plainPath } from './naming.js';
+import { guessRepository, homeOf, isWithin, pathFrom } from './naming.js';
 import { folderPattern, foldersIn, spellingsOf } from './patterns.js';
 
 /** Whether an event of the project at `root` names anything in an excluded folder. */
@@ -49,7 +49,7 @@ export function reachTest({ settings, paths: { home } }: Context): ReachTest | u
 
   return (event, root) => {
     // In stored text, `~` stands for the home of the machine that the conversation was held on.
-    const homes = unique([home, /^(?:[a-z]:)?\/(?:Users|home)\/[^/]+/i.exec(plainPath(root))?.[0] ?? home]);
+    const homes = unique([home, homeOf(root) ?? home]);
     const command = event.kind === 'command' ? withVariables(event.command) : '';
     const words = command ? parseShell(command).invocations.flatMap((one) => [...one.words, ...one.writesTo]) : [];
     const texts = [command, ...textsOf(event)];

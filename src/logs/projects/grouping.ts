@@ -1,11 +1,21 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { compareText, groupBy, sharedCount, sum, unique } from '../../common/collections.js';
+import { isInside } from '../../common/files.js';
 import type { FolderClues } from '../../store/folders.js';
-import { comparablePath, guessRepository, nameFromPath, plainPath, portablePath } from './naming.js';
+import {
+  comparablePath,
+  guessRepository,
+  homeOf,
+  isTellingName,
+  nameFromPath,
+  plainPath,
+  portablePath,
+} from './naming.js';
 
 const MIN_SHARED_FILES = 5;
 const MIN_SHARED_SHARE = 0.25;
+const MIN_FOUND_SHARE = 0.75;
 
 interface Group {
   members: FolderClues[];
@@ -32,9 +42,9 @@ interface Group {
 export function groupFolders(
   folders: FolderClues[],
   aliasOf: (folder: FolderClues) => string | undefined,
-  reserved: string[] = [],
+  { home, reserved = [] }: { home?: string; reserved?: string[] } = {},
 ): Map<string, string> {
-  let groups = folders.toSorted((a, b) => compareText(a.path, b.path)).map((one) => toGroup(one, aliasOf(one)));
+  let groups = folders.toSorted((a, b) => compareText(a.path, b.path)).map((one) => toGroup(one, aliasOf(one), home));
   for (const belongTogether of [haveSameIdentity, haveSamePlace, isNested, hasMoved, editSameFiles]) {
     groups = merge(groups, belongTogether);
   }
@@ -64,9 +74,10 @@ export function identitiesOf({ path, git, remotes }: FolderClues): string[] {
   return [plainPath(path), ...known, git?.remote ?? remotes].flat();
 }
 
-function toGroup(folder: FolderClues, alias: string | undefined): Group {
+function toGroup(folder: FolderClues, alias: string | undefined, home = '~'): Group {
   const { path, git, usesGit } = folder;
-  const portable = (one: string): string => comparablePath(portablePath(plainPath(one)));
+  const portable = (one: string): string =>
+    comparablePath(portablePath(isInside(one, home) ? `~${one.slice(home.length)}` : plainPath(one)));
   return {
     members: [folder],
     alias,
@@ -135,27 +146,38 @@ function hasMoved(a: Group, b: Group): boolean {
 /** A repository that was renamed, or cloned under another name. */
 function editSameFiles(a: Group, b: Group): boolean {
   if (a.isCertain && b.isCertain && !mayBeSame(a, b)) return false;
-  return isMuchOf(sharedCount(a.files, b.files), Math.min(a.files.size, b.files.size));
+  const least = Math.max(MIN_SHARED_FILES, MIN_SHARED_SHARE * Math.min(a.files.size, b.files.size));
+  return sharedCount(a.files, b.files) >= least;
 }
 
-function isMuchOf(shared: number, files: number): boolean {
-  return shared >= MIN_SHARED_FILES && shared >= MIN_SHARED_SHARE * files;
-}
-
-/**
- * A manager's worktrees go with the one repository of their name, if there is only one. So does a folder that moved
- * before git could be asked, when the files that were edited in it are in the other.
- */
+/** A manager's worktrees go with the one repository of their name, if there is only one. */
 function joinNamesakes(namesakes: Group[]): Group[] {
+  const groups = merge(
+    namesakes,
+    (a, b) => mayBeSame(a, b) && (holdsFiles(a, b) || holdsFiles(b, a) || areClones(a, b)),
+  );
   const isManaged = ({ members }: Group): boolean =>
     members.every(({ path, git }) => !git && guessRepository(path).isManaged);
-  const holdsFiles = (here: Group, gone: Group): boolean => {
-    const isHere = (file: string): boolean => here.members.some(({ path }) => existsSync(join(path, file)));
-    return here.isPresent && !gone.isPresent && isMuchOf([...gone.files].filter(isHere).length, 3 * gone.files.size);
-  };
-  const groups = merge(namesakes, (a, b) => mayBeSame(a, b) && (holdsFiles(a, b) || holdsFiles(b, a)));
-  const isPlain = groups.filter((group) => !isManaged(group) || group.remotes.size > 0).length <= 1;
-  return isPlain ? merge(groups, () => true) : groups;
+  const repositories = [groups.filter((group) => !isManaged(group)), groups.filter(({ remotes }) => remotes.size > 0)];
+  return repositories.every(({ length }) => length <= 1) ? merge(groups, () => true) : groups;
+}
+
+/** A folder that moved before git could be asked: most of the files that were edited in it are in its namesake. */
+function holdsFiles(here: Group, gone: Group): boolean {
+  if (!here.isPresent || gone.isPresent) return false;
+  const found = [...gone.files].filter((file) => here.members.some(({ path }) => existsSync(join(path, file))));
+  return found.length >= Math.max(MIN_SHARED_FILES, MIN_FOUND_SHARE * gone.files.size);
+}
+
+/** Namesakes on two machines, at least one of them under git, in which the same deep file was edited. */
+function areClones(a: Group, b: Group): boolean {
+  const homesOf = ({ members }: Group): Set<string> => new Set(members.map(({ path }) => homeOf(path) ?? ''));
+  return (
+    sharedCount(homesOf(a), homesOf(b)) === 0 &&
+    a.tops.size + b.tops.size > 0 &&
+    sharedCount(a.files, b.files) > 0 &&
+    isTellingName(usualName(a))
+  );
 }
 
 /** The repository's name: from git, or one that its remote or its other folders bear out, or the one most worked in. */

@@ -13,6 +13,8 @@ const MANAGED = [
   /^((?!.*\/\.claude\/worktrees\/).*\/worktrees\/([^/]+))\/[^/]+/,
 ];
 
+const HOME = /^(?:[A-Za-z]:)?\/(?:[Uu]sers|home)\/[^/]+|^\/root(?=\/|$)/;
+
 /** Names that say nothing of which project a folder is. */
 const COMMON_NAME =
   /^(?:apps?|api|web|www|site|website|server|client|backend|frontend|src|code|repo|projects?|workspaces?|main|docs|test|tmp|demo|service|infra|mobile|ui|cli|lib|core|dashboard|admin|platform|~|)$/i;
@@ -26,9 +28,8 @@ export interface RepositoryGuess {
 }
 
 export function guessRepository(path: string): RepositoryGuess {
-  const [plain, portable] = [plainPath(path), portablePath(plainPath(path))];
-  const home = plain.slice(0, plain.length - portable.length + 1);
-  const expand = (folder: string): string => folder.replace(/^~/, () => home);
+  const portable = portablePath(plainPath(path));
+  const expand = (folder: string): string => folder.replace(/^~/, () => homeOf(path) ?? '~');
   const [, managed, name] = MANAGED.map((layout) => layout.exec(portable)).find(Boolean) ?? [];
   if (managed && name) return { folder: expand(managed), name, isManaged: true };
   const main = BESIDE_MAIN.map((layout) => layout.exec(portable)?.[1]).find((one) => one && one !== '~') ?? portable;
@@ -45,7 +46,12 @@ export function isTellingName(name: string): boolean {
 
 /** With forward slashes and `~` for its home, so that one path on two machines is equal. */
 export function portablePath(folder: string): string {
-  return folder.replaceAll('\\', '/').replace(/^(?:[A-Za-z]:)?\/(?:Users|home)\/[^/]+|^\/root(?=\/|$)/, '~');
+  return folder.replaceAll('\\', '/').replace(HOME, '~');
+}
+
+/** The home folder that a path is in, on whichever machine. */
+export function homeOf(path: string): string | undefined {
+  return HOME.exec(plainPath(path))?.[0];
 }
 
 /** With composed letters, forward slashes and none at the end. */

@@ -50,9 +50,8 @@ export function folderPattern(
     const links = foldersIn(base).filter((child) => matchesOne(comparablePath(child)));
     wanted.push(...links.map((link) => comparablePath(realPathOf(link))));
   }
-  const elsewhere = (one: string): string => portablePath(one.replace(/^([a-z]:)?\/users\//, '/Users/'));
   const matches = (paths: string[]): boolean =>
-    paths.some((one) => matchesOne(one) || (isOnAnyMachine && matchesOne(elsewhere(one))));
+    paths.some((one) => matchesOne(one) || (isOnAnyMachine && matchesOne(portablePath(one))));
   return { base, isOneFolder, matches };
 }
 

@@ -54,7 +54,7 @@ export function projectsOf(context: Context, given: FolderClues[]): Map<string, 
   const folders = withRememberedNames(context, given);
   const held = new Set(folders.map(({ project }) => project));
   const reserved = unique(rememberedNames(context).values()).filter((name) => !held.has(name));
-  return groupFolders(folders, aliasOf, reserved);
+  return groupFolders(folders, aliasOf, { home: paths.home, reserved });
 }
 
 function withRememberedNames(context: Context, folders: FolderClues[]): FolderClues[] {
