@@ -3,19 +3,12 @@ import { join } from 'node:path';
 import { compareText, groupBy, sharedCount, sum, unique } from '../../common/collections.js';
 import { isInside } from '../../common/files.js';
 import type { FolderClues } from '../../store/folders.js';
-import {
-  comparablePath,
-  guessRepository,
-  homeOf,
-  isTellingName,
-  nameFromPath,
-  plainPath,
-  portablePath,
-} from './naming.js';
+import { comparablePath, guessRepository, isTellingName, nameFromPath, plainPath, portablePath } from './naming.js';
 
 const MIN_SHARED_FILES = 5;
 const MIN_SHARED_SHARE = 0.25;
 const MIN_FOUND_SHARE = 0.75;
+const MAX_STRAY_CONVERSATIONS = 2;
 
 interface Group {
   members: FolderClues[];
@@ -150,16 +143,16 @@ function editSameFiles(a: Group, b: Group): boolean {
   return sharedCount(a.files, b.files) >= least;
 }
 
-/** A manager's worktrees go with the one repository of their name, if there is only one. */
+/** A manager's worktrees go with the project of their name, and a stray with its repository, if there is only one. */
 function joinNamesakes(namesakes: Group[]): Group[] {
-  const groups = merge(
-    namesakes,
-    (a, b) => mayBeSame(a, b) && (holdsFiles(a, b) || holdsFiles(b, a) || areClones(a, b)),
-  );
+  const groups = merge(namesakes, (a, b) => mayBeSame(a, b) && (holdsFiles(a, b) || holdsFiles(b, a)));
+  const takesStrays = groups.some((group) => isRepository(group) && isTellingName(usualName(group)));
   const isManaged = ({ members }: Group): boolean =>
     members.every(({ path, git }) => !git && guessRepository(path).isManaged);
-  const repositories = [groups.filter((group) => !isManaged(group)), groups.filter(({ remotes }) => remotes.size > 0)];
-  return repositories.every(({ length }) => length <= 1) ? merge(groups, () => true) : groups;
+  const own = groups.filter((group) => !isManaged(group) && !(takesStrays && isStray(group)));
+  return own.length <= 1 && groups.filter(({ remotes }) => remotes.size > 0).length <= 1
+    ? merge(groups, () => true)
+    : groups;
 }
 
 /** A folder that moved before git could be asked: most of the files that were edited in it are in its namesake. */
@@ -169,15 +162,14 @@ function holdsFiles(here: Group, gone: Group): boolean {
   return found.length >= Math.max(MIN_SHARED_FILES, MIN_FOUND_SHARE * gone.files.size);
 }
 
-/** Namesakes on two machines, at least one of them under git, in which the same deep file was edited. */
-function areClones(a: Group, b: Group): boolean {
-  const homesOf = ({ members }: Group): Set<string> => new Set(members.map(({ path }) => homeOf(path) ?? ''));
-  return (
-    sharedCount(homesOf(a), homesOf(b)) === 0 &&
-    a.tops.size + b.tops.size > 0 &&
-    sharedCount(a.files, b.files) > 0 &&
-    isTellingName(usualName(a))
-  );
+/** A folder that is not here to ask, shows no repository of its own, and has too few conversations to teach a lesson. */
+function isStray(group: Group): boolean {
+  const conversations = sum(group.members.map((member) => member.conversations));
+  return !group.isPresent && !isRepository(group) && conversations <= MAX_STRAY_CONVERSATIONS;
+}
+
+function isRepository({ isCertain, remotes }: Group): boolean {
+  return isCertain || remotes.size > 0;
 }
 
 /** The repository's name: from git, or one that its remote or its other folders bear out, or the one most worked in. */
