@@ -53,7 +53,7 @@ export function groupFolders(
     taken.add(name);
   };
   for (const group of groups) give(group, group.alias);
-  for (const group of groups) give(group, heldName(group));
+  for (const group of groups.toSorted((a, b) => sizeOf(b) - sizeOf(a))) give(group, heldName(group));
   for (const name of reserved) taken.add(name);
   for (const group of groups) give(group, usualName(group));
   for (const group of groups) for (let n = 2; !names.has(group); n++) give(group, `${usualName(group)}-${n}`);
@@ -164,12 +164,11 @@ function holdsFiles(here: Group, gone: Group): boolean {
 
 /** A folder that is not here to ask, shows no repository of its own, and has too few conversations to teach a lesson. */
 function isStray(group: Group): boolean {
-  const conversations = sum(group.members.map((member) => member.conversations));
-  return !group.isPresent && !isRepository(group) && conversations <= MAX_STRAY_CONVERSATIONS;
+  return !group.isPresent && !isRepository(group) && sizeOf(group) <= MAX_STRAY_CONVERSATIONS;
 }
 
-function isRepository({ isCertain, remotes }: Group): boolean {
-  return isCertain || remotes.size > 0;
+function isRepository({ tops, remotes }: Group): boolean {
+  return tops.size > 0 || remotes.size > 0;
 }
 
 /** The repository's name: from git, or one that its remote or its other folders bear out, or the one most worked in. */
@@ -200,6 +199,10 @@ function heldName(group: Group): string | undefined {
   const name = usualName(group);
   const held = unique(group.members.map(({ project }) => project)).sort(compareText);
   return held.find((one) => one === name || one?.replace(/-\d+$/, '') === name);
+}
+
+function sizeOf({ members }: Group): number {
+  return sum(members.map(({ conversations }) => conversations));
 }
 
 function firstSeen({ members }: Group): number {

@@ -85,6 +85,15 @@ it.each([[['/a/shop', '/a/shop-fix']], [['/a/shop-fix']], [['/a/shop/main', '/a/
   },
 );
 
+it.each([
+  [true, 2, 'shop'],
+  [true, 3, 'shop-2'],
+  [false, 1, 'shop-2'],
+])('puts a stray with the one repository of its name (git: %s, conversations: %i)', (usesGit, conversations, name) => {
+  const folders = [folder('/a/shop', { usesGit }), folder('/old/shop', { usesGit: false, conversations })];
+  expect(namesOf(folders)).toEqual(['shop', name]);
+});
+
 it('lets an alias decide', () => {
   expect(namesOf([folder('/home/a/shop'), folder('/home/a/till')], () => 'retail')).toEqual(['retail', 'retail']);
 });
