@@ -6,6 +6,7 @@ import { type ReadSummary, readLogs } from '../logs/ingest.js';
 import { episodesIn } from '../logs/load-episodes.js';
 import { conversationsInScope, type Scoped } from '../logs/scope.js';
 import type { Context } from '../store/context.js';
+import { countSessions } from '../store/conversations.js';
 import { getFact, setFact } from '../store/facts.js';
 import { deleteLessons, listLessons, saveLessons } from '../store/lessons.js';
 import { type Candidate, candidatesOf } from './candidates.js';
@@ -75,7 +76,7 @@ export function countChanged(context: Context): number {
       setFact(db, COUNTED, counted);
     });
   }
-  return conversations.length;
+  return countSessions(conversations);
 }
 
 /** The history and signals of these conversations of one project. The stages of a run share the last one made. */

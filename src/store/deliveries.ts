@@ -1,4 +1,5 @@
 import type { Trigger } from '../common/lesson.js';
+import { partsOf } from './conversations.js';
 import type { Database } from './database.js';
 
 /** Something that a hook gave the agent. */
@@ -13,16 +14,21 @@ export interface Delivery {
   at?: number;
 }
 
-/** One whose conversation has not been read, or never will be, is left out. */
+/**
+ * The hooks know only the agent's own id, so of a conversation's parts the one in the lesson's project is taken, or else
+ * the first. One whose conversation has not been read, or never will be, is left out.
+ */
 export function addDeliveries(db: Database, library: string, deliveries: Delivery[]): void {
   if (deliveries.length === 0) return;
-  db.run(
-    `INSERT OR IGNORE INTO deliveries
-     SELECT ?, c.key, value ->> 'via', value ->> 'skill', value ->> 'lesson', value ->> 'at'
-     FROM json_each(?) CROSS JOIN conversations c ON c.id = value ->> 'conversation'`,
-    library,
-    JSON.stringify(deliveries),
-  );
+  db.transaction(() => {
+    for (const { conversation, via, skill, lesson, at } of deliveries) {
+      const parts = partsOf(db, conversation);
+      const project = db.get<{ project: string }>('SELECT project FROM lessons WHERE id = ?', lesson)?.project;
+      const part = parts.find((one) => one.project === project) ?? parts[0];
+      const sql = 'INSERT OR IGNORE INTO deliveries SELECT ?, key, ?, ?, ?, ? FROM conversations WHERE id = ?';
+      db.run(sql, library, via, skill, lesson, at, part?.id);
+    }
+  });
 }
 
 export function listDeliveries(db: Database, library: string): Delivery[] {

@@ -1,6 +1,7 @@
 import { compareText } from '../../common/collections.js';
 import { digest } from '../../common/text/hash.js';
 import { anonymised, bindingsFor } from '../../learn/profile/bindings.js';
+import { refusedProjects } from '../../logs/projects/choice.js';
 import { BudgetSpent, ModelFailure } from '../../model/failure.js';
 import type { Model } from '../../model/types.js';
 import type { Context } from '../../store/context.js';
@@ -28,7 +29,11 @@ export async function findMerges<Skill extends MergeCandidate>(
   isSettled: (a: string, b: string) => boolean,
 ): Promise<Merge<Skill>[]> {
   const { shortlist } = context.settings.duplicates;
-  const { pairs } = await findPairs(context, skills);
+  const refused = refusedProjects(context);
+  const { pairs } = await findPairs(
+    context,
+    skills.filter(({ project }) => !refused.has(project ?? '')),
+  );
   const verdictOn = verdicts(context, model, pairs);
   const merges: Merge<Skill>[] = [];
   for (const { a, b, score, duplicate } of pairs) {

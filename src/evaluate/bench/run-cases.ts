@@ -1,3 +1,4 @@
+import { refusedProjects } from '../../logs/projects/choice.js';
 import { BudgetSpent, ModelFailure } from '../../model/failure.js';
 import type { CaseResult, CaseStatus } from '../../store/bench.js';
 import type { Context } from '../../store/context.js';
@@ -30,10 +31,13 @@ export interface TrialResult {
 type Verdict = Omit<CaseResult, 'id' | 'kind' | 'skill' | 'split'>;
 
 /** One result for each case, in order. Nothing is stored but the model's answers. */
-export async function runCases(context: Context, cases: Case[], trial: Trial): Promise<TrialResult> {
+export async function runCases(context: Context, cases: Case[], given: Trial): Promise<TrialResult> {
+  const refused = given.ask ? refusedProjects(context) : new Set<string>();
+  const trial = { ...given, skills: given.skills.filter(({ project }) => !refused.has(project ?? '')) };
   const nameOf = nameResolver(trial.skills);
   const choose = chooser(context, trial, nameOf);
   const decide = async (one: Case): Promise<Verdict> => {
+    if (refused.has(one.project ?? '')) return skipped('the settings leave its project out');
     const name = nameOf(one.skill);
     const skill = trial.skills.find((other) => other.name === name);
     const isNeeded = name !== NO_SKILL && (one.kind === 'response' || one.expected_route || trial.areOwnCases);

@@ -1,3 +1,4 @@
+import { sendableTest } from '../../logs/scope.js';
 import { BudgetSpent, ModelFailure } from '../../model/failure.js';
 import type { Model } from '../../model/types.js';
 import type { Context } from '../../store/context.js';
@@ -55,7 +56,9 @@ export async function patchFailures(
   model: Model,
   patching: Patching = { failures: [], postponed: [] },
 ): Promise<Patching> {
-  for (const failure of failures.filter(({ state }) => state === 'open')) {
+  const open = failures.filter(({ state }) => state === 'open');
+  const maySend = open.length > 0 ? sendableTest(context) : undefined;
+  for (const failure of open.filter(({ conversation }) => maySend?.(conversation))) {
     // A second proposal would take the place of the first.
     if (waitsForThePerson(context, failure.skill)) continue;
     patching.failures.push(failure);

@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
+import { uniqueBy } from '../../common/collections.js';
 import { HarvestError } from '../../common/errors.js';
-import type { Conversation } from '../../common/events.js';
+import { type Conversation, sessionOf } from '../../common/events.js';
 import { resolvePath } from '../../common/paths.js';
 import { counted } from '../../common/text/cut.js';
 import { readLogs } from '../../logs/ingest.js';
@@ -49,7 +50,7 @@ function matching(context: Context, typed: string): Conversation[] {
   const inFile = logs?.includes(path)
     ? listConversations(db, asOf).filter(({ id }) => sources.get(id)?.paths.includes(path))
     : [];
-  if (inFile.length > 0) return inFile;
+  if (inFile.length > 0) return firstParts(inFile);
   if (typed.toLowerCase() === 'last') {
     return conversationsInScope(context, { forModel: true })
       .sort((a, b) => a.endedAt - b.endedAt)
@@ -58,5 +59,10 @@ function matching(context: Context, typed: string): Conversation[] {
   const byId =
     [typed, typed.toLowerCase()].map((id) => findConversations(db, id)).find(({ length }) => length > 0) ?? [];
   const exact = byId.filter(({ id }) => id === typed);
-  return exact.length > 0 ? exact : byId;
+  return exact.length > 0 ? exact : firstParts(byId);
+}
+
+/** A conversation that moved between projects is one match. Its later parts are named by their whole ids. */
+function firstParts(found: Conversation[]): Conversation[] {
+  return uniqueBy(found, ({ id }) => sessionOf(id));
 }

@@ -4,6 +4,7 @@ import { withStandIns } from '../../common/private-names.js';
 import { withoutPrivateText } from '../../common/redact/private-text.js';
 import { cut } from '../../common/text/cut.js';
 import { promptFile } from '../../common/text/prompt-file.js';
+import { sendableTest } from '../../logs/scope.js';
 import { asData } from '../../model/data.js';
 import type { Context } from '../../store/context.js';
 import { type Entry, ofSkills, type Section, setOfSkill } from '../../store/profile.js';
@@ -55,10 +56,17 @@ export function briefingFor(context: Context, project: string | null, bindings: 
   const reserved = room - MAX_EDIT_BYTES;
   for (const { text } of bindings.removed) fits(`removed: ${cut(text, MAX_EDIT_LINE)}`, reserved);
   for (const text of bindings.added) fits(`added: ${cut(text, MAX_EDIT_LINE)}`, reserved);
-  const entries = entriesInForce(context).filter(
-    (entry) =>
-      entry.section !== 'private' && holdsIn(entry, project) && fits(`${LABELS[entry.section]}: ${entry.text}`),
-  );
+  const maySend = sendableTest(context);
+  const isAllowed = ({ source, evidence }: Entry): boolean =>
+    source !== 'conversation' ||
+    evidence.length === 0 ||
+    evidence.some(({ conversation }) => maySend(conversation ?? ''));
+  const entries = entriesInForce(context)
+    .filter(isAllowed)
+    .filter(
+      (entry) =>
+        entry.section !== 'private' && holdsIn(entry, project) && fits(`${LABELS[entry.section]}: ${entry.text}`),
+    );
   return { text: lines.length > 0 ? render(lines) : '', entries };
 }
 
