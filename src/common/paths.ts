@@ -33,6 +33,40 @@ export type Paths = StatePaths & LibraryPaths;
 
 const APP = 'skill-harvester';
 
+/** All that we keep in the folders of state, settings and logs. */
+const ENTRIES = [
+  '.harvest-watermark',
+  'cases',
+  'config.yaml',
+  'daemon.log',
+  'forgotten',
+  'harvest.db',
+  'hooks',
+  'locks',
+  'loop-work',
+  'loops',
+  'profile.yaml',
+  'project-names',
+  'schedule',
+  'service',
+  'service.err',
+  'unpublished',
+  'views',
+  'voice.yaml',
+] as const;
+
+export type StateEntry = (typeof ENTRIES)[number];
+
+/** The only way to a path in those folders, so that `uninstall --purge` knows every one. */
+export function statePath(folder: string, entry: StateEntry, ...below: string[]): string {
+  return join(folder, entry, ...below);
+}
+
+/** SQLite's side files, rotated logs and half-written files count too. */
+export function isStateEntry(name: string): boolean {
+  return ENTRIES.some((entry) => entry === name.replace(/(?:-wal|-shm|\.\d+)$/, ''));
+}
+
 export function statePaths(env: NodeJS.ProcessEnv): StatePaths {
   const home = env.HOME || homedir();
   const { data, config, logs } = ownFolders(env, home);
@@ -40,12 +74,12 @@ export function statePaths(env: NodeJS.ProcessEnv): StatePaths {
     home,
     claudeDir: env.CLAUDE_CONFIG_DIR ? resolvePath(env.CLAUDE_CONFIG_DIR, home) : join(home, '.claude'),
     stateDir: data,
-    configFile: join(config, 'config.yaml'),
-    database: join(data, 'harvest.db'),
-    forgotten: join(data, 'forgotten'),
-    projectNames: join(data, 'project-names'),
-    watermark: join(data, '.harvest-watermark'),
-    views: join(data, 'views'),
+    configFile: statePath(config, 'config.yaml'),
+    database: statePath(data, 'harvest.db'),
+    forgotten: statePath(data, 'forgotten'),
+    projectNames: statePath(data, 'project-names'),
+    watermark: statePath(data, '.harvest-watermark'),
+    views: statePath(data, 'views'),
     logDir: logs,
   };
 }
@@ -67,7 +101,7 @@ export function libraryPaths(state: StatePaths, chosen: { library?: string; arch
  */
 export function hooksPaths(paths: Paths): { folder: string; briefing: string; notes: string; pointer: string } {
   const library = digest(paths.library, 8);
-  const folder = join(paths.stateDir, 'hooks', paths.isDefaultLibrary ? '' : `library-${library}`);
+  const folder = statePath(paths.stateDir, 'hooks', paths.isDefaultLibrary ? '' : `library-${library}`);
   const pointer = join(paths.home, '.local', 'state', APP, 'libraries', library);
   return { folder, briefing: join(folder, 'briefing'), notes: join(folder, 'given'), pointer };
 }

@@ -4,6 +4,7 @@ import { type Logger, pino } from 'pino';
 import { createStream, type RotatingFileStream } from 'rotating-file-stream';
 import { codeOf } from '../common/errors.js';
 import { makePrivateFolder, readTextIfPresent } from '../common/files.js';
+import type { StateEntry } from '../common/paths.js';
 
 export interface LogEntry {
   time: string;
@@ -17,7 +18,7 @@ export interface OwnLog {
   close(): Promise<void>;
 }
 
-const FILE = 'daemon.log';
+const FILE: StateEntry = 'daemon.log';
 const OLD_FILES = 4;
 
 /** JSON lines in `daemon.log`, rotated at 1 MB. `echo` is given each entry too. */

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { unique } from '../common/collections.js';
 import { HarvestError } from '../common/errors.js';
 import { isInside } from '../common/files.js';
+import { statePath } from '../common/paths.js';
 import { digest } from '../common/text/hash.js';
 import type { Context } from '../store/context.js';
 import { listRecords, type SkillRecord } from '../store/skills.js';
@@ -130,7 +131,7 @@ export function rejectedFolder(context: Context): string {
 
 /** Outside the library, since OpenCode loads every SKILL.md below ~/.claude/skills, in dot-folders too. */
 function unpublishedFolder({ paths }: Context): string {
-  return join(paths.stateDir, 'unpublished', digest(paths.library, 8));
+  return statePath(paths.stateDir, 'unpublished', digest(paths.library, 8));
 }
 
 function describer(

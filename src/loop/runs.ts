@@ -1,6 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { HarvestError, UsageError } from '../common/errors.js';
+import { statePath } from '../common/paths.js';
 import { redact } from '../common/redact/redact.js';
 import type { Context } from '../store/context.js';
 import { lockHolder, tryLock } from '../store/lock.js';
@@ -95,7 +96,7 @@ export async function drive(context: Context, run: LoopRun, operator: Operator):
 
 /** Holds the lock and what phases write for themselves. It is not redacted, so it lies outside the trail and goes when the run ends. */
 function workFolder({ paths }: Context, trail: string): string {
-  return join(paths.stateDir, 'loop-work', basename(trail));
+  return statePath(paths.stateDir, 'loop-work', basename(trail));
 }
 
 function namedTrail({ paths }: Context, name: string): string {

@@ -3,6 +3,7 @@ import { basename, join } from 'node:path';
 import { compareText } from '../common/collections.js';
 import { HarvestError, messageOf } from '../common/errors.js';
 import { makePrivateFolder, readTextIfPresent, writePrivate } from '../common/files.js';
+import { statePath } from '../common/paths.js';
 import { redact } from '../common/redact/redact.js';
 import type { Trail } from './engine/ports.js';
 import type { RunState } from './engine/state.js';
@@ -23,7 +24,7 @@ const VERSION = 1;
 const RUN_FILE = 'run.json';
 
 export function trailsFolder(stateDir: string): string {
-  return join(stateDir, 'loops');
+  return statePath(stateDir, 'loops');
 }
 
 /** A new trail's folder, named so that the latest sorts last. */

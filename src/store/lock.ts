@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { HarvestError } from '../common/errors.js';
 import { makePrivateFolder, readTextIfPresent, writePrivate } from '../common/files.js';
+import { statePath } from '../common/paths.js';
 import { isoTime, MINUTE_MS } from '../common/time.js';
 import { Database, isBusy } from './database.js';
 
@@ -26,7 +26,7 @@ const held = new Set<Database>();
 
 /** Locks are exclusive SQLite transactions, so one dies with its holder and no stored process id is ever trusted. */
 export function tryLock(stateDir: string, name: LockName): Lock | undefined {
-  makePrivateFolder(join(stateDir, 'locks'));
+  makePrivateFolder(statePath(stateDir, 'locks'));
   const db = seize(lockFile(stateDir, name));
   if (!db) return undefined;
   held.add(db);
@@ -101,10 +101,10 @@ function describeHolder(stateDir: string, name: LockName): string {
 }
 
 function lockFile(stateDir: string, name: LockName): string {
-  return join(stateDir, 'locks', `${name}.lock`);
+  return statePath(stateDir, 'locks', `${name}.lock`);
 }
 
 // Kept beside the lock: a holder that opened the lock file itself would lose the lock.
 function holderFile(stateDir: string, name: LockName): string {
-  return join(stateDir, 'locks', `${name}.holder`);
+  return statePath(stateDir, 'locks', `${name}.holder`);
 }

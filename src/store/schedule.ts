@@ -1,8 +1,8 @@
 import { rmSync } from 'node:fs';
-import { join } from 'node:path';
 import { z } from 'zod';
 import { messageOf } from '../common/errors.js';
 import { readTextIfPresent, writePrivate } from '../common/files.js';
+import { statePath } from '../common/paths.js';
 import type { Context } from './context.js';
 
 // These are small files and not tables, so that the daemon needs no database and a shell hook can read them.
@@ -133,5 +133,5 @@ function save(stateDir: string, name: string, value: object): void {
 }
 
 function fileOf(stateDir: string, name: string): string {
-  return join(stateDir, 'schedule', `${name}.json`);
+  return statePath(stateDir, 'schedule', `${name}.json`);
 }

@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { statePath } from '../../common/paths.js';
 import { isoDate } from '../../common/time.js';
 import { addEntry, forgetEntry, restoreEntry, type Taken } from '../../learn/profile/by-hand.js';
 import { describe, entriesInForce, hasFaded, idOf, weightOf } from '../../learn/profile/entry.js';
@@ -20,7 +20,7 @@ export async function list(context: Context, { options }: Input<{ forgotten?: bo
     .filter((entry) => hasFaded(context, entry))
     .map((entry) => ({ ...entry, forgotten: { at: isoDate(context.now()), why: 'faded' } }));
   const forgotten = [...stored.forgotten, ...faded].reverse();
-  const files = PROFILE_FILES.map((name) => join(context.paths.stateDir, name));
+  const files = PROFILE_FILES.map((name) => statePath(context.paths.stateDir, name));
   const shown = (all: Entry[]): object[] => all.map((entry) => jsonOf(context, entry));
   return {
     json: { entries: shown(entries), forgotten: shown(forgotten), files },

@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { unique } from '../../common/collections.js';
 import { messageOf } from '../../common/errors.js';
 import { readTextIfPresent, writePrivate } from '../../common/files.js';
+import { statePath } from '../../common/paths.js';
 import { redact } from '../../common/redact/redact.js';
 import { removeEmptyFolders } from '../../library/disk.js';
 import { entriesOf, type Problem } from '../../library/folder.js';
@@ -22,7 +23,7 @@ const MAX_DEPTH = 6;
 
 /** Where harvested cases are kept, and where `harvest bench` looks unless told otherwise. */
 export function ownCasesFolder(context: Context): string {
-  return join(context.paths.stateDir, 'cases');
+  return statePath(context.paths.stateDir, 'cases');
 }
 
 /** The only cases that whatever writes or patches a skill may see. */

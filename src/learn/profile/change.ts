@@ -1,7 +1,7 @@
-import { join } from 'node:path';
 import { uniqueBy } from '../../common/collections.js';
 import { messageOf, UsageError } from '../../common/errors.js';
 import { readIfPresent, writePrivate } from '../../common/files.js';
+import { statePath } from '../../common/paths.js';
 import { isoDate } from '../../common/time.js';
 import type { Context } from '../../store/context.js';
 import { type Entry, replaceEntries, storedEntries } from '../../store/profile.js';
@@ -25,7 +25,7 @@ export function changeProfile<Result>(context: Context, work: (profile: Profile)
     // A line typed without a date is as old as our first sight of it.
     const firstSeen = new Map(before.standing.map((entry) => [idOf(entry), entry.confirmed]));
     const files = PROFILE_FILES.map((name) => {
-      const path = join(paths.stateDir, name);
+      const path = statePath(paths.stateDir, name);
       const bytes = read(path);
       const entries = uniqueBy(bytes ? entriesIn(bytes, path) : [], idOf).map((entry) => ({
         ...entry,

@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { statePath } from '../../common/paths.js';
 import { entriesOf } from '../../library/folder.js';
 import type { Context } from '../../store/context.js';
 import { forgetInstructionEdits } from '../../store/deliveries.js';
@@ -11,7 +12,7 @@ import { forgetInstructionEdits } from '../../store/deliveries.js';
 export function forgetRepeats({ db, paths, dryRun }: Context, conversations: string[], project?: string): void {
   forgetInstructionEdits(db, project);
   if (dryRun) return;
-  const top = join(paths.stateDir, 'hooks');
+  const top = statePath(paths.stateDir, 'hooks');
   const others = entriesOf(top).filter((name) => name.startsWith('library-'));
   for (const folder of [top, ...others.map((name) => join(top, name))]) {
     for (const name of entriesOf(folder)) if (name.startsWith('briefing')) rmSync(join(folder, name), { force: true });

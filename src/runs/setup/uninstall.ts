@@ -3,6 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { unique } from '../../common/collections.js';
 import { HarvestError, messageOf } from '../../common/errors.js';
 import { isInside } from '../../common/files.js';
+import { isStateEntry } from '../../common/paths.js';
 import { removeHooks } from '../../hooks/install.js';
 import { removeLinks } from '../../library/links.js';
 import { removeBuiltIns } from '../../library/plugin.js';
@@ -19,14 +20,6 @@ export interface Removal {
   /** In our folders, but not known to be ours. */
   left: string[];
 }
-
-const OUR_NAMES = new RegExp(
-  `^(${[
-    'harvest\\.db(-wal|-shm)?|\\.harvest-watermark(\\.\\d+)?|(config|voice|profile)\\.yaml',
-    'hooks|unpublished|locks|schedule|service|cases|loops|loop-work',
-    'daemon\\.log(\\.\\d)?|service\\.err',
-  ].join('|')})$`,
-);
 
 /** Takes everything that we put outside the library, and the hooks in it. The skills stay. */
 export async function uninstallAll(context: Context, { purge }: { purge: boolean }): Promise<Removal> {
@@ -54,7 +47,7 @@ function purgeState(context: Context): Pick<Removal, 'purged' | 'left'> {
     .flatMap((folder) => readdirSync(folder).map((name) => join(folder, name)))
     .filter((path) => !folders.includes(path));
   // The platform's folders are ours alone, but HARVEST_HOME may name one that holds other things too.
-  const isOurs = (path: string): boolean => !context.env.HARVEST_HOME || OUR_NAMES.test(basename(path));
+  const isOurs = (path: string): boolean => !context.env.HARVEST_HOME || isStateEntry(basename(path));
   const purged = entries.filter((path) => isOurs(path) && !isInside(library, path) && !isInside(archive, path));
   if (!context.dryRun) {
     context.close();

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { UsageError } from '../../../common/errors.js';
+import { statePath } from '../../../common/paths.js';
 import type { Context } from '../../../store/context.js';
 import { noteObserved, type Observation, storedEntries, wasObserved } from '../../../store/profile.js';
 import { listProposals } from '../../../store/proposals.js';
@@ -43,7 +43,7 @@ export async function learn(context: Context, { fade = false, stated = [] }: Lea
   const edits = records.length > 0 ? (await import('./edits.js')).noteEdits(context) : [];
   const rejections = hasRejections ? (await import('./rejections.js')).rejectionLessons(context, records) : [];
   const observations = [...stated, ...edits, ...rejections];
-  const hasFile = PROFILE_FILES.some((name) => existsSync(join(paths.stateDir, name)));
+  const hasFile = PROFILE_FILES.some((name) => existsSync(statePath(paths.stateDir, name)));
   if (!hasFile && observations.length + storedEntries(db).standing.length === 0) return;
 
   const { changeProfile } = await import('../change.js');

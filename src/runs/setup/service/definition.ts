@@ -1,6 +1,6 @@
-import { join } from 'node:path';
 import { UsageError } from '../../../common/errors.js';
 import { packageFile } from '../../../common/files.js';
+import { statePath } from '../../../common/paths.js';
 import { ANY_ACCOUNT, payingAccount } from '../../../model/account.js';
 import { findClaude } from '../../../model/claude.js';
 import type { Context } from '../../../store/context.js';
@@ -36,7 +36,7 @@ export async function defineService(context: Context, manager: Manager, launcher
       HARVEST_ACCOUNT: (claude && (await payingAccount(context)).id) || ANY_ACCOUNT,
       ...(needs && { HARVEST_NEEDS: needs }),
     },
-    errorFile: join(paths.logDir, 'service.err'),
+    errorFile: statePath(paths.logDir, 'service.err'),
   };
   const unwritable = [...definition.command, ...Object.values(definition.env)].find((text) => /\p{Cc}/u.test(text));
   if (unwritable !== undefined) {

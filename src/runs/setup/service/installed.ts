@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { readTextIfPresent, writePrivate } from '../../../common/files.js';
+import { statePath } from '../../../common/paths.js';
 import type { Definition, ManagerName } from './manager.js';
 
 /** What `service install` wrote, kept so that nothing has to parse a unit file. */
@@ -10,7 +11,7 @@ export interface Installed extends Definition {
 }
 
 export function serviceFolder(stateDir: string): string {
-  return join(stateDir, 'service');
+  return statePath(stateDir, 'service');
 }
 
 export function installedService(stateDir: string): Installed | undefined {
