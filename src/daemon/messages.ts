@@ -1,6 +1,6 @@
 import type { Job, RunEnd } from '../store/schedule.js';
 import type { Settings } from '../store/settings/schema.js';
-import type { Survey } from './sweep.js';
+import type { LogFolders } from './sweep.js';
 
 // What passes between the daemon and its children.
 
@@ -19,7 +19,7 @@ export interface TaskResult extends RunEnd {
   summary?: string;
   /** A trouble that did not stop the task. */
   notice?: string;
-  survey?: Survey;
+  survey?: LogFolders;
   /** One waits in a conversation that has gone quiet, though others may go on. */
   hasNomination?: boolean;
   /** As a fresh process sees it: a long-lived one never learns that the laptop has travelled. */

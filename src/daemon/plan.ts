@@ -5,7 +5,7 @@ import type { Calendar } from './calendar.js';
 
 export type NextRun = DaemonRecord['next'][Job];
 
-export interface Situation {
+export interface RunSituation {
   now: number;
   calendar: Calendar;
   record: RunRecord;
@@ -20,7 +20,7 @@ const MAX_DOUBLINGS = 5;
 const LONGEST_QUOTA_MS = 8 * DAY_MS;
 
 /** When a job should next start; it is due once that is not after `now`. However many runs were missed, one is owed. */
-export function planRun({ now, calendar, record, firstStartedAt, activeAt, settings }: Situation): NextRun {
+export function planRun({ now, calendar, record, firstStartedAt, activeAt, settings }: RunSituation): NextRun {
   // A time in the future was written by a clock that has since been put right.
   const past = (at: number | undefined): number | undefined => (at !== undefined && at <= now ? at : undefined);
   const owedAt = calendar(past(record.succeededAt) ?? past(firstStartedAt) ?? 0);

@@ -1,7 +1,7 @@
 import { type Dirent, readdirSync, type Stats, statSync } from 'node:fs';
 import { join } from 'node:path';
 
-export interface Survey {
+export interface LogFolders {
   /** The folders in which new lines are likeliest to appear. */
   folders: string[];
   /** Places that are single files, or do not exist yet. */
@@ -20,7 +20,7 @@ const MAX_SHALLOW = 400;
 const MAX_DEEP = 50;
 
 /** Chooses what to watch: each place, its project folders, and the deeper folders that were active last. */
-export function surveyPlaces(places: string[], ownFolders: string[], now: number): Survey {
+export function surveyPlaces(places: string[], ownFolders: string[], now: number): LogFolders {
   const found: Folder[] = [];
   const changedAt = (path: string): number => {
     const at = statOf(path)?.mtimeMs ?? 0;

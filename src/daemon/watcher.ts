@@ -1,7 +1,7 @@
 import { type FSWatcher, watch } from 'chokidar';
 import { messageOf } from '../common/errors.js';
 import { stampOf } from './stamp.js';
-import type { Survey } from './sweep.js';
+import type { LogFolders } from './sweep.js';
 
 export interface WatchListener {
   /** A log was written to. */
@@ -22,7 +22,7 @@ export class LogWatcher {
     this.#listener = listener;
   }
 
-  async follow({ folders, polled }: Survey, stopped: AbortSignal): Promise<void> {
+  async follow({ folders, polled }: LogFolders, stopped: AbortSignal): Promise<void> {
     this.poll();
     this.#polled = polled;
     this.#stamp = stampOf(polled);

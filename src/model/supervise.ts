@@ -1,6 +1,6 @@
 import { execa } from 'execa';
 import { packageFile } from '../common/files.js';
-import type { Ending, Job } from './warden.js';
+import type { Ending, Launch } from './warden.js';
 
 export interface SuperviseOptions {
   /** The whole environment: nothing is inherited. */
@@ -32,7 +32,7 @@ export async function supervise(command: string, args: string[], options: Superv
   const { env, cwd, input = '', timeoutMs, signal } = options;
   if (signal?.aborted) return { stdout: '', stderr: '', stoppedBy: 'abort' };
   const warden = execa(process.execPath, [packageFile('dist/model/warden.js')], {
-    ipcInput: { command, args, env: { ...env }, cwd } satisfies Job,
+    ipcInput: { command, args, env: { ...env }, cwd } satisfies Launch,
     input,
     env: {},
     extendEnv: false,

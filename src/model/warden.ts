@@ -5,7 +5,7 @@ import { once } from 'node:events';
 import { messageOf } from '../common/errors.js';
 import { ProcessTree } from './process-tree.js';
 
-export interface Job {
+export interface Launch {
   command: string;
   args: string[];
   env: NodeJS.ProcessEnv;
@@ -23,14 +23,14 @@ export interface Ending {
 // A child in a group of its own can only be traced while its parent lives, so the tree is looked at regularly.
 const SURVEY_MS = 1000;
 
-process.once('message', async (job: Job) => {
+process.once('message', async (job: Launch) => {
   if (!process.connected) return;
   const ending = await guard(job).catch((error): Ending => ({ startError: messageOf(error) }));
   if (!process.connected) process.exit();
   process.send?.(ending, () => process.exit());
 });
 
-async function guard({ command, args, env, cwd }: Job): Promise<Ending> {
+async function guard({ command, args, env, cwd }: Launch): Promise<Ending> {
   const toldToStop = new Promise((resolve) => {
     for (const event of ['disconnect', 'SIGTERM', 'SIGINT', 'SIGHUP']) process.on(event, resolve);
   });

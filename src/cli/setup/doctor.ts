@@ -1,6 +1,6 @@
 import colors from 'picocolors';
 import { counted } from '../../common/text/cut.js';
-import type { Check } from '../../runs/setup/doctor/check.js';
+import type { HealthCheck } from '../../runs/setup/doctor/check.js';
 import { examine } from '../../runs/setup/doctor/doctor.js';
 import type { Context } from '../../store/context.js';
 import type { Report } from '../action.js';
@@ -17,7 +17,7 @@ export async function doctor(context: Context): Promise<Report> {
   };
 }
 
-function showCheck({ name, ok, detail, fix }: Check, width: number): string {
+function showCheck({ name, ok, detail, fix }: HealthCheck, width: number): string {
   const line = `${ok ? colors.green('ok  ') : colors.red('FAIL')}  ${name.padEnd(width)}  ${detail}`;
   return [line, ...(ok ? [] : fix.split('\n'))].join(`\n${' '.repeat(width + 8)}`);
 }

@@ -2,7 +2,7 @@ import colors from 'picocolors';
 import { counted, oneLine } from '../../common/text/cut.js';
 import { isoTime } from '../../common/time.js';
 import { describeSkipped } from '../../runs/setup/skipped.js';
-import { gatherStatus, type Status } from '../../runs/setup/status.js';
+import { gatherStatus, type Overview } from '../../runs/setup/status.js';
 import type { Context } from '../../store/context.js';
 import { type DaemonRecord, JOBS, type Job } from '../../store/schedule.js';
 import type { Report } from '../action.js';
@@ -15,7 +15,7 @@ interface Section {
   rows: Record<string, string[]>;
 }
 
-const SECTIONS: ((status: Status, context: Context) => Section)[] = [daemon, runs, logs, library, spend];
+const SECTIONS: ((status: Overview, context: Context) => Section)[] = [daemon, runs, logs, library, spend];
 
 const WAITS_FOR: Record<DaemonRecord['next'][Job]['waitsFor'], string> = {
   schedule: '',
@@ -39,7 +39,7 @@ export async function status(context: Context): Promise<Report> {
   return { json: Object.assign({}, ...sections.map(({ json }) => json)), text: () => lines.join('\n') };
 }
 
-function daemon({ daemon, service, pause }: Status, context: Context): Section {
+function daemon({ daemon, service, pause }: Overview, context: Context): Section {
   const by = service ? `as a ${service.manager} service` : 'by hand';
   const since = daemon?.startedAt ? ` since ${shown(daemon.startedAt, context)}` : '';
   const stopped = service ? 'not running' : 'not running; "harvest service install" starts it, now and at each login';
@@ -56,7 +56,7 @@ function daemon({ daemon, service, pause }: Status, context: Context): Section {
   };
 }
 
-function runs(status: Status, context: Context): Section {
+function runs(status: Overview, context: Context): Section {
   const json = JOBS.map((job) => {
     const { succeededAt, failedAt, error = null, failures } = status.runs[job];
     const next = status.daemon?.next?.[job];
@@ -69,7 +69,7 @@ function runs(status: Status, context: Context): Section {
   };
 }
 
-function runLines(job: Job, { runs, daemon, pause, lastHarvest }: Status, context: Context): string[] {
+function runLines(job: Job, { runs, daemon, pause, lastHarvest }: Overview, context: Context): string[] {
   const { succeededAt, failedAt, error = '', failures } = runs[job];
   const { published, waiting, refused } = lastHarvest ?? { published: [], waiting: [], refused: [] };
   const made = `: ${published.length} published, ${waiting.length} waiting, ${refused.length} refused`;
@@ -86,7 +86,7 @@ function runLines(job: Job, { runs, daemon, pause, lastHarvest }: Status, contex
   return lines;
 }
 
-function logs({ read }: Status): Section {
+function logs({ read }: Overview): Section {
   const stored = `${counted(read.conversations, 'conversation')} read, in ${counted(read.projects, 'project')}`;
   const isNew = read.conversations + read.skipped.length === 0;
   return {
@@ -97,7 +97,7 @@ function logs({ read }: Status): Section {
   };
 }
 
-function library({ library, proposals }: Status, { paths }: Context): Section {
+function library({ library, proposals }: Overview, { paths }: Context): Section {
   const { active, stale, archived, draft: drafts } = library;
   const kinds = [drafts > 0 && counted(drafts, 'draft'), proposals > 0 && counted(proposals, 'proposal')];
   const waiting = `${kinds.filter(Boolean).join(' and ')}: harvest review`;
@@ -110,7 +110,7 @@ function library({ library, proposals }: Status, { paths }: Context): Section {
   };
 }
 
-function spend({ month, weekTokens, account }: Status, { settings }: Context): Section {
+function spend({ month, weekTokens, account }: Overview, { settings }: Context): Section {
   const { calls, tokens, costUsd } = month;
   const limit = settings.limits.weeklyTokens;
   const offline = `${settings.writer === 'offline' ? 'The writer is offline' : 'There is no claude'}, so no model is called.`;
@@ -126,7 +126,7 @@ function spend({ month, weekTokens, account }: Status, { settings }: Context): S
   };
 }
 
-function health({ problems }: Status): Section {
+function health({ problems }: Overview): Section {
   const lines = [...problems.map((problem) => colors.red(oneLine(problem))), 'For causes and cures: harvest doctor'];
   return {
     json: { healthy: problems.length === 0, problems },

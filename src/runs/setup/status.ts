@@ -17,7 +17,7 @@ import { checkDelivery } from './doctor/delivery.js';
 import { NO_ACCOUNT } from './doctor/service.js';
 import { type Installed, installedService, lostPaths, serviceEnvironment } from './service/installed.js';
 
-export interface Status {
+export interface Overview {
   /** Empty when all is well. */
   problems: string[];
   /** Absent unless it is running. */
@@ -35,7 +35,7 @@ export interface Status {
   account?: Account;
 }
 
-export async function gatherStatus(context: Context): Promise<Status> {
+export async function gatherStatus(context: Context): Promise<Overview> {
   const { db, paths, settings } = context;
   const now = context.now();
   const service = installedService(paths.stateDir);
@@ -72,7 +72,7 @@ export async function gatherStatus(context: Context): Promise<Status> {
   return { ...status, problems: unique(problems) };
 }
 
-function problemsOf({ daemon, service, runs, read }: Omit<Status, 'problems'>): string[] {
+function problemsOf({ daemon, service, runs, read }: Omit<Overview, 'problems'>): string[] {
   const problems = [...(daemon?.problems ?? [])];
   if (service && !daemon) problems.push('The service is installed, but the daemon is not running.');
   const lost = service ? lostPaths(service) : [];
@@ -89,7 +89,7 @@ function problemsOf({ daemon, service, runs, read }: Omit<Status, 'problems'>): 
 
 function accountProblems(
   circumstances: Pick<Context, 'env' | 'settings'>,
-  { service, account }: Omit<Status, 'problems'>,
+  { service, account }: Omit<Overview, 'problems'>,
 ): string[] {
   if (!account) return service || circumstances.env.HARVEST_CLAUDE_BIN ? [NO_CLAUDE] : [];
   if (account.kind === 'none' || account.kind === 'unknown') return [account.description];

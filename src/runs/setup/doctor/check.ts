@@ -1,6 +1,6 @@
 import { messageOf } from '../../../common/errors.js';
 
-export interface Check {
+export interface HealthCheck {
   name: string;
   ok: boolean;
   /** What was found. */
@@ -10,13 +10,13 @@ export interface Check {
 }
 
 /** Anything with a `fix` has failed. */
-export interface Finding {
+export interface CheckResult {
   detail: string;
   fix?: string;
 }
 
 /** A check that throws has failed, and the others still run. Our errors carry their own cure. */
-export async function check(name: string, look: () => Finding | Promise<Finding>): Promise<Check> {
+export async function check(name: string, look: () => CheckResult | Promise<CheckResult>): Promise<HealthCheck> {
   try {
     const { detail, fix = '' } = await look();
     return { name, ok: !fix, detail, fix };

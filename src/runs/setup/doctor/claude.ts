@@ -11,7 +11,7 @@ import { createModel } from '../../../model/model.js';
 import { runClaude } from '../../../model/run-claude.js';
 import type { Context } from '../../../store/context.js';
 import { isSecret, routeVariables } from '../service/environment.js';
-import { type Check, check, type Finding } from './check.js';
+import { type CheckResult, check, type HealthCheck } from './check.js';
 
 const TESTED_VERSION = '2.1.358';
 const NEWEST_FLAGS = ['--safe-mode', '--json-schema', '--no-session-persistence', '--effort'];
@@ -22,7 +22,7 @@ export async function checkClaude(
   context: Context,
   env: NodeJS.ProcessEnv,
   { prefix, mayCall }: { prefix: string; mayCall: boolean },
-): Promise<Check[]> {
+): Promise<HealthCheck[]> {
   const { settings } = context;
   if (settings.writer === 'offline')
     return [await check(`${prefix}claude`, () => ({ detail: 'not needed by the offline writer' }))];
@@ -30,12 +30,12 @@ export async function checkClaude(
   // Inherited, not spread: spreading would open the database.
   const there: Context = Object.create(context, { env: { value: env }, settings: { value: { ...settings, model } } });
   const steps = {
-    claude: (): Finding => found(there, prefix !== ''),
-    'claude-version': (): Promise<Finding> => newEnough(there),
-    login: (): Promise<Finding> => loggedIn(there, prefix !== ''),
-    ...(mayCall && { model: (): Promise<Finding> => answers(there) }),
+    claude: (): CheckResult => found(there, prefix !== ''),
+    'claude-version': (): Promise<CheckResult> => newEnough(there),
+    login: (): Promise<CheckResult> => loggedIn(there, prefix !== ''),
+    ...(mayCall && { model: (): Promise<CheckResult> => answers(there) }),
   };
-  const checks: Check[] = [];
+  const checks: HealthCheck[] = [];
   for (const [name, look] of Object.entries(steps)) {
     context.reporter.progress(`Checking ${prefix}${name}`);
     checks.push(await check(prefix + name, look));
@@ -44,7 +44,7 @@ export async function checkClaude(
   return checks;
 }
 
-function found({ env }: Context, isService: boolean): Finding {
+function found({ env }: Context, isService: boolean): CheckResult {
   const path = findClaude(env);
   if (path) return { detail: path };
   const detail = env.HARVEST_CLAUDE_BIN
@@ -57,7 +57,7 @@ function found({ env }: Context, isService: boolean): Finding {
   };
 }
 
-async function newEnough(context: Context): Promise<Finding> {
+async function newEnough(context: Context): Promise<CheckResult> {
   const version = await claudeVersion(context);
   if (!version) return { detail: '"claude --version" gives no version', fix: 'Reinstall Claude Code.' };
   if (semver.gte(version, TESTED_VERSION)) return { detail: version };
@@ -68,7 +68,7 @@ async function newEnough(context: Context): Promise<Finding> {
   return { detail: `${version} lacks ${lacking.join(', ')}`, fix: 'Run: claude update' };
 }
 
-async function loggedIn(context: Context, isService: boolean): Promise<Finding> {
+async function loggedIn(context: Context, isService: boolean): Promise<CheckResult> {
   const account = await payingAccount(context);
   const { kind, description: detail } = account;
   const fault = accountFault(context, account);
@@ -83,7 +83,7 @@ async function loggedIn(context: Context, isService: boolean): Promise<Finding> 
   };
 }
 
-async function answers(context: Context): Promise<Finding> {
+async function answers(context: Context): Promise<CheckResult> {
   const model = createModel(context, { byHand: true, limits: { calls: 1, kilobytes: 10, dollars: 1 } });
   const route = routeOf(context).join(', ');
   try {

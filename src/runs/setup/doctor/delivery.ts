@@ -10,10 +10,10 @@ import { isPublished, type Library, readLibrary } from '../../../library/library
 import { knownLinks } from '../../../library/links.js';
 import type { Context } from '../../../store/context.js';
 import { listProjects } from '../../../store/conversations.js';
-import { type Check, check, type Finding } from './check.js';
+import { type CheckResult, check, type HealthCheck } from './check.js';
 
 /** Whether what is published reaches the agent. They start no process, so `status` runs them too. */
-export async function checkDelivery(context: Context, library?: Library): Promise<Check[]> {
+export async function checkDelivery(context: Context, library?: Library): Promise<HealthCheck[]> {
   const looks = {
     library: checkLibrary,
     lessons: checkLessons,
@@ -24,7 +24,7 @@ export async function checkDelivery(context: Context, library?: Library): Promis
   return Promise.all(Object.entries(looks).map(([name, look]) => check(name, () => look(context, read()))));
 }
 
-function checkLibrary({ paths }: Context, { skills, missing, problems }: Library): Finding {
+function checkLibrary({ paths }: Context, { skills, missing, problems }: Library): CheckResult {
   if (problems[0]) return { detail: `${problems[0].path}: ${problems[0].message}`, fix: 'Mend that file.' };
   if (missing.length === 0) return { detail: `${counted(skills.length, 'skill')} in ${paths.library}` };
   return {
@@ -33,7 +33,7 @@ function checkLibrary({ paths }: Context, { skills, missing, problems }: Library
   };
 }
 
-function checkLessons(_: Context, { skills }: Library): Finding {
+function checkLessons(_: Context, { skills }: Library): CheckResult {
   const found = skills.filter(isPublished).map(lessonsIn);
   const problems = found.flatMap((skill) => skill.problems);
   if (problems.length === 0) return { detail: counted(found.flatMap(({ lessons }) => lessons).length, 'lesson') };
@@ -41,7 +41,7 @@ function checkLessons(_: Context, { skills }: Library): Finding {
   return { detail: `${counted(problems.length, 'tag')} with a mistake`, fix };
 }
 
-function checkHooks({ db, paths, settings }: Context, { skills }: Library): Finding {
+function checkHooks({ db, paths, settings }: Context, { skills }: Library): CheckResult {
   const published = skills.filter(isPublished);
   if (published.length === 0) return { detail: 'nothing is published yet' };
   const plugin = `${basename(paths.library)}@skills-dir`;
@@ -63,7 +63,7 @@ function checkHooks({ db, paths, settings }: Context, { skills }: Library): Find
   };
 }
 
-function checkLinks(context: Context): Finding {
+function checkLinks(context: Context): CheckResult {
   // A link is <checkout>/.claude/skills/<name>. A worktree that has been removed needs none.
   const links = knownLinks(context, '.claude').filter(({ path }) => existsSync(resolve(path, '../../..')));
   const wrong = links.find(
@@ -76,7 +76,7 @@ function checkLinks(context: Context): Finding {
   };
 }
 
-function checkRoom(context: Context): Finding {
+function checkRoom(context: Context): CheckResult {
   const room = measureRoom(context, takeStock(context));
   if (room.cut.length === 0) return { detail: describeRoom(room) };
   const { paths, settings } = context;

@@ -2,7 +2,7 @@ import { findClaude } from '../../../model/claude.js';
 import type { Context } from '../../../store/context.js';
 import { listConversations } from '../../../store/conversations.js';
 import { installedService, serviceEnvironment } from '../service/installed.js';
-import { type Check, check } from './check.js';
+import { check, type HealthCheck } from './check.js';
 import { checkClaude } from './claude.js';
 import { checkDelivery } from './delivery.js';
 import { checkDatabase, checkLogs, checkOpenCode, checkProjects, checkSettings } from './files.js';
@@ -10,8 +10,8 @@ import { checkListing } from './listing.js';
 import { checkDaemon, checkRuns, checkServiceEnvironment, checkServicePaths } from './service.js';
 
 /** Runs every check that can tell something. One that depends on a failed check is left out. */
-export async function examine(context: Context): Promise<Check[]> {
-  const checks: Check[] = [];
+export async function examine(context: Context): Promise<HealthCheck[]> {
+  const checks: HealthCheck[] = [];
   const passes = async (name: string, look: Parameters<typeof check>[1]): Promise<boolean> => {
     context.reporter.progress(`Checking ${name}`);
     const result = await check(name, look);

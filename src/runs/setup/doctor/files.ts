@@ -13,9 +13,9 @@ import { listProjects } from '../../../store/conversations.js';
 import { integrityProblem } from '../../../store/integrity.js';
 import { loadSettings } from '../../../store/settings/load.js';
 import { describeSkipped } from '../skipped.js';
-import type { Finding } from './check.js';
+import type { CheckResult } from './check.js';
 
-export async function checkSettings({ paths: { configFile } }: Context): Promise<Finding> {
+export async function checkSettings({ paths: { configFile } }: Context): Promise<CheckResult> {
   try {
     await loadSettings(configFile);
     return { detail: existsSync(configFile) ? configFile : `the defaults (there is no ${configFile})` };
@@ -24,7 +24,7 @@ export async function checkSettings({ paths: { configFile } }: Context): Promise
   }
 }
 
-export function checkLogs(context: Context): Finding {
+export function checkLogs(context: Context): CheckResult {
   const { settings, paths } = context;
   const gone = settings.logs.paths.filter((path) => !existsSync(resolvePath(path, paths.home)));
   if (gone.length > 0) return { detail: `gone: ${gone.join(', ')}`, fix: `Correct logs.paths in ${paths.configFile}.` };
@@ -46,7 +46,7 @@ export function checkLogs(context: Context): Finding {
   };
 }
 
-export function checkDatabase(context: Context): Finding {
+export function checkDatabase(context: Context): CheckResult {
   const { database } = context.paths;
   let problem: string | undefined;
   try {
@@ -61,7 +61,7 @@ export function checkDatabase(context: Context): Finding {
   };
 }
 
-export function checkProjects(context: Context): Finding {
+export function checkProjects(context: Context): CheckResult {
   const count = listProjects(context.db).length;
   const left = lastSkipped(context);
   const skipped = describeSkipped(left);
@@ -75,7 +75,7 @@ export function checkProjects(context: Context): Finding {
 }
 
 /** OpenCode loads every SKILL.md below ~/.claude/skills, in dot-folders too. */
-export function checkOpenCode(context: Context): Finding {
+export function checkOpenCode(context: Context): CheckResult {
   const { env, paths } = context;
   if (env.OPENCODE_DISABLE_CLAUDE_CODE_SKILLS) return { detail: "it does not look in Claude Code's skills" };
   const isInReach = isInside(paths.archive, join(paths.home, '.claude', 'skills'));

@@ -12,7 +12,7 @@ import { parseJson } from '../../../model/result.js';
 import { runClaude } from '../../../model/run-claude.js';
 import { supervise } from '../../../model/supervise.js';
 import type { Context } from '../../../store/context.js';
-import type { Finding } from './check.js';
+import type { CheckResult } from './check.js';
 
 const FLAGS = [
   ...['-p', '--output-format', 'stream-json', '--verbose', '--no-session-persistence'],
@@ -20,7 +20,7 @@ const FLAGS = [
 ];
 const TIMEOUT_MS = 30_000;
 const CHECKOUTS_ASKED = 3;
-const SILENT: Finding = {
+const SILENT: CheckResult = {
   detail: 'claude did not say what it loads',
   fix: 'Run "claude update", and see that claude starts.',
 };
@@ -34,7 +34,7 @@ const initEvent = z.object({
 type Loaded = z.infer<typeof initEvent>;
 
 /** Starts Claude Code with a command that it answers by itself, and reads what it says it has loaded. */
-export async function checkListing(context: Context): Promise<Finding> {
+export async function checkListing(context: Context): Promise<CheckResult> {
   const { paths } = context;
   if (!paths.isDefaultLibrary) return { detail: `not asked: Claude Code does not look in ${paths.library}` };
   const links = knownLinks(context, '.claude');
@@ -67,7 +67,7 @@ export async function checkListing(context: Context): Promise<Finding> {
   return { detail: `Claude Code lists ${counted(everywhere.length, 'skill')} everywhere${where}` };
 }
 
-async function faultEverywhere(context: Context, expected: LibrarySkill[]): Promise<Finding | undefined> {
+async function faultEverywhere(context: Context, expected: LibrarySkill[]): Promise<CheckResult | undefined> {
   const loaded = await loadedIn(context, undefined);
   if (!loaded) return SILENT;
   const plugin = pluginName(context);

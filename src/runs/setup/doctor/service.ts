@@ -8,14 +8,14 @@ import { JOBS, lastDaemon, lastRun } from '../../../store/schedule.js';
 import { CLI, chooseManager } from '../service/definition.js';
 import { carriedEnvironment, withheldVariables } from '../service/environment.js';
 import { type Installed, installedService, lostPaths } from '../service/installed.js';
-import type { Finding } from './check.js';
+import type { CheckResult } from './check.js';
 
 const REINSTALL = 'Run: harvest service install';
 export const NO_ACCOUNT = 'The service was installed by an older version, which did not record the account to use.';
 /** They differ between any two shells, and other checks cover what depends on them. */
 const MAY_DIFFER = /^(PATH|TZ|USER|HARVEST_(?!HOME).*)$/;
 
-export function checkRuns({ paths }: Context): Finding {
+export function checkRuns({ paths }: Context): CheckResult {
   for (const job of JOBS) {
     const { failures, error } = lastRun(paths.stateDir, job);
     if (failures === 0) continue;
@@ -26,7 +26,7 @@ export function checkRuns({ paths }: Context): Finding {
   return { detail: succeededAt ? `the last harvest succeeded at ${isoTime(succeededAt)}` : 'no harvest yet' };
 }
 
-export function checkDaemon({ paths }: Context): Finding {
+export function checkDaemon({ paths }: Context): CheckResult {
   const holder = lockHolder(paths.stateDir, 'daemon');
   if (holder) return { detail: holder, fix: lastDaemon(paths.stateDir)?.problems.join('\n') };
   const service = installedService(paths.stateDir);
@@ -35,7 +35,7 @@ export function checkDaemon({ paths }: Context): Finding {
   return { detail: 'the service is installed, but not running', fix: `See ${log} for the cause. ${REINSTALL}` };
 }
 
-export function checkServicePaths(service: Installed): Finding {
+export function checkServicePaths(service: Installed): CheckResult {
   const lost = lostPaths(service);
   if (lost.length > 0) return { detail: `gone: ${lost.join(', ')}`, fix: REINSTALL };
   if (!service.env.HARVEST_ACCOUNT) return { detail: NO_ACCOUNT, fix: REINSTALL };
@@ -43,7 +43,7 @@ export function checkServicePaths(service: Installed): Finding {
   return { detail: `the service runs another copy of skill-harvester than ${CLI}`, fix: REINSTALL };
 }
 
-export function checkServiceEnvironment(context: Context, service: Installed): Finding {
+export function checkServiceEnvironment(context: Context, service: Installed): CheckResult {
   const shell = carriedEnvironment(context, undefined);
   const differences = unique([...Object.keys(shell), ...Object.keys(service.env)])
     .filter((name) => !MAY_DIFFER.test(name) && shell[name] !== service.env[name])

@@ -12,7 +12,7 @@ export interface Definition {
   errorFile: string;
 }
 
-export type Place = Pick<Context, 'env' | 'paths'>;
+export type ManagerContext = Pick<Context, 'env' | 'paths'>;
 
 export interface Manager {
   readonly name: ManagerName;
@@ -22,21 +22,21 @@ export interface Manager {
   readonly shell: string[];
   /** The package's launcher, for a file that is printed before any install. */
   readonly launcher: string;
-  file(place: Place): string;
+  file(place: ManagerContext): string;
   render(definition: Definition): string;
   /** Where to read why the daemon did not start. */
   startupLog(definition: Definition): string;
   /** Throws when this person has no running manager. */
-  probe(place: Place): Promise<void>;
+  probe(place: ManagerContext): Promise<void>;
   /** Now and at every login. */
-  start(place: Place): Promise<void>;
+  start(place: ManagerContext): Promise<void>;
   /** Throws when the service was not there. */
-  stop(place: Place): Promise<void>;
+  stop(place: ManagerContext): Promise<void>;
 }
 
 const TIMEOUT_MS = 30_000;
 
-export async function control({ env }: Place, program: string, ...args: string[]): Promise<void> {
+export async function control({ env }: ManagerContext, program: string, ...args: string[]): Promise<void> {
   const options = { env, extendEnv: false, stdin: 'ignore', reject: false, timeout: TIMEOUT_MS } as const;
   const { failed, code, stderr, exitCode } = await execa(program, args, options);
   if (code === 'ENOENT') throw new HarvestError(`${program} is not on PATH.`);

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { packageFile } from '../../../common/files.js';
-import { control, type Manager, type Place } from './manager.js';
+import { control, type Manager, type ManagerContext } from './manager.js';
 
 const UNIT = 'skill-harvester.service';
 
@@ -34,7 +34,7 @@ export const systemd: Manager = {
   stop: (place) => systemctl(place, 'disable', '--now', UNIT),
 };
 
-function systemctl(place: Place, ...args: string[]): Promise<void> {
+function systemctl(place: ManagerContext, ...args: string[]): Promise<void> {
   return control(place, 'systemctl', '--user', ...args);
 }
 
