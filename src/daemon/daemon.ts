@@ -12,7 +12,7 @@ import { type Child, startChild } from './child.js';
 import type { TaskName, TaskResult } from './messages.js';
 import { Pace } from './pace.js';
 import { Problems } from './problems.js';
-import { MISSING, stampOf } from './stamp.js';
+import { stampOf } from './stamp.js';
 import { Timetable } from './timetable.js';
 import { watchForUpgrade } from './upgrade.js';
 import { LogWatcher } from './watcher.js';
@@ -31,7 +31,8 @@ export class Daemon {
   readonly #startedAt = Date.now();
   /** Reading has a lane of its own, so that it goes on during a long night. */
   readonly #lanes = new Map<'reading' | 'working', { child: Child; done: Promise<void> }>();
-  readonly #stamps = { settings: '', proposals: MISSING };
+  /** No file has these, so both are looked at on starting. That also replaces the hooks after an upgrade. */
+  readonly #stamps = { settings: '', proposals: '' };
   #settings: Settings;
   /** Unknown until the first read. */
   #activeAt: number | undefined;

@@ -32,7 +32,7 @@ async function published() {
 }
 
 describe('status and doctor', () => {
-  it("see disableAllHooks in the person's settings or a project's, by Claude Code's order", async () => {
+  it("see disableAllHooks in the person's settings or a project's, by Claude Code's order, and a broken hooks file", async () => {
     const { box, till, failures } = await published();
     const personal = box.write('home/.claude/settings.json', '\uFEFF{"disableAllHooks":true}\r\n');
     expect(await failures()).toEqual({ hooks: expect.stringContaining(personal) });
@@ -41,6 +41,8 @@ describe('status and doctor', () => {
     expect(await failures()).toEqual({ hooks: expect.stringContaining(shared) });
     box.write(join(till, '.claude/settings.local.json'), '{"disableAllHooks":false}');
     expect(await failures()).toEqual({});
+    box.write(join(box.library, 'hooks/hooks.json'), '{"hooks":');
+    expect(await failures()).toEqual({ hooks: expect.stringContaining('not valid JSON') });
   });
 
   it('see a link that is missing, dangling or leads elsewhere, and the cure cures', async () => {

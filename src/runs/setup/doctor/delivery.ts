@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { claudeSettings } from '../../../common/claude-settings.js';
+import { readTextIfPresent } from '../../../common/files.js';
 import { counted } from '../../../common/text/cut.js';
 import { describeRoom, measureRoom } from '../../../curate/room.js';
 import { takeStock } from '../../../curate/stock.js';
@@ -8,6 +9,7 @@ import { pluginsSwitchedOff } from '../../../library/installed.js';
 import { lessonsIn } from '../../../library/lesson-lines.js';
 import { isPublished, type Library, readLibrary } from '../../../library/library.js';
 import { knownLinks } from '../../../library/links.js';
+import { parseJson } from '../../../model/result.js';
 import type { Context } from '../../../store/context.js';
 import { listProjects } from '../../../store/conversations.js';
 import { type CheckResult, check, type HealthCheck } from './check.js';
@@ -50,6 +52,10 @@ function checkHooks({ db, paths, settings }: Context, { skills }: Library): Chec
     return { detail: 'the library is switched off as a plugin, so no hook runs', fix };
   }
   if (!settings.hooks.lessons && !settings.hooks.hints) return { detail: `turned off in ${paths.configFile}` };
+  const hooksFile = join(paths.library, 'hooks', 'hooks.json');
+  if (parseJson(readTextIfPresent(hooksFile) || '{}') === undefined) {
+    return { detail: `${hooksFile} is not valid JSON, so no hook runs`, fix: 'Delete it, then run: harvest curate' };
+  }
   const folders = listProjects(db)
     .filter(({ name }) => published.some(({ project }) => project === name))
     .flatMap((project) => project.folders);
