@@ -17,10 +17,11 @@ function cells(kind, n, into,    count, at) {
   return count
 }
 
-# A row's first cell is a word without which it cannot match.
-function mayMatch(kind, n, text,    key) {
-  key = substr(ROW[kind, n], 1, index(ROW[kind, n], "\t") - 1)
-  return key == "" || index(text, key)
+# A row's first cell has the words without which it cannot match.
+function mayMatch(kind, n, text,    count, keys) {
+  count = split(substr(ROW[kind, n], 1, index(ROW[kind, n], "\t") - 1), keys, " ")
+  while (count > 0 && index(text, keys[count])) count--
+  return count == 0
 }
 
 # Sets found[lesson] to the number of the simple command that matches one of its rows of this kind.
@@ -50,7 +51,7 @@ function runs(kind, n, command,    at, text, wrapper) {
     if (wrapper == "command" && text ~ /^-[vV]/) return 0
     if ((wrapper " " text) ~ /^(sudo -[ug]|env -[uC]|g?timeout -s|xargs -I)$/) at++
     else if (!isAssignment(text) && !(wrapper != "" && text ~ /^-|^[0-9.]+[smhd]?$/)) {
-      if (mayMatchProgram(kind, n, text) && runsAt(command, at)) return 1
+      if (isProgram(kind, n, text) && runsAt(command, at)) return 1
       wrapper = baseName(text)
       if (wrapper !~ /^(time|timeout|gtimeout|env|sudo|nohup|nice|command|exec|xargs)$/) return 0
     }
@@ -58,8 +59,8 @@ function runs(kind, n, command,    at, text, wrapper) {
   return 0
 }
 
-# Loads a pattern: key, whether it is closed, the columns of its program and of its first later word, and its words.
-function mayMatchProgram(kind, n, text,    program) {
+# Also loads the pattern: keys, whether it is closed, the columns of its program and of its first later word, and its words.
+function isProgram(kind, n, text,    program) {
   if (LOADED != kind " " n) COLUMNS = cells(kind, n, PATTERN)
   LOADED = kind " " n
   program = "\003/" PATTERN[PATTERN[3]]
@@ -110,7 +111,7 @@ function baseName(path) {
   return path
 }
 
-# A row is a key and a regular expression, in which the wildcard is one character of a name.
+# A row is keys and a regular expression, in which the wildcard is one character of a name.
 function matchPath(kind, path, found,    n, row) {
   for (n = 1; n <= ROWS[kind]; n++) {
     if (!mayMatch(kind, n, path)) continue

@@ -1,5 +1,5 @@
 # Which project a folder belongs to. The folder need not exist.
-#   folder  path  project        remote  host/owner/name  project        excluded  key  expression
+#   folder  path  project        remote  host/owner/name  project        excluded  keys  expression
 
 # The project of the nearest known folder, without leaving the repository. A worktree is its main checkout's.
 # TOP[1..TOPS] are the folders that a path in the project may be counted from.

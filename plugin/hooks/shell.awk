@@ -61,6 +61,8 @@ function readList(closer,    token, command, word, skip, cases, isPiped) {
 }
 
 function readWord(closer,    start, word) {
+  # Each level copies the words within it, and no real command is nested so deep.
+  if (++DEPTH > 50) exit
   for (start = P; P <= N && T[P] != closer; ) {
     if (T[P] == "(" && P > start && T[P - 1] ~ /[=?*+@!]$/) { P++; readUntil(")", "(") }
     else if (T[P] ~ /^[<>]$/ && T[P + 1] == "(") { P += 2; readList(")") }
@@ -68,6 +70,7 @@ function readWord(closer,    start, word) {
     else readPart(0)
   }
   while (start < P && start <= N) word = word T[start++]
+  DEPTH--
   return word ""
 }
 

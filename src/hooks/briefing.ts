@@ -3,7 +3,7 @@ import { unique, uniqueBy } from '../common/collections.js';
 import type { LessonLine } from '../common/lesson.js';
 import { resolvePath } from '../common/paths.js';
 import type { Context } from '../store/context.js';
-import { expandGlobs, foldPhrase, keyOf, parsePattern, parseUnless } from './match.js';
+import { expandGlobs, foldPhrase, keysOf, parsePattern, parseUnless } from './match.js';
 import { canStop, knownFolders, LIMITS, type Telling } from './told.js';
 
 // The briefing is what the hooks read: rows of escaped cells, which the files in `plugin/hooks` describe.
@@ -27,15 +27,17 @@ export interface Briefed extends Pick<Telling, 'told' | 'onError' | 'stops' | 'i
 export function briefingFiles(rows: BriefingRow[]): [suffix: string, text: string][] {
   const limits = ['limits', ...[LIMITS.start, LIMITS.call, LIMITS.conversation].map(String)];
   const table = [['briefing-2'], limits, ...rows].map((cells) => cells.map(escaped));
-  const keys = (...kinds: string[]): string[] =>
-    table.flatMap(([kind = '', key]) => (kinds.includes(kind) ? key || '"' : []));
-  const ifAny = (kinds: string[], sign: string): string[] => (keys(...kinds).length > 0 ? [sign] : []);
+  const firstCells = (...kinds: string[]): string[] =>
+    table.flatMap(([kind = '', cell = '']) => (kinds.includes(kind) ? cell : []));
+  // Every event holds a quote.
+  const keys = (...kinds: string[]): string[] => firstCells(...kinds).map((cell) => cell.split(' ')[0] || '"');
+  const ifAny = (kinds: string[], sign: string): string[] => (firstCells(...kinds).length > 0 ? [sign] : []);
   const signs = {
     start: ifAny(['lessons', 'lesson', 'late'], '"'),
     prompt: ifAny(['prompt'], '"'),
     before: keys('command', 'commit'),
     // A colour may lie within an error.
-    after: [...keys('error', 'edit', 'needs-command', 'needs-file'), ...ifAny(['error'], '\\u')],
+    after: [...firstCells('error'), ...keys('edit', 'needs-command', 'needs-file'), ...ifAny(['error'], '\\u')],
     batch: ifAny(['error'], '<tool_use_error>'),
   };
   const text = (lines: string[]): string => lines.map((line) => `${line}\n`).join('');
@@ -114,9 +116,18 @@ function triggerRows(line: LessonLine): BriefingRow[] {
 }
 
 function patternRow(kind: string, pattern: string): BriefingRow {
-  const { key, closed, env, leading, later } = parsePattern(pattern);
+  const { keys, closed, env, leading, later } = parsePattern(pattern);
   const program = 5 + env.length;
-  return [kind, key, closed ? '$' : '', `${program}`, `${program + leading.length}`, ...env, ...leading, ...later];
+  return [
+    kind,
+    keys.join(' '),
+    closed ? '$' : '',
+    `${program}`,
+    `${program + leading.length}`,
+    ...env,
+    ...leading,
+    ...later,
+  ];
 }
 
 function pathRows(kind: string, globs: string[]): BriefingRow[] {
@@ -125,7 +136,7 @@ function pathRows(kind: string, globs: string[]): BriefingRow[] {
       if (name === '**') return '([^/]*/)*';
       return `${name.replace(/[[\](){}.+^$|]/g, '\\$&').replace(/\*+/g, '[^/]*')}/`;
     });
-    return [kind, keyOf(glob), `^${names.join('').slice(0, -1)}$`.split('?')];
+    return [kind, keysOf(glob).join(' '), `^${names.join('').slice(0, -1)}$`.split('?')];
   });
 }
 

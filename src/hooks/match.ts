@@ -8,8 +8,8 @@ import { oneLine } from '../common/text/cut.js';
 type Glob = string[];
 
 export interface CommandPattern {
-  /** A command without this text is not parsed. */
-  key: string;
+  /** A command that lacks one of these is not parsed. */
+  keys: string[];
   env: Glob[];
   /** The program, then the plain words that must follow it in a row. */
   leading: Glob[];
@@ -40,7 +40,7 @@ export function commandMatcher(trigger: { patterns: string[]; unless?: string[] 
   const unless = parseUnless(trigger.unless);
   const exceptions = unless.patterns.map(parsePattern);
   return (command) => {
-    const possible = patterns.filter(({ key }) => command.includes(key));
+    const possible = patterns.filter(({ keys }) => keys.every((key) => command.includes(key)));
     if (possible.length === 0) return false;
     const commands = parseShell(command).invocations.map(({ env, written }) => [...env, ...written].map(unquote));
     if (exceptions.some((pattern) => commands.some((words) => runs(pattern, words)))) return false;
@@ -108,8 +108,8 @@ export function parsePattern(pattern: string): CommandPattern {
   const later = firstOrEnd(words, (word, at) => at > program && /^-|\*/.test(word));
   const globs = words.map((word, at) => parseGlob(at === program ? word.replace(/^\.[\\/]/, '') : word));
   const end = words[program]?.includes('*') ? program + 1 : later;
-  const key = keyOf(pattern);
-  return { key, env: globs.slice(0, program), leading: globs.slice(program, end), later: globs.slice(end), closed };
+  const keys = keysOf(pattern);
+  return { keys, env: globs.slice(0, program), leading: globs.slice(program, end), later: globs.slice(end), closed };
 }
 
 /** One word is a glob for the words of the matching command. Several are a pattern for any command of its line. */
@@ -134,9 +134,9 @@ export function expandGlobs(globs: string[]): string[] {
   );
 }
 
-/** The longest word of a pattern or glob, which whatever matches must hold. */
-export function keyOf(pattern: string): string {
-  return (pattern.match(/\w+/g) ?? []).sort((a, b) => b.length - a.length)[0] ?? '';
+/** The words of a pattern or glob, longest first. Whatever matches must hold them all. */
+export function keysOf(pattern: string): string[] {
+  return (pattern.match(/\w+/g) ?? []).sort((a, b) => b.length - a.length);
 }
 
 export function foldPhrase(text: string): string {

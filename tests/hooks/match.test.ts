@@ -33,3 +33,7 @@ it.each([
 ])('says what is wrong with %j', (trigger, problem) => {
   expect(triggerProblem({ trigger, errors: [] }) ?? 'none').toMatch(problem);
 });
+
+it('does not throw on a command that is nested thousands deep', () => {
+  expect(commandMatcher({ patterns: ['make'] })(`${'$('.repeat(3000)}make${')'.repeat(3000)}`)).toBe(false);
+});

@@ -48,7 +48,13 @@ export function parseShell(source: string): ShellLine {
       if ('redirects' in node) invocations.at(-1)?.writesTo.push(...node.redirects.flatMap(fileWritten));
     }
   };
-  visit(script, { piped: false, feedsPipe: false, nested: false });
+  try {
+    visit(script, { piped: false, feedsPipe: false, nested: false });
+  } catch (error) {
+    // Substitutions that are nested thousands deep exhaust the stack.
+    if (error instanceof RangeError) return { invocations: [], broken: true };
+    throw error;
+  }
   return { invocations, broken: Boolean(script.errors?.length) };
 }
 
