@@ -57,6 +57,14 @@ describe('status and doctor', () => {
     expect(await failures()).toEqual({});
   });
 
+  it("see that a newly installed OpenCode would load a project's skill everywhere, and the cure cures", async () => {
+    const { box, failures } = await published();
+    box.write('home/.config/opencode/opencode.json', '{}');
+    expect(await failures()).toEqual({ opencode: expect.stringContaining('1 skill where it should not') });
+    await box.json(['curate']);
+    expect(await failures()).toEqual({});
+  });
+
   it('see a tag with a mistake, and a skill that is gone, which restore puts back', async () => {
     const { box, path, failures } = await published();
     box.write(path, `${box.read(path)}\n- Use pnpm. <!-- lesson c1a2b3c4 {befroe: [make]} -->\n`);

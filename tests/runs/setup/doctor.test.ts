@@ -35,21 +35,6 @@ async function working(script = [{ output: { ok: true } }], settings = {}) {
 }
 
 describe('harvest doctor', () => {
-  it('tells someone who uses OpenCode that it loads archived skills, though no draft', async () => {
-    const box = sandbox();
-    box.configure({ writer: 'offline' });
-    const history = '<!-- OpenCode Session ses_1 -->\n\n_**User**_\n\nhello\n\n---\n\n_**Agent**_\n\nHello.\n';
-    box.write(join(box.claudeDir, 'raw/conversations/talk.md'), history);
-    const context = await box.context();
-    await readLogs(context);
-    await addSkill(context, SKILL, [{ kind: 'risky', detail: 'Risky.' }]);
-    expect(failures(await examine(context))).toEqual({});
-    box.write(join(context.paths.archive, 'old/SKILL.md'), '---\nname: old\ndescription: Old.\n---\n');
-    expect(failures(await examine(context))).toEqual({ opencode: expect.stringContaining('1 unpublished skill') });
-    const env = { ...box.env, OPENCODE_DISABLE_CLAUDE_CODE_SKILLS: '1' };
-    expect(failures(await examine(await box.context({ env })))).toEqual({});
-  });
-
   it('runs with broken settings, a file that is no database, no logs and no claude', async () => {
     const box = sandbox();
     box.configure({ limits: { calls: 'many' } });

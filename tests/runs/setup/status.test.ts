@@ -18,7 +18,7 @@ describe('harvest status', () => {
       running: false,
       healthy: true,
       harvest: { lastSuccess: expect.any(String), lastError: null },
-      waiting: { drafts: waiting.length },
+      waiting: { drafts: 1, proposals: waiting.length - 1 },
       month: { calls: 1, tokens: 1200, costUsd: 0.25 },
     });
     const { stdout } = await box.harvest(['status']);

@@ -1,5 +1,4 @@
-import { existsSync, realpathSync } from 'node:fs';
-import { basename, join, resolve } from 'node:path';
+import { basename, join } from 'node:path';
 import { claudeSettings } from '../../../common/claude-settings.js';
 import { readTextIfPresent } from '../../../common/files.js';
 import { counted } from '../../../common/text/cut.js';
@@ -8,7 +7,8 @@ import { takeStock } from '../../../curate/stock.js';
 import { pluginsSwitchedOff } from '../../../library/installed.js';
 import { lessonsIn } from '../../../library/lesson-lines.js';
 import { isPublished, type Library, readLibrary } from '../../../library/library.js';
-import { knownLinks } from '../../../library/links.js';
+import { checkLinks } from '../../../library/links.js';
+import { exposedSkills, hasOpenCode } from '../../../library/opencode.js';
 import { parseJson } from '../../../model/result.js';
 import type { Context } from '../../../store/context.js';
 import { listProjects } from '../../../store/conversations.js';
@@ -20,7 +20,8 @@ export async function checkDelivery(context: Context, library?: Library): Promis
     library: checkLibrary,
     lessons: checkLessons,
     // Claude Code looks in no other library.
-    ...(context.paths.isDefaultLibrary && { hooks: checkHooks, links: checkLinks, 'listing-room': checkRoom }),
+    ...(context.paths.isDefaultLibrary && { hooks: checkHooks, links: checkProjectLinks, 'listing-room': checkRoom }),
+    ...(hasOpenCode(context) && { opencode: checkOpenCode }),
   };
   const read = (): Library => (library ??= readLibrary(context));
   return Promise.all(Object.entries(looks).map(([name, look]) => check(name, () => look(context, read()))));
@@ -69,16 +70,28 @@ function checkHooks({ db, paths, settings }: Context, { skills }: Library): Chec
   };
 }
 
-function checkLinks(context: Context): CheckResult {
-  // A link is <checkout>/.claude/skills/<name>. A worktree that has been removed needs none.
-  const links = knownLinks(context, '.claude').filter(({ path }) => existsSync(resolve(path, '../../..')));
-  const wrong = links.find(
-    ({ path, target }) => !existsSync(path) || !existsSync(target) || realpathSync(path) !== realpathSync(target),
-  );
-  if (!wrong) return { detail: counted(links.length, 'link') };
+function checkProjectLinks(context: Context, library: Library): CheckResult {
+  const { links, problems } = checkLinks(context, library);
+  const faults = problems.filter(({ kind }) => kind !== 'no-folder');
+  if (faults[0]) {
+    const more = faults.length > 1 ? ` (${counted(faults.length - 1, 'other link')} too)` : '';
+    return {
+      detail: faults[0].message + more,
+      fix: `${faults[0].kind === 'missing' ? 'Run' : 'Then run'}: harvest curate`,
+    };
+  }
+  // A project that lives on another machine is no fault.
+  const unlinked = problems[0] ? `; ${counted(problems.length, 'skill')} with none. ${problems[0].message}` : '';
+  return { detail: counted(links.length, 'link') + unlinked };
+}
+
+/** OpenCode loads every SKILL.md below ~/.claude/skills, in dot-folders too. */
+function checkOpenCode(context: Context, library: Library): CheckResult {
+  const exposed = exposedSkills(context, library);
+  if (!exposed[0]) return { detail: 'it finds only the published skills that are for every project' };
   return {
-    detail: `${wrong.path} does not lead to ${wrong.target}`,
-    fix: 'Move aside anything that is in its place, then run: harvest curate',
+    detail: `it loads ${counted(exposed.length, 'skill')} where it should not, such as ${exposed[0].folder}`,
+    fix: 'Run: harvest curate',
   };
 }
 

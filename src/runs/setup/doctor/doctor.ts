@@ -1,11 +1,10 @@
 import { findClaude } from '../../../model/claude.js';
 import type { Context } from '../../../store/context.js';
-import { listConversations } from '../../../store/conversations.js';
 import { installedService, serviceEnvironment } from '../service/installed.js';
 import { check, type HealthCheck } from './check.js';
 import { checkClaude } from './claude.js';
 import { checkDelivery } from './delivery.js';
-import { checkDatabase, checkLogs, checkOpenCode, checkProjects, checkSettings } from './files.js';
+import { checkDatabase, checkLogs, checkProjects, checkSettings } from './files.js';
 import { checkListing } from './listing.js';
 import { checkDaemon, checkRuns, checkServiceEnvironment, checkServicePaths } from './service.js';
 
@@ -25,8 +24,6 @@ export async function examine(context: Context): Promise<HealthCheck[]> {
   if (hasDatabase) {
     await passes('projects', () => checkProjects(context));
     checks.push(...(await checkDelivery(context)));
-    const usesOpenCode = listConversations(context.db).some(({ agent }) => agent === 'opencode');
-    if (usesOpenCode) await passes('opencode', () => checkOpenCode(context));
   }
   // Spend is recorded before a call starts, which takes the database.
   const mayCall = hasDatabase && !context.dryRun;

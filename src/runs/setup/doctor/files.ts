@@ -1,10 +1,7 @@
 import { accessSync, constants, existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { messageOf } from '../../../common/errors.js';
-import { isInside } from '../../../common/files.js';
 import { resolvePath } from '../../../common/paths.js';
 import { counted } from '../../../common/text/cut.js';
-import { readSkillFolder } from '../../../library/folder.js';
 import { findFiles, type Problem } from '../../../logs/find-files.js';
 import { lastSkipped, placesToRead } from '../../../logs/ingest.js';
 import { readers } from '../../../logs/readers.js';
@@ -71,19 +68,6 @@ export function checkProjects(context: Context): CheckResult {
   return {
     detail,
     fix: `Every conversation is left out. Run: harvest ${isForgotten ? 'forget --lift FOLDER' : 'init'}`,
-  };
-}
-
-/** OpenCode loads every SKILL.md below ~/.claude/skills, in dot-folders too. */
-export function checkOpenCode(context: Context): CheckResult {
-  const { env, paths } = context;
-  if (env.OPENCODE_DISABLE_CLAUDE_CODE_SKILLS) return { detail: "it does not look in Claude Code's skills" };
-  const isInReach = isInside(paths.archive, join(paths.home, '.claude', 'skills'));
-  const unpublished = isInReach ? readSkillFolder(paths.archive, 1).skills : [];
-  if (unpublished.length === 0) return { detail: 'there is no unpublished skill for it to load' };
-  return {
-    detail: `it loads ${counted(unpublished.length, 'unpublished skill')}, such as ${unpublished[0]?.folder}`,
-    fix: 'Set OPENCODE_DISABLE_CLAUDE_CODE_SKILLS=1 in your shell. "harvest link" gives it the published skills alone.',
   };
 }
 

@@ -1,11 +1,10 @@
-import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { z } from 'zod';
 import { isOn } from '../../../common/claude-settings.js';
 import { groupBy } from '../../../common/collections.js';
 import { counted } from '../../../common/text/cut.js';
 import { isPublished, type LibrarySkill, readLibrary } from '../../../library/library.js';
-import { knownLinks } from '../../../library/links.js';
+import { checkLinks } from '../../../library/links.js';
 import { pluginName } from '../../../library/manifest.js';
 import { claudeEnvironment, requireClaude } from '../../../model/claude.js';
 import { parseJson } from '../../../model/result.js';
@@ -37,14 +36,15 @@ type Loaded = z.infer<typeof initEvent>;
 export async function checkListing(context: Context): Promise<CheckResult> {
   const { paths } = context;
   if (!paths.isDefaultLibrary) return { detail: `not asked: Claude Code does not look in ${paths.library}` };
-  const links = knownLinks(context, '.claude');
+  const library = readLibrary(context);
+  const { links } = checkLinks(context, library);
   // Claude Code names only the skills that can be typed.
-  const published = readLibrary(context).skills.filter(
+  const published = library.skills.filter(
     (skill) => isPublished(skill) && !skill.problem && isOn(String(skill.frontmatter['user-invocable'] ?? true)),
   );
-  const everywhere = published.filter(({ name }) => !links.some(({ skill }) => skill === name));
-  // A link is <checkout>/.claude/skills/<name>. A worktree that has been removed needs none.
-  const checkouts = [...groupBy(links, ({ path }) => resolve(path, '../../..'))].filter(([root]) => existsSync(root));
+  const everywhere = published.filter(({ project }) => project === null);
+  // A link is <checkout>/.claude/skills/<name>.
+  const checkouts = [...groupBy(links, ({ path }) => resolve(path, '../../..'))];
 
   const fault = everywhere.length > 0 ? await faultEverywhere(context, everywhere) : undefined;
   if (fault) return fault;
