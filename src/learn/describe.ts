@@ -51,7 +51,7 @@ export function describeFailedCall(history: History, { step, episode, index }: A
         .slice(0, 2)
         .map((line) => cut(line, ERROR_LINE))
         .join(' ⏎ ')}`,
-    step.diagnosis && `    agent: ${quoted(step.diagnosis, 260)}`,
+    step.diagnosis && `    agent: ${cut(step.diagnosis, 240)}`,
     next.length > 0 && `    next: ${next.slice(0, STEPS_AFTER).join(' ⏎ ')}`,
     typed && `    then typed: ${quoted(typed, 160)}`,
   ]
@@ -70,7 +70,7 @@ export function describeEpisode(history: History, episode: Episode, mostSteps = 
   const lines = withoutRepeats(
     steps.map((step) => {
       if (step.outcome !== 'failed') return describeStep(step);
-      return `${describeStep(step)} → ${cut(step.output?.split('\n')[0] ?? '', ERROR_LINE)}${step.diagnosis ? ` agent: ${quoted(step.diagnosis, 160)}` : ''}`;
+      return `${describeStep(step)} → ${cut(step.output?.split('\n')[0] ?? '', ERROR_LINE)}${step.diagnosis ? ` agent: ${cut(step.diagnosis, 160)}` : ''}`;
     }),
   );
   const half = mostSteps / 2;
@@ -167,16 +167,14 @@ function failureRates(history: History, hits: Action[]): string {
     .join(', ');
 }
 
-function describeCommand({ runs, after }: RecurringCommand): string {
+function describeCommand({ name, runs, after }: RecurringCommand): string {
   const worked = runs.filter(({ step }) => step.outcome !== 'failed');
   const forms = [...groupBy(worked.toReversed(), ({ part }) => textOf(part))]
     .map(([text, same]) => ({ text, count: conversationsOf(same).length }))
     .sort((a, b) => b.count - a.count)
-    .filter(({ count }, at) => at === 0 || count >= 3)
+    .filter(({ count }, at) => at === 0 || count >= 2)
     .slice(0, 3);
-  const shown = forms
-    .map(({ text, count }) => `${cut(text, COMMAND)}${forms.length > 1 ? ` (${count})` : ''}`)
-    .join(' ⏎ ');
+  const shown = `${name}, as ${forms.map(({ text, count }) => `${cut(text, COMMAND)} (${count})`).join(' ⏎ ')}`;
   const failed = runs.length - worked.length;
   return `${shown}${failed > 0 ? ` [${failed} of ${runs.length} runs failed]` : ''}${after ? ` [mostly after a change to ${after}]` : ''}`;
 }

@@ -87,8 +87,12 @@ function partsOfCommand(command: string): CommandPart[] {
     if (piped && looks) return [];
     const shown = [...env, ...written].map((word) => (word.length > MAX_WORD || word.includes('\n') ? '<text>' : word));
     const named = namingWords(inner);
-    // A script, or the one word of a tool that has only options, is what is run.
-    const operand = named === 1 && /\.(?:\w*sh|py|[cm]?[jt]s|rb)$/.test(inner[1] ?? '') && !looks ? 1 : 0;
-    return [{ key: words.slice(0, start + named + operand).join(' '), words: shown, looks }];
+    const key = words.slice(0, start + named);
+    // A script is what is run. What a plain tool such as `rm` does lies in the folder that it works in.
+    const operand = named === 1 && !looks ? inner.slice(1).find((word) => !word.startsWith('-')) : undefined;
+    if (operand && /\.(?:\w*sh|py|[cm]?[jt]s|rb)$/.test(operand) && operand === inner[1]) key.push(operand);
+    else if (operand && operand.length <= MAX_WORD && /^[\w.~][^\s:]*\//.test(operand))
+      key.push(operand.replace(/[^/]*\/?$/, ''));
+    return [{ key: key.join(' '), words: shown, looks }];
   });
 }

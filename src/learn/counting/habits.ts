@@ -20,6 +20,7 @@ export interface RecurringEdit extends Counted {
 }
 
 const MIN_CONVERSATIONS = 3;
+const BUSY_SHARE = 0.1;
 const TOGETHER = 0.6;
 const MAX_TOGETHER = 5;
 const MAX_FILES_COMPARED = 200;
@@ -77,7 +78,12 @@ export function recurringEdits(history: History): RecurringEdit[] {
     );
     return [{ kind: 'edit' as const, paths, anyChanged, ...counted }];
   });
-  return commonestFirst(found);
+  // Most files that change in a few conversations are merely being worked on.
+  return commonestFirst(
+    found.filter(
+      ({ paths, conversations }) => paths.length > 1 || conversations >= BUSY_SHARE * history.conversations.length,
+    ),
+  );
 }
 
 /** The commonest spelling of a command, with a placeholder for each argument that is seldom the same. */

@@ -49,7 +49,9 @@ export function recurringRequests(history: History): RecurringRequest[] {
     const isTelling = usual.some(([key, own]) => {
       const elsewhere = (everywhere.get(key)?.length ?? 0) - own.length;
       // Plain work with files and version control is the same in every project.
-      const isPlain = /\bgit\b/.test(key) || (isCommonProgram(key) && !takesSubcommand(key));
+      const [program = ''] = key.split(' ');
+      const isPlain =
+        /\bgit\b/.test(key) || (isCommonProgram(program) && !takesSubcommand(program) && !/\.\w+$/.test(key));
       return !isPlain && own.length / episodes.length >= (TELLING_RATIO * elsewhere) / others;
     });
     const counted = counting(

@@ -33,7 +33,7 @@ const SECTIONS: Record<Signal['kind'], [string, string, number]> = {
   failure: ['Errors that come back', 'f', 0.42],
   request: ['Requests in the same words', 'q', 0.04],
   command: ['Commands that recur', 'r', 0.1],
-  edit: ['Files that keep changing', 'e', 0.04],
+  edit: ['Files that keep changing', 'e', 0.03],
 };
 /** The first of these at which all prompts fit is used. */
 const PROMPT_LENGTHS = [420, 300, 220, 160, 120];

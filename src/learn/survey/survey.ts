@@ -43,7 +43,7 @@ export interface Survey {
 
 /** Of what the limits leave. The rest is for writing and reviewing what the survey names. */
 const SHARE_OF_LIMITS = 0.55;
-const [LEAST_REQUEST, MOST_REQUEST] = [24_000, 90_000];
+const [LEAST_REQUEST, MOST_REQUEST] = [24_000, 72_000];
 const CALLS_KEPT = 2;
 const FAILURES_ALLOWED = 3;
 const SET_ASIDE_MS = 30 * DAY_MS;
