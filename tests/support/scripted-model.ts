@@ -30,7 +30,7 @@ export function scriptedModel(script, { calls = 20, bytes = 200_000 } = {}) {
 
 function answerTo(request, script, requests) {
   if (typeof script === 'function' || Array.isArray(script)) return pick(script, request, requests.length - 1);
-  if (request.purpose === 'survey' && !script.survey) return { patterns: [] };
+  if (request.purpose === 'survey' && !script.survey) return { lessons: [] };
   if (!(request.purpose in script)) throw new Error(`No answer is scripted for "${request.purpose}"`);
   const earlier = requests.filter(({ purpose }) => purpose === request.purpose).length - 1;
   return pick(script[request.purpose], request, earlier);

@@ -1,4 +1,4 @@
-import { unique } from '../../common/collections.js';
+import { sharedCount, unique } from '../../common/collections.js';
 import type { Lesson, Sighting } from '../../common/lesson.js';
 import { cut, oneLine } from '../../common/text/cut.js';
 import { digest as hash } from '../../common/text/hash.js';
@@ -30,6 +30,8 @@ export interface Known {
   lessons: Lesson[];
   /** Counted, and neither published nor decided on, so the model's lesson may take its id. */
   isOpen(lesson: Lesson): boolean;
+  /** The person turned it down, so it may not come back under another name. */
+  isRejected(lesson: Lesson): boolean;
   isTaken(id: string): boolean;
   now: number;
 }
@@ -40,6 +42,7 @@ interface Cited {
 }
 
 const MAX_LESSONS = 40;
+const SAME_EVIDENCE = 0.8;
 
 export function checkAnswer(
   answer: SurveyAnswer,
@@ -113,7 +116,9 @@ export function checkAnswer(
       } as Lesson,
       { ...cited, signals: own },
     );
-    ids.set(named.title, id);
+    const made = changed.get(id) as Lesson;
+    if (known.lessons.some((other) => known.isRejected(other) && isSameLesson(made, other))) changed.delete(id);
+    else ids.set(named.title, id);
   }
   for (const lesson of changed.values()) {
     const job = find(ids.get(lesson.job ?? '') ?? lesson.job);
@@ -165,6 +170,15 @@ export function checkAnswer(
     }),
   );
   return findings;
+}
+
+/** One prompt can hold two rules, and one call two errors, so most of the evidence must agree, and the sort of lesson. */
+function isSameLesson(one: Lesson, other: Lesson): boolean {
+  const [own, theirs] = [one, other].map(({ evidence }) => new Set(evidence.map(({ events }) => events[0]))) as [
+    Set<unknown>,
+    Set<unknown>,
+  ];
+  return one.kind === other.kind && theirs.size > 0 && sharedCount(own, theirs) >= SAME_EVIDENCE * theirs.size;
 }
 
 /** A citation is a reference in the digest. That of a prompt comes with words which the person must have typed there. */

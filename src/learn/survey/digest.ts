@@ -61,7 +61,7 @@ export function digestOf(material: Material, room: number): Digest {
 
   const left = room - Buffer.byteLength(sections.join('')) - EARLIER_BYTES;
   const byConversation = [...groupBy(unread, ({ conversation }) => conversation).values()].reverse();
-  const sameWords = groupBy([...material.uncited, ...unread], wordsOf);
+  const sameWords = groupBy(history.episodes, wordsOf);
   const render = (conversations: Episode[][], length: number): string[][] => {
     digest.prompts.clear();
     const shown = new Set<Episode[] | undefined>();

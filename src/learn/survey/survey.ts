@@ -1,6 +1,7 @@
 import { groupBy, sum } from '../../common/collections.js';
 import type { Episode } from '../../common/events.js';
 import type { Lesson } from '../../common/lesson.js';
+import { counted } from '../../common/text/cut.js';
 import { digest as hash } from '../../common/text/hash.js';
 import { DAY_MS, isoDate } from '../../common/time.js';
 import { lessonsIn } from '../../library/lesson-lines.js';
@@ -171,6 +172,10 @@ async function surveyProject(
     return noteRead();
   }
 
+  if (!context.dryRun)
+    context.reporter.say(
+      `The model is reading ${counted(read.length, 'conversation')} of ${history.project ?? 'no known project'}.`,
+    );
   const request = surveyRequest(digest.text, background);
   const answer = await model.ask({ ...request, prompt: scrub(request.prompt) }).catch((error: unknown) => {
     if (error instanceof NotSent) noteRead();
@@ -188,6 +193,7 @@ async function surveyProject(
   const findings = checkAnswer(answer, digest, count, {
     lessons,
     isOpen,
+    isRejected: ({ id }) => ['rejected', 'removed'].includes(places.get(id)?.state ?? ''),
     isTaken: (id) => ids.has(id),
     now: context.now(),
   });

@@ -1,5 +1,6 @@
 import { groupBy } from '../../common/collections.js';
 import { type Lesson, lineOf } from '../../common/lesson.js';
+import { counted } from '../../common/text/cut.js';
 import { noteRecurrence } from '../../curate/proposals/propose.js';
 import { type Candidate, candidatesOf } from '../../learn/candidates.js';
 import { countProject, RECENT_CONVERSATIONS } from '../../learn/scan.js';
@@ -84,8 +85,8 @@ export async function writeDue(
       const own = (conversations.get(project) ?? []).filter(
         ({ id }, at, { length }) => at >= length - RECENT_CONVERSATIONS || cited.has(id),
       );
-      const counted = countProject(context, own);
-      const count = { ...counted, history: { ...counted.history, project } };
+      const found = countProject(context, own);
+      const count = { ...found, history: { ...found.history, project } };
       const known = all.filter(
         (one) => one.project === project && one.place?.state === 'published' && !leads.some(({ id }) => id === one.id),
       );
@@ -93,6 +94,8 @@ export async function writeDue(
         void list.push(...some.map(({ id, title }) => ({ id, title, reason })));
       try {
         if (forModel && writing.failure?.stopsRun) throw new BudgetSpent('The run stopped before its turn.');
+        if (forModel && !context.dryRun)
+          context.reporter.say(`Checking ${counted(leads.length, 'lesson')} of ${project ?? 'every project'}.`);
         const drafts = await writeDrafts(context, { count, lessons, jobs, known }, forModel ? model : undefined);
         writing.written.push(...(await publishDrafts(context, count, drafts)));
         postpone(

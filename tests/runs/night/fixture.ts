@@ -1,28 +1,48 @@
 import { release } from '../../../demo/conversations.js';
+import { candidatesOf } from '../../../src/learn/candidates.js';
+import { publishedLessons } from '../../../src/library/lesson-lines.js';
+import { readLibrary } from '../../../src/library/library.js';
 import { runNight } from '../../../src/runs/night/night.js';
+import { naming, reviewing } from '../../support/history.js';
 import { sandbox } from '../../support/sandbox.js';
 import { scriptedModel } from '../../support/scripted-model.js';
 
-export const PASS = { verdict: 'pass' };
+/** How a survey names the job of `release`. */
+export const publishing = {
+  kind: 'request',
+  about: 'publish the site',
+  advice: 'To publish the site, check its links and then run `make upload TARGET=production`.',
+  trigger: { on: 'prompt', match: ['publish the site'] },
+};
 
-/** A draft for the job of `release`, with one more line in its procedure. */
-export function draftWith(line = '') {
-  return {
-    name: 'publish-site',
-    description: 'Build and upload the field-notes site. Use when asked to publish the site.',
-    body: [
-      '# Publish the site\n\n## Procedure\n',
-      '1. Run `make thumbnails`, then `make site BASE=/notes`.',
-      '2. Run `./scripts/check-links.sh public`.',
-      '3. Run `make upload TARGET=production`.',
-      line,
-      '\n## Pitfalls\n\nNone seen.\n\n## Verification\n\n- The last line is `Upload complete`.',
-    ].join('\n'),
-  };
+/** A draft for the job of `release`, with more lines in its procedure. */
+export function draftWith(...lines) {
+  const steps = [
+    'Run `make thumbnails`, then `make site BASE=/notes`.',
+    'Run `./scripts/check-links.sh public`.',
+    'Run `make upload TARGET=production`.',
+    ...lines,
+  ];
+  return ({ prompt }) => ({
+    skills: [
+      {
+        id: /^job (\w+)/m.exec(prompt)[1],
+        name: 'publish-site',
+        description: 'Build and upload the field-notes site. Use when asked to publish the site.',
+        procedure: steps.map((text) => ({ text })),
+        pitfalls: [],
+        verification: 'The last line is "Upload complete".',
+      },
+    ],
+  });
 }
 
-export const good = draftWith();
-export const invented = draftWith('4. Run `make purge-cdn`.');
+export const agreeing = {
+  survey: naming(publishing),
+  revise: { lessons: [] },
+  draft: draftWith(),
+  review: reviewing(),
+};
 
 /** Saves conversations `from` to `to` of the one job; `more` adds to each. */
 export function addReleases(box, from, to, more = (talk) => talk) {
@@ -41,7 +61,15 @@ export async function night(box, script, { limits, ...options } = {}) {
   const model = script && scriptedModel(script, limits);
   const context = await box.context(options);
   const result = await runNight(context, model ? { model } : { writer: 'offline' });
-  return { ...result, sent: model?.requests ?? [], context };
+  const sent = model?.requests ?? [];
+  return {
+    ...result,
+    sent,
+    purposes: sent.map(({ purpose }) => purpose),
+    context,
+    candidates: candidatesOf(context),
+    lines: publishedLessons(readLibrary(context)),
+  };
 }
 
 export const names = (skills) => skills.map(({ name }) => name);
