@@ -71,7 +71,7 @@ export function release(index: number, day = 4 * index + 2, hasSkill = false): T
     .run('make thumbnails', `${40 + index} images done`)
     .run('make site BASE=/notes', `Built ${120 + index} pages`)
     .run('./scripts/check-links.sh public', '0 broken links')
-    .run('make upload TARGET=production', 'Upload complete')
+    .run('make bundle TARGET=pages', 'Bundle complete')
     .reply('The site is live.');
 }
 

@@ -134,12 +134,13 @@ function firingsOf({ actions, episodes }: History, { errors }: Lesson, trigger: 
 }
 
 /** In each conversation of the history, the first moment that the lesson cites. */
-function citedMoments({ episodes }: History, { evidence }: Lesson): Firing[] {
+function citedMoments({ episodes }: History, { evidence, kind }: Lesson): Firing[] {
   const byEpisode = groupBy(evidence, ({ episode }) => episode);
   const moments = episodes.flatMap((episode) =>
-    (byEpisode.get(episode.id) ?? []).map(({ at, events }) => ({
+    (byEpisode.get(episode.id) ?? []).map(({ at, events, quote }) => ({
       episode,
-      at,
+      // By the time that the person gives a reminder, it is too late for one.
+      at: quote && kind !== 'request' ? at - 1 : at,
       step: episode.steps.find(({ id }) => id === events[0]),
     })),
   );

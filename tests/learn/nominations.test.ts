@@ -7,8 +7,9 @@ import { readLibrary } from '../../src/library/library.js';
 import { readLogs } from '../../src/logs/ingest.js';
 import { afterConversation } from '../../src/runs/night/after-conversation.js';
 import { curate } from '../../src/runs/weekly.js';
-import { DAY, noTrouble, START, shop, slowFailure } from '../hooks/fixture.js';
-import { draftWith, invented, PASS } from '../runs/night/fixture.js';
+import { night } from '../runs/night/fixture.js';
+import { DAY, naming, reviewing, START, talks } from '../support/history.js';
+import { sandbox } from '../support/sandbox.js';
 import { scriptedModel } from '../support/scripted-model.js';
 
 const JOBS = ['feed', 'atlas', 'ledger', 'mailer', 'quota'];
@@ -16,7 +17,11 @@ const nominating = (job) => (talk) =>
   talk
     .run(`./tools/${job}-prepare.sh --all`, 'done')
     .run(`make ${job}`, 'done')
-    .skill('auto:remember', '~/.claude/skills/auto/remember', `Prepare the ${job} before making it.`);
+    .skill(
+      'auto:remember',
+      '~/.claude/skills/auto/remember',
+      `Run \`./tools/${job}-prepare.sh --all\` before making the ${job}.`,
+    );
 
 async function settled(box, day, options = { writer: 'offline' }) {
   const context = await box.context({ asOf: START + day * DAY + DAY / 2 });
@@ -26,10 +31,10 @@ async function settled(box, day, options = { writer: 'offline' }) {
 
 describe('nominations', () => {
   it('are written from one occurrence, once, and other jobs are left to the night', async () => {
-    const box = shop();
-    box.talks(0, 6, slowFailure);
+    const box = sandbox();
+    talks(box, 5, (talk) => talk.fail('npm test', 'npm error Missing script: test').run('npm run check'));
     expect(await settled(box, 6)).toBeUndefined();
-    box.talk(6, nominating('feed'));
+    talks(box, 1, nominating('feed'));
     const { waiting } = await settled(box, 6);
     expect(waiting.map(({ path }) => box.read(path))).toEqual([
       expect.stringContaining('./tools/feed-prepare.sh --all'),
@@ -38,8 +43,8 @@ describe('nominations', () => {
   });
 
   it('wait until their conversation has gone quiet, but not for the others', async () => {
-    const box = shop();
-    box.talk(0, nominating('feed'));
+    const box = sandbox();
+    talks(box, 1, nominating('feed'));
     const context = await box.context();
     await readLogs(context);
     const { at } = context.db.get('SELECT ended_at AS at FROM conversations');
@@ -51,30 +56,43 @@ describe('nominations', () => {
   });
 
   it('go through the gates', async () => {
-    const box = shop();
-    box.talk(0, nominating('feed'));
-    const model = scriptedModel([invented, invented, draftWith(), PASS]);
-    expect(await settled(box, 0, { model })).toMatchObject({
+    const box = sandbox();
+    talks(box, 1, nominating('feed'));
+    const advice = 'Run `./tools/feed-prepare.sh --force` first.';
+    const survey = naming({ kind: 'workflow', about: 'nominated', advice, trigger: { on: 'start' } });
+    const model = scriptedModel({ survey, revise: { lessons: [] }, review: reviewing() });
+    expect(await settled(box, 1, { model })).toMatchObject({
       published: [],
       refused: [{ reason: expect.stringMatching(/^grounding/) }],
     });
   });
 
+  it("are the person's own when typed: published at once, with no model, evidence or limit", async () => {
+    const box = sandbox();
+    box.configure({ limits: { nominations: 0 } });
+    const rule = 'Always run `make never-seen` before a release.';
+    talks(box, 1, (talk) => talk.slash('auto:remember', '~/.claude/skills/auto/remember', rule));
+    const model = scriptedModel({});
+    const { published } = await settled(box, 1, { model });
+    expect(box.read(published[0].path)).toMatch(/- Always run `make never-seen` before a release\. <!--.*by: "person"/);
+    expect(model.requests).toEqual([]);
+  });
+
   it('are at most 3 a day, with the night included', async () => {
-    const box = shop();
-    for (const [day, job] of JOBS.entries()) box.talk(day, nominating(job));
+    const box = sandbox();
+    for (const job of JOBS) talks(box, 1, nominating(job));
     const first = await settled(box, 5);
-    expect([first.waiting.length + first.refused.length, first.postponed.length]).toEqual([3, 2]);
-    expect((await box.night(5)).postponed).toHaveLength(2);
-    expect((await box.night(7)).postponed).toHaveLength(0);
+    expect([first.waiting[0].lessons.length, first.postponed.length]).toEqual([3, 2]);
+    expect((await night(box, undefined, { asOf: START + 6 * DAY })).postponed).toHaveLength(2);
+    expect((await night(box, undefined, { asOf: START + 7 * DAY })).postponed).toHaveLength(0);
   });
 });
 
 describe('built-in skills', () => {
   it('are listed as such, and outlast a year without a use', async () => {
-    const box = shop();
-    box.talks(0, 60, noTrouble);
-    await box.night(0);
+    const box = sandbox();
+    talks(box, 60);
+    await night(box, undefined, { asOf: START });
     const context = await box.context({ asOf: START + 400 * DAY });
     expect(await curate(context, undefined)).toMatchObject({ moves: [], proposals: [] });
     expect((await box.json(['list'])).skills).toMatchObject([
@@ -84,12 +102,12 @@ describe('built-in skills', () => {
   });
 
   it('follow the setting, and never overwrite an edit', async () => {
-    const box = shop();
-    await box.night(0);
+    const box = sandbox();
+    await night(box, undefined, { asOf: START });
     const path = join(box.library, 'remember/SKILL.md');
     box.write(path, `${box.read(path)}\nMine.\n`);
     box.configure({ library: { builtIn: [] } });
-    const { context } = await box.night(0);
+    const { context } = await night(box, undefined, { asOf: START });
     expect(readLibrary(context).skills.map(({ name }) => name)).toEqual(['remember']);
     expect([box.read(path).endsWith('Mine.\n'), existsSync(join(box.library, 'design-loop'))]).toEqual([true, false]);
   });

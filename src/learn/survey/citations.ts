@@ -185,7 +185,7 @@ function isSameLesson(one: Lesson, other: Lesson): boolean {
 function checkCitations(digest: Digest, cites: string[], drop: (reference: string, reason: string) => void): Cited {
   const cited: Cited = { signals: [], typed: [] };
   for (const cite of cites) {
-    const [, reference = cite, words = ''] = /^\s*([a-z]\d+)\W*(.*)$/is.exec(cite) ?? [];
+    const [, reference = cite, words = ''] = /^\s*([a-z]\d+)(.*)$/is.exec(cite) ?? [];
     const [signal, episodes = []] = [digest.signals.get(reference), digest.prompts.get(reference)];
     const text = episodes[0]?.request || episodes[0]?.topic;
     const pieces = words

@@ -37,7 +37,7 @@ describe('the command line', () => {
 
   it('prints the requests of a dry run', async () => {
     const { stdout } = await withOneJob().harvest(['--now', '--dry-run', '--writer', 'claude']);
-    expect(stdout).toMatch(/Request 1: draft.*\n<evidence>[\s\S]*make thumbnails[\s\S]*nothing was sent or changed/);
+    expect(stdout).toMatch(/Request 1: survey.*\n<evidence>[\s\S]*make thumbnails[\s\S]*nothing was sent or changed/);
   });
 
   it('says why a candidate is not ready, drafts it, and names the cure for an unknown id', async () => {
@@ -56,7 +56,7 @@ describe('the command line', () => {
 describe('Markdown logs alone', () => {
   it('yield a skill, which waits as unconfirmed', async () => {
     const box = sandbox();
-    const commands = ['make thumbnails', './scripts/check-links.sh public', 'make upload TARGET=production'];
+    const commands = ['make thumbnails', './scripts/check-links.sh public', 'make bundle TARGET=pages'];
     const blocks = commands.map((command) => `\`\`\`bash\n${command}\n\`\`\``).join('\n\n');
     for (let day = 1; day <= 6; day++) {
       const text = `## User\n\nPublish the site\n\n## Assistant\n\nEdition ${day}.\n\n${blocks}\n`;

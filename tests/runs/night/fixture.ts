@@ -11,7 +11,7 @@ import { scriptedModel } from '../../support/scripted-model.js';
 export const publishing = {
   kind: 'request',
   about: 'publish the site',
-  advice: 'To publish the site, check its links and then run `make upload TARGET=production`.',
+  advice: 'To publish the site, check its links and then run `make bundle TARGET=pages`.',
   trigger: { on: 'prompt', match: ['publish the site'] },
 };
 
@@ -20,7 +20,7 @@ export function draftWith(...lines) {
   const steps = [
     'Run `make thumbnails`, then `make site BASE=/notes`.',
     'Run `./scripts/check-links.sh public`.',
-    'Run `make upload TARGET=production`.',
+    'Run `make bundle TARGET=pages`.',
     ...lines,
   ];
   return ({ prompt }) => ({
@@ -31,7 +31,7 @@ export function draftWith(...lines) {
         description: 'Build and upload the field-notes site. Use when asked to publish the site.',
         procedure: steps.map((text) => ({ text })),
         pitfalls: [],
-        verification: 'The last line is "Upload complete".',
+        verification: 'The last line is "Bundle complete".',
       },
     ],
   });
@@ -73,3 +73,10 @@ export async function night(box, script, { limits, ...options } = {}) {
 }
 
 export const names = (skills) => skills.map(({ name }) => name);
+
+/** The same script for the mock API, which sees a request's schema and not its purpose. */
+export const answeringAs = (script) => (request) => {
+  const { sightings, skills, reviews } = request.schema.properties;
+  const answer = script[sightings ? 'survey' : skills ? 'draft' : reviews ? 'review' : 'revise'];
+  return { output: typeof answer === 'function' ? answer(request) : answer };
+};

@@ -145,7 +145,7 @@ describe('a small lesson', () => {
     for (const isEdited of [false, true]) {
       const box = talks(sandbox(), 3, noDisplay);
       const [{ id, skill }] = (await night(box, script(headless))).lines;
-      if (isEdited) box.write(skill.path, box.read(skill.path).replace('here.', 'on my laptop.'));
+      if (isEdited) box.write(skill.path, box.read(skill.path).replace('display here', 'display on my laptop'));
       talks(box, 6, noDisplay);
       const result = await night(
         box,
@@ -153,7 +153,7 @@ describe('a small lesson', () => {
         { asOf: Date.now() + 1000 },
       );
       expect(told(result)).toEqual([
-        isEdited ? headless.advice.replace('here.', 'on my laptop.') : 'Always run `pnpm e2e:headless`.',
+        isEdited ? headless.advice.replace('display here', 'display on my laptop') : 'Always run `pnpm e2e:headless`.',
       ]);
     }
   });

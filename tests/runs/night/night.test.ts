@@ -144,7 +144,7 @@ describe('a job', () => {
     addReleases(box, 6, 20);
     const again = await night(box, {
       ...agreeing,
-      survey: naming({ ...publishing, advice: 'Upload it with `make upload`.' }),
+      survey: naming({ ...publishing, advice: 'Upload it with `make bundle`.' }),
     });
     expect(again).toMatchObject({ purposes: ['survey'], left: [{ left: 'rejected' }] });
   });
@@ -160,9 +160,9 @@ describe('a job', () => {
 describe('a lesson that holds only within a job', () => {
   const stumble = (talk) =>
     talk
-      .fail('make upload TARGET=production', 'Error: the upload lock is held')
+      .fail('make bundle TARGET=pages', 'Error: the upload lock is held')
       .run('make unlock')
-      .run('make upload TARGET=production');
+      .run('make bundle TARGET=pages');
   const locked = (job) => ({
     kind: 'pitfall',
     about: 'upload lock',

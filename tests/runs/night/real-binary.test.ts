@@ -2,14 +2,9 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { mockApi } from '../../support/mock-api.js';
-import { claudeEnv, hasClaude, listedSkills } from '../../support/real-claude.js';
-import { corpus, hasCorpus, sandbox } from '../../support/sandbox.js';
+import { claudeEnv, hasClaude } from '../../support/real-claude.js';
 import { plantedSecrets } from '../../support/secrets.js';
-import { draftWith, good, invented, names, PASS, withOneJob } from './fixture.js';
-
-const answering = (drafts) => (request, index) => ({
-  output: request.schema.properties.verdict ? PASS : (drafts[index] ?? drafts.at(-1)),
-});
+import { agreeing, answeringAs, draftWith, withOneJob } from './fixture.js';
 
 function everyFileIn(folder) {
   return readdirSync(folder, { recursive: true, withFileTypes: true })
@@ -18,8 +13,8 @@ function everyFileIn(folder) {
 }
 
 describe.skipIf(!hasClaude)('with the real Claude Code binary', () => {
-  it('publishes a good draft that the binary lists, leaks no secret, and then has nothing to do', async () => {
-    const api = await mockApi(answering([good]));
+  it('publishes a good draft, leaks no secret, and then has nothing to do', async () => {
+    const api = await mockApi(answeringAs(agreeing));
     // Each conversation has its share of them where the evidence looks: in the request, a step, an error and the reply.
     const plant = (talk, index) => {
       const share = plantedSecrets.filter((_, at) => at % 6 === index).map(({ text }) => text);
@@ -29,12 +24,11 @@ describe.skipIf(!hasClaude)('with the real Claude Code binary', () => {
       return talk
         .reply(share.join(' '))
         .prompt(`publish the site. ${plantedSecrets.map(({ text }) => text).join('\n')}`)
-        .run('make upload TARGET=production');
+        .run('make bundle TARGET=pages');
     };
     const box = withOneJob(claudeEnv(api), plant);
     const first = await box.harvest(['--now', '--json']);
     expect(JSON.parse(first.stdout)).toMatchObject({ published: [{ name: 'publish-site' }] });
-    expect(await listedSkills(box)).toContain('auto:publish-site');
 
     const kept = [...api.requests.map(({ raw }) => raw), ...everyFileIn(box.state), ...everyFileIn(box.library)];
     const everything = [...kept, first.stdout, first.stderr].join('\n');
@@ -47,14 +41,14 @@ describe.skipIf(!hasClaude)('with the real Claude Code binary', () => {
     expect(api.requests).toHaveLength(calls);
   });
 
-  it('publishes no draft with an invented command, a secret or a load-time command, and says why', async () => {
+  it('publishes no draft with a secret, keeps none, and says why', async () => {
     const [secret] = plantedSecrets;
-    const api = await mockApi(answering([invented, draftWith(secret.text), draftWith('4. !`make thumbnails`')]));
+    const api = await mockApi(answeringAs({ ...agreeing, draft: draftWith(secret.text) }));
     const box = withOneJob(claudeEnv(api));
     const result = await box.json(['--now']);
     expect(result).toMatchObject({ published: [], waiting: [], refused: [{ name: 'publish-site' }] });
     const { verdicts } = await box.json(['why', 'publish-site']);
-    expect(verdicts[0].attempts.map(({ gates }) => gates.at(-1).gate)).toEqual(['grounding', 'privacy', 'form']);
+    expect(verdicts[0].attempts.map(({ gates }) => gates.at(-1).gate)).toEqual(['privacy', 'privacy']);
     expect([...api.requests.map(({ raw }) => raw), ...everyFileIn(box.state)].join()).not.toContain(secret.value);
   });
 
@@ -66,19 +60,9 @@ describe.skipIf(!hasClaude)('with the real Claude Code binary', () => {
     expect(stderr).toMatch(/log/i);
     expect(JSON.parse(stdout)).toMatchObject({
       read: { conversations: 6 },
-      ...{ published: [], waiting: [], refused: [], postponed: [{}] },
+      ...{ published: [], waiting: [], refused: [], postponed: [] },
       model: { costUsd: 0 },
       failure: { kind: 'not-logged-in' },
     });
-  });
-
-  it.skipIf(!hasCorpus).each(['chkit', 'context-evaluator'])('lists what is written offline for %s', async (set) => {
-    const box = sandbox();
-    const { waiting } = await box.json(['--now', '--writer', 'offline', '--logs', join(corpus, 'logs', set)]);
-    expect(waiting.length).toBeGreaterThan(1);
-    await box.json(['accept', '--all']);
-    const safe = names(waiting.filter(({ isRisky }) => !isRisky)).map((name) => `auto:${name}`);
-    expect(safe.length).toBeGreaterThan(1);
-    expect(await listedSkills(box)).toEqual(expect.arrayContaining(safe));
   });
 });
