@@ -40,13 +40,13 @@ export function eraseLessons({ db }: Context, going: Touched[], rejected: Set<st
 
 /** Keeps the person's no to a lesson whose skill or proposal is erased. */
 export function keepRejection({ db, paths, now }: Context, lesson: Lesson): void {
-  const action = { do: 'add-lessons' as const, project: lesson.project, lines: [lineOf(wordless(lesson))] };
-  const proposal = { kind: 'lesson', subject: `no ${lesson.id}`, skills: [], title: WORDLESS, reason: '', action };
+  const action = { do: 'add-lessons' as const, project: lesson.project, lines: [lineOf(lesson)] };
+  const proposal = { kind: 'lesson', subject: `no ${lesson.id}`, skills: [], title: lesson.title, reason: '', action };
   const id = addProposal(db, paths.library, proposal, now());
   if (id) setProposalState(db, paths.library, id, 'rejected');
 }
 
-function wordless({ id, project, kind, author, foundBy }: Lesson): Lesson {
+export function wordless({ id, project, kind, author, foundBy }: Lesson): Lesson {
   const hold = { kind: 'passed-over' as const, reason: 'Some of its evidence was forgotten, and its words with it.' };
   const blank = { title: WORDLESS, advice: WORDLESS, errors: [], commands: [], evidence: [] };
   return { id, project, kind, author, foundBy, trigger: { kind: 'output' }, hold, ...blank };

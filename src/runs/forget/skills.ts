@@ -1,17 +1,18 @@
 import { existsSync } from 'node:fs';
-import { unique } from '../../common/collections.js';
+import { unique, uniqueBy } from '../../common/collections.js';
 import { writeWhole } from '../../common/files.js';
 import type { Lesson } from '../../common/lesson.js';
 import { copiesOf, eraseSkill, isAsWritten, shelveSkill } from '../../library/erase.js';
 import { withLibrary } from '../../library/journal.js';
 import { NONE_YET, taggedLines, withLine } from '../../library/lesson-lines.js';
 import { lessonPlaces } from '../../library/lesson-places.js';
+import { homeName, readLibrary } from '../../library/library.js';
 import type { Context } from '../../store/context.js';
 import { listFailures } from '../../store/failures.js';
 import * as store from '../../store/forget.js';
 import { listLessons } from '../../store/lessons.js';
 import { listRecords, type SkillRecord, setRecord } from '../../store/skills.js';
-import { keepRejection, type Touched } from './lessons.js';
+import { keepRejection, type Touched, wordless } from './lessons.js';
 import type { Target } from './target.js';
 
 /** `archived`: it would be kept, but its project is gone, and it must not be offered in every other. */
@@ -41,7 +42,14 @@ export function madeFrom(context: Context, target: Target, touched: Touched[], k
   const { db, paths } = context;
   const ids = new Set(target.conversations.map(({ id }) => id));
   const lessons = new Map(touched.map((one) => [one.lesson.id, one]));
-  const records = listRecords(db, paths.library);
+  const stored = listRecords(db, paths.library);
+  // After a lost database, only their files say whose skills are.
+  const unrecorded = readLibrary(context).skills.flatMap(({ ours, project, record, ...skill }) => {
+    const name = homeName(skill);
+    const isTheirs = ours && project === target.project && !stored.some((one) => one.name === name);
+    return isTheirs ? { ...record, name, project } : [];
+  });
+  const records: SkillRecord[] = [...stored, ...uniqueBy(unrecorded, ({ name }) => name)];
   const verdicts = store.verdictLinks(db, paths.library);
   const citing = verdicts.filter(
     (verdict) =>
@@ -167,8 +175,10 @@ function eraseRecords(context: Context, target: Target, made: Made, going: Touch
   store.deleteSkillTraces(db, paths.library, erased);
 
   const places = lessonPlaces(context);
-  const unsupported = new Set(going.flatMap(({ lesson, others }) => (others.length > 0 ? [] : lesson.id)));
-  for (const one of rejected) if (!places.has(one.id) && !unsupported.has(one.id)) keepRejection(context, one);
+  for (const lesson of rejected.filter(({ id }) => !places.has(id))) {
+    const others = going.find((one) => one.lesson.id === lesson.id)?.others;
+    if (others?.length !== 0) keepRejection(context, others ? wordless(lesson) : lesson);
+  }
 }
 
 function withoutLines(text: string, lessons: string[]): string {

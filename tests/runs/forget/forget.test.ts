@@ -144,7 +144,7 @@ describe('forgetting a project', () => {
     const edited = readFileSync(file, 'utf8');
     expect((await forget(box, 'okapi')).skills).toMatchObject([{ fate: 'archived', reason: 'you edited it' }]);
     const archived = relative(box.root, join(box.library, '.archive', name));
-    expect(filesWith(box, 'zebrafish')).toEqual([archived, `${archived}/SKILL.md`]);
+    expect(filesWith(box, 'zebrafish-ship')).toEqual([`${archived}/SKILL.md`]);
     expect(box.read(join(box.library, '.archive', name, 'SKILL.md'))).toBe(edited);
   });
 
@@ -165,7 +165,7 @@ describe('forgetting a project', () => {
     const { box, job } = await harvested({ waits: RISKY });
     const other = await box.context({ library: join(box.state, 'other') });
     await addJob(other, job, RISKY);
-    await addLessons(other, 'okapi', [lineOf(okapi('Wipe the zebrafish tank.', []))], RISKY);
+    await addLessons(other, { project: 'okapi' }, [lineOf(okapi('Wipe the zebrafish tank.', []))], RISKY);
     await rewriteProposals(other);
     expect(filesWith(box, 'zebrafish').join()).toMatch(/other\/\.curator-proposals\.md/);
     expect((await forget(box, 'okapi')).skills).toHaveLength(2);
@@ -179,6 +179,14 @@ describe('forgetting a project', () => {
     await publishLessons(context, lesson({ project: name, author: 'person', advice: 'Feed the tapir.' }));
     await forget(box, 'okapi');
     expect([...filesWith(box, 'tapir'), ...filesWith(box, 'okapi')]).toEqual([]);
+  });
+
+  it('finds its skills after the database was lost', async () => {
+    const { box, context, name } = await harvested();
+    context.close();
+    for (const end of ['', '-wal', '-shm']) rmSync(join(box.state, `harvest.db${end}`), { force: true });
+    expect((await forget(box, 'okapi')).skills).toMatchObject([{ name, fate: 'erased' }]);
+    expect(filesWith(box, 'zebrafish-ship')).toEqual([]);
   });
 
   it('outlasts the database, as --lift does', async () => {
@@ -266,7 +274,7 @@ describe('forgetting a conversation', () => {
     const risky = okapi('Drop the tables.', days(5, 6, 7));
     await publishLessons(context, thin, solid, taught, apart);
     saveLessons(context.db, [unwritten, waiting, risky]);
-    for (const one of [waiting, risky]) await addLessons(context, 'okapi', [lineOf(one)], RISKY);
+    for (const one of [waiting, risky]) await addLessons(context, { project: 'okapi' }, [lineOf(one)], RISKY);
     await rewriteProposals(context);
     const file = join(box.library, 'okapi-lessons/SKILL.md');
     const before = box.read(file);
@@ -308,7 +316,7 @@ describe('forgetting a conversation', () => {
     const { box, context, job, name } = await story();
     const refused = okapi('Wipe the narwhal.', [SECRET, ...days(1, 2, 3)]);
     saveLessons(context.db, [refused]);
-    const { proposal } = await addLessons(context, 'okapi', [lineOf(refused)], RISKY);
+    const { proposal } = await addLessons(context, { project: 'okapi' }, [lineOf(refused)], RISKY);
     setProposalState(context.db, box.library, proposal, 'rejected');
     await box.json(['reject', name]);
     await forget(box, SECRET);

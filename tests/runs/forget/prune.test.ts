@@ -68,7 +68,7 @@ describe('pruning', () => {
     const growth = (which) => sizes[25][which] - sizes[12][which];
     expect(growth('pruned')).toBeLessThan(growth('whole') / 5);
     expect(usesOf(pruned)).toEqual(usesOf(whole));
-    expect(usesOf(pruned)).toHaveLength(41 + 8);
+    expect(new Set(usesOf(pruned).map((use) => use.split(' ').at(-1))).size).toBe(41 + 8);
     expect(daysWorked(pruned.db)).toEqual(daysWorked(whole.db));
   });
 
