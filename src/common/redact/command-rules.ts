@@ -5,7 +5,7 @@ import { isLiteral, isUnwordlike } from './values.js';
 const START = String.raw`(?:\b|(?<=\\[nt]))`;
 const SAME_COMMAND = String.raw`\b[^\n|;&]{0,300}?\s`;
 /** Commands that store whatever they are given as a secret. */
-const STORES = String.raw`(?:secrets? (?:set|put|create)|env add|set-secret|put-secret-value)\b`;
+const STORES = String.raw`(?:secrets? (?:set|put|create)|env add|set-secret|(?:put|create|update)-secret(?:-value)?|put-parameter)\b`;
 
 /** Programs, and the flag by which each takes a password. */
 const PASSWORD_FLAGS: [string, string][] = [
@@ -14,7 +14,9 @@ const PASSWORD_FLAGS: [string, string][] = [
     String.raw`sshpass|(?:docker|podman|az|oc|registry) login|mongo\w{0,7}|twine upload|cypher-shell|security \w{3,6}-keychain`,
     String.raw`-p ?(?!\d{2,5}:\d)`,
   ],
-  ['redis-cli', '-a +'],
+  ['(?:redis|valkey)-cli', String.raw`(?:-a|--pass|(?:AUTH|auth)(?: [a-z]{1,20}(?= [^\s|;&>-]))?) +`],
+  ['rabbitmqctl', String.raw`(?:add_user|change_password) \S{1,100} +`],
+  ['mysqladmin', 'password +'],
   ['sqlcmd|bcp|(?:un)?zip|mosquitto_[ps]ub|security import', '-P +'],
   [String.raw`ldap[a-z]{3,6}|security add-\w{7,8}-password`, '-w +'],
   ['openssl (?:enc|aes)|nuget push', '-k +'],
@@ -23,8 +25,12 @@ const PASSWORD_FLAGS: [string, string][] = [
   [STORES, '(?:-b +|--(?:body|value|secret-string)[ =])'],
 ];
 
+const FLAGGED = PASSWORD_FLAGS.map(([programs, flag]) => `(?:${programs})${SAME_COMMAND}${flag}`).join('|');
+
 const SOURCES = [
-  ...PASSWORD_FLAGS.map(([programs, flag]) => `${START}(?:${programs})${SAME_COMMAND}${flag}${ARGUMENT}`),
+  `${START}(?:${FLAGGED})${ARGUMENT}`,
+  String.raw`(?:^|\n|> )AUTH (?:[a-z]{1,20} )?([^\s"']+)(?=\r?\n|$)`,
+  String.raw`(?:config(?:ure)?|secrets?) set [\w./:@-]{0,100}(?:[kK]ey|[tT]oken|[sS]ecret|[pP]assword|KEY|TOKEN|SECRET|PASSWORD)["']? (?!-)${ARGUMENT}`,
   String.raw`--from-literal[= ]["']?[\w.-]{1,80}=${ARGUMENT}`,
   `--(?:password-stdin|with-token) <<< ?${ARGUMENT}`,
   String.raw`htpasswd -\w{0,4}b\w{0,4} (?:[^\s|;&]{1,200} ){1,2}${ARGUMENT}`,
@@ -44,6 +50,6 @@ const RULES: Rule[] = [
 /** Secrets that are known by the program that they are handed to. */
 export const COMMAND_RULES: RuleSet = {
   trigger:
-    /\s-(?:[a-zA-Z]{0,4}u|[pPaSU]|[bkwN] |-(?:user|auth|cert|password-stdin|with-token|from-literal))|secret|env add|login[ =]|passwd|(?:store|key|require)pass|sqlplus/,
+    /\s-(?:[a-zA-Z]{0,4}u|[pPaSU]|[bkwN] |-(?:user|auth|cert|password-stdin|with-token|from-literal))|secret|env add|login[ =]|passwd|(?:store|key|require)pass|sqlplus|put-parameter|-cli |AUTH |mqctl|mysqladmin|config(?:ure)? set/,
   rules: RULES,
 };

@@ -1,13 +1,17 @@
 import { COMMAND_RULES } from './command-rules.js';
+import { FOREIGN_PASSWORD } from './loose-rules.js';
 import { ARGUMENT, QUOTED, type Rule, type RuleSet } from './rule.js';
-import { isCode, isLiteral, isUnwordlike } from './values.js';
+import { isCode, isLiteral, isNameOrId, isUnwordlike, looksRandom } from './values.js';
 
-const VALUE = String.raw`(?:${QUOTED}|["']?((?:[^\s"'\x60;|\\&,)}]|[&,)}](?=[\w!@#$%^*])(?![\w-]{1,40}[=:])){1,20000}))`;
+const VALUE = String.raw`(?:${QUOTED}|["']?((?:[^\s"'\x60;|\\&,)}]|[&,)}](?=[\w!@#$%^*])(?![\w-]{1,40}[=:])|[;|](?=[\w!@#$%^*])(?![\w -]{1,40}=|[a-z]{2,8} [a-z.-])){1,20000}))`;
 
-const FOREIGN_PASSWORD = 'passwort|kennwort|wachtwoord|mot de passe|contraseña|senha|hasło|пароль';
 const PASSWORD_NAME = `passw(?:or)?d|passphrase|passcode|${FOREIGN_PASSWORD}|(?<![a-z](?<!db|pg|sql|ssh|ftp|smtp|admin|root|user))pass|(?<!old)pwd|(?<![a-z])(?:pw|psk)`;
-const SECRET_NAME = `${PASSWORD_NAME}|secret(?:_key_base)?|token|credentials?|key|(?<![a-z])auth|[_-]pat|[_-]salt`;
-const NAME_SUFFIX = String.raw`(?:_?\d{1,2}|_(?:prod|production|staging|dev|test|live|local|old|new|value|b64|base64))?`;
+const SECRET_NAME = `${PASSWORD_NAME}|secret(?:_key_base)?|token|credentials?|key|(?<![a-z])auth|[_-]pat|[_-]salt|[_-]pin`;
+/** The rest of a name, as in `TOKEN_GITHUB` and `apiKeys`, unless it ends in a secret's name itself. */
+const NAME_SUFFIX = String.raw`(?![\w.-]{0,40}(?:passw(?:or)?d|pass|pwd|secret|token|key)s?\b)([\w.-]{0,40})`;
+/** With one of these, a name says something about a secret and does not hold it. */
+const ABOUT_A_SECRET =
+  /(?:file|path|dir|ur[il]|endpoint|name|id|arn|ref|len|length|size|count|limit|ttl|type|kind|header|field|label|prefix|policy|regex|pattern|mode|method|algorithm|expir\w*|timeout|version|provider|helper|store|backend|command|user|host|domain|error|message|text|hint|prompt|env|var|at)s?$/i;
 const SEPARATOR = String.raw`[ \t]{1,20}=(?!=)[ \t]{0,20}|=(?![=>])|[ \t]{0,20}(?::=|=>|:(?!:)|：)(?:\*\*)?[ \t]{0,20}`;
 const IS_PASSWORD = new RegExp(`pass|pw|psk|${FOREIGN_PASSWORD}`, 'i');
 // As in `password: string = "…"`.
@@ -17,7 +21,7 @@ const PAIR = String.raw`\\?["'], ?(?=\\?["'](?!value\\?["']))|\\?["']?(?:,\s{0,4
 const SECRET_KEY =
   /(?:api|access|secret|private|auth|signing|encryption|license|master|account|app|client|service|role|admin|subscription)[ _.-]?key$/i;
 
-const NAMED_RULES: Rule[] = [
+const HEADER_RULES: Rule[] = [
   {
     kind: 'authorization',
     pattern:
@@ -31,6 +35,33 @@ const NAMED_RULES: Rule[] = [
     pattern: /cookie(?:\\?["']?: ?| )\\?["']?([\w.-]{1,80}=[^\s"'`\\;]+(?:; ?[\w.-]{1,80}=[^\s"'`\\;]*){0,100})/gi,
     accept: (value) => !/^[^=]+=[$<{.…]/.test(value),
   },
+];
+
+const NAMED_RULES: Rule[] = [
+  {
+    // A YAML block, and a list in YAML or JSON.
+    kind: (match) => kindOf(match[1] ?? ''),
+    pattern: new RegExp(
+      String.raw`(${SECRET_NAME})${NAME_SUFFIX}\\?["']? ?[:=] ?(?:[|>][+-]?\r?\n( {1,40})(\S[^\r\n]{0,2000}(?:\r?\n\3[^\r\n]{1,2000}){0,100})|\r?\n( {0,40}- )([^\r\n]{1,500}(?:\r?\n\5[^\r\n]{1,500}){0,100})|\[\s{0,40}((?:\\?["'][^\s"']{1,500}["'],?\s{0,40}){1,50})(?=\]))`,
+      'gi',
+    ),
+    accept: (value, { 1: name = '', 2: suffix = '', 3: isBlock, input, index }) => {
+      if (
+        !/^(?:s?$|s?[_.-]|[A-Z])/.test(suffix) ||
+        ABOUT_A_SECRET.test(suffix) ||
+        !isLiteral(value.replace(/^\\?["']/, ''))
+      )
+        return false;
+      const isSecret =
+        !/^(?:key|auth)$/i.test(name) || SECRET_KEY.test(input.slice(Math.max(0, index - 20), index) + name);
+      const [first = ''] = value.match(/[^\s"'\\,]+/) ?? [];
+      return (
+        isSecret &&
+        ((Boolean(isBlock) && IS_PASSWORD.test(name)) ||
+          (isUnwordlike(first) && (Boolean(isBlock) || !isNameOrId(first))))
+      );
+    },
+  },
   {
     kind: (match) => kindOf(match[1] ?? ''),
     pattern: new RegExp(
@@ -39,6 +70,9 @@ const NAMED_RULES: Rule[] = [
     ),
     accept: isAssignedSecret,
   },
+];
+
+const TOLD_RULES: Rule[] = [
   {
     kind: (match) => kindOf(match[1] ?? ''),
     pattern: new RegExp(
@@ -97,8 +131,12 @@ const NAMED_RULES: Rule[] = [
   {
     kind: 'password',
     pattern:
-      /(?:密码|密碼|口令|密钥|令牌|パスワード|トークン|비밀번호)(?:就?是|[改设]?为|為|は|[는은])?[ :：=、]{0,3}[「“"'`]?([!#-&(-_a-~]{4,2000})/g,
-    accept: (value) => isLiteral(value) && !isCode(value),
+      /(?:密码|密碼|口令|密钥|令牌|パスワード|トークン|비밀번호)(?:\p{sc=Han}{0,6}[是为為成]|[はを는은를])?[ :：=、]{0,3}[「“"'`]?([!#-&(-_a-~]{4,2000})/gu,
+    accept: (value, [whole]) =>
+      isLiteral(value) &&
+      !isCode(value) &&
+      (/[是为為成は는은:：=]/.test(whole) || /^\d+$/.test(value) || looksLikePassword(value)) &&
+      !isNameOrId(value.replace(/^\d+$|^[\da-f]+$/, '')),
   },
 ];
 
@@ -112,18 +150,57 @@ const URL_RULES: Rule[] = [
     pattern: /[?&](?:sig|(?:x-amz-|x-goog-)?signature|key|appid|code)=([\w%+/=-]{16,2000})/gi,
     accept: isUnwordlike,
   },
+  {
+    // After a resource's name stands its id. After the API's version, or a word such as `hook`, stands a key.
+    kind: 'url-token',
+    pattern:
+      /:\/\/(?!localhost|127\.)([\w.-]{1,100})(?::\d{1,5})?((?:\/[\w.~@-]{1,60}){0,8}?)\/([\w-]{16,200})(?![\w-])/g,
+    accept: isKeyInPath,
+  },
+];
+
+const LOGIN_RULES: Rule[] = [
+  {
+    // An address with no scheme, as database drivers take it.
+    kind: 'url-password',
+    pattern:
+      /(?<![\w/:.[-])[\w.-]{1,60}[:/](?!\/|\[)([^\s"'`]{1,100}?)(?=@(?:(?:tcp|unix)?\(|\/\w|[\w.-]{1,100}:\d{2,5}\b))/g,
+    accept: (value) => isLiteral(value) && !/^[\w.-]*[/:]/.test(value),
+  },
 ];
 
 /** Secrets that have no shape of their own, and are known by what stands before them. */
 export const CONTEXT_RULES: RuleSet[] = [
   { trigger: /:\/\//, rules: URL_RULES },
+  { trigger: /@(?:tcp|unix)?\(|@\/|@[\w.-]{1,100}:\d/, rules: LOGIN_RULES },
   COMMAND_RULES,
+  { trigger: /authorization|bearer|cookie/i, isLabelled: true, rules: HEADER_RULES },
   {
-    trigger:
-      /pass(?:w|ph|c|e\b|[_\d]|["']? ?[=:]| \S*\d)|pwd|secret|token|credential|key(?:[_\d]|[\\"'*\] \t]{0,22}[=:：])|(?:api|access|private).?key|auth|[_-](?:pw|pat|salt)\b|\b(?:pw|psk|creds|log ?in|sign ?in)\b|(?:the|this|my|our|new) key|mnemonic|[dy][ _]phrase|bearer|cookie|identified by|kennwort|wachtwoord|contraseña|senha|hasło|пароль|密|口令|令牌|パスワード|トークン|비밀번호/i,
+    trigger: new RegExp(String.raw`(?:${SECRET_NAME})[\w.-]{0,40}[\\"'*\] \t]{0,22}[=:：]`, 'i'),
+    isLabelled: true,
     rules: NAMED_RULES,
   },
+  {
+    trigger: new RegExp(
+      String.raw`${FOREIGN_PASSWORD}|pass(?:w|ph|c|e\b|in|out|[_\d"']| \S*\d| pass:)|pwd|secret|token|credential|(?:api|access|private|auth).?key|auth ?[=(]|\b(?:pw|psk|creds|log ?in|sign ?in)\b|(?:the|this|my|our|new) key|as (?:the |my |your |a )?key|mnemonic|[dy][ _]phrase|identified by|密钥|令牌|トークン`,
+      'i',
+    ),
+    isLabelled: true,
+    rules: TOLD_RULES,
+  },
 ];
+
+function isKeyInPath(value: string, { 1: host = '', 2: path = '' }: RegExpExecArray): boolean {
+  const place = path.slice(path.lastIndexOf('/') + 1) || host;
+  const isNamed = /hook|key|token|secret|auth|ping|push|notif|trigger|send|bot/i.test(place);
+  if (!isNamed && !/^(?:v\d+|api|rpc|ws)$/.test(place) && !(path === '' && /api|rpc|node/.test(host))) return false;
+  if (/^[\da-f-]{36}$/.test(value)) return isNamed;
+  return (
+    /^[\da-f]{20,}$/i.test(value) ||
+    looksRandom(value) ||
+    ((value.match(/\d+/g)?.length ?? 0) > 2 && !/[_-]/.test(value))
+  );
+}
 
 function kindOf(name: string): string {
   if (IS_PASSWORD.test(name)) return 'password';
@@ -133,14 +210,36 @@ function kindOf(name: string): string {
 
 /** `PASSWORD=x` always holds a secret, while `token: x` is as often a sentence or a line of code. */
 function isAssignedSecret(value: string, match: RegExpExecArray): boolean {
-  const { 0: whole, 1: ending = '', 2: separator = '', input, index } = match;
+  const { 0: whole, 1: ending = '', 2: suffix = '', 3: separator = '', input, index } = match;
   const before = input.slice(Math.max(0, index - 60), index);
   const name = (/(?<![\w.-])[\w.-]*$/.exec(before)?.[0] ?? '') + ending;
   const isQuoted = /["']/.test(whole.at(-value.length - 1) ?? '');
   const isVariable = separator === '=' && /^[A-Z0-9_]+$/.test(name);
   if (!isLiteral(value) || (!isQuoted && /[a-z]/.test(name) && isCode(value))) return false;
+  if (!/^(?:_?\d{0,2}|s)$/.test(suffix) || (suffix === 's' && !isVariable)) {
+    // `tokenizer` and `keyboard` only start like a secret's name.
+    if (!/^s?(?:$|[_.-]|\d)|^s?[A-Z][a-z]/.test(suffix.replace(/^S/, 's')) && !(isVariable && IS_PASSWORD.test(ending)))
+      return false;
+    if (
+      ABOUT_A_SECRET.test(suffix) ||
+      /^\d{1,5}$|:\/\/|\s/.test(value) ||
+      (suffix.startsWith('.') && /^\.[a-z]{1,5}$/.test(suffix))
+    )
+      return false;
+    const isSure = isVariable && /^(?:passw|secret)/i.test(ending);
+    if (
+      !isSure &&
+      (!isUnwordlike(value) ||
+        (isNameOrId(value) && !/^[\da-f-]{20,}$/.test(value)) ||
+        /^[\d_.,]+$|\/[a-z]{3,}[/.]/.test(value))
+    )
+      return false;
+  }
+  if (/^[_-]pin$/i.test(ending)) return /^\d{4,8}$/.test(value);
   if (/key$/i.test(ending) && !SECRET_KEY.test(before + ending)) {
-    return /^[A-Z0-9_]+_KEY$/.test(name) && value.length >= 16 && isUnwordlike(value) && !/[\s:]/.test(value);
+    if (/^[\da-f]{32,}$/.test(value))
+      return !/(?:cache|idempotency|partition|primary|sort|row|object|pub|public).?key$/i.test(name);
+    return /^(?:[A-Z0-9_]+_)?KEY$/.test(name) && value.length >= 16 && isUnwordlike(value) && !/[\s:]/.test(value);
   }
   if (/^auth$/i.test(name)) return value.length >= 16 && isUnwordlike(value) && !/\s/.test(value);
   // Test runners print `PASS: name` and `pass=12`.

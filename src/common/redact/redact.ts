@@ -1,9 +1,20 @@
 import { CONTEXT_RULES } from './context-rules.js';
+import { aroundLabels, LOOSE_RULES } from './loose-rules.js';
 import type { RuleSet } from './rule.js';
 import { EMAIL_RULES, KEY_BLOCK_RULES, RANDOM_RULES, VENDOR_RULES } from './shape-rules.js';
 
+/** Raise it when the rules find more: what is stored is then cleaned again. */
+export const REDACTION_VERSION = 2;
+
 // The rules that know most about a secret come first, so that it gets the most telling token.
-const RULE_SETS: RuleSet[] = [KEY_BLOCK_RULES, VENDOR_RULES, ...CONTEXT_RULES, EMAIL_RULES, RANDOM_RULES];
+const RULE_SETS: RuleSet[] = [
+  KEY_BLOCK_RULES,
+  VENDOR_RULES,
+  ...CONTEXT_RULES,
+  EMAIL_RULES,
+  RANDOM_RULES,
+  ...LOOSE_RULES,
+];
 const MAX_SEARCHED_AGAIN = 300;
 const ONLY_TOKENS = /^(?:\[REDACTED:[a-z-]+\])+$/;
 
@@ -21,8 +32,9 @@ export function findSecrets(text: string): { kind: string }[] {
 
 function replaceSecrets(original: string, onFound?: (kind: string) => void): string {
   let text = original;
-  for (const { trigger, rules } of RULE_SETS) {
-    if (!trigger.test(text)) continue;
+  const labelled = aroundLabels(text);
+  for (const { trigger, rules, isLabelled } of RULE_SETS) {
+    if (isLabelled ? !labelled || !trigger.test(labelled) : !trigger.test(text)) continue;
     for (const { kind, pattern, accept } of rules) {
       let result = '';
       let copied = 0;

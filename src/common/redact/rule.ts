@@ -11,7 +11,9 @@ export interface Rule {
 
 /** Most text holds no secret, so rules run only where one cheap search finds a sign of theirs. */
 export interface RuleSet {
-  trigger: RegExp;
+  trigger: Pick<RegExp, 'test'>;
+  /** The trigger is tried only on the text around the words that secrets go by. */
+  isLabelled?: boolean;
   rules: Rule[];
 }
 

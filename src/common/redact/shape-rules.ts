@@ -1,3 +1,4 @@
+import { isShortRandom } from './loose-rules.js';
 import type { RuleSet } from './rule.js';
 import { looksRandom } from './values.js';
 
@@ -73,9 +74,13 @@ const ANY_VENDOR_SHAPE = Object.values(VENDOR_SHAPES)
   .map(({ source }) => `(${source.replaceAll(',}', `,${LONGEST_TOKEN}}`)})`)
   .join('|');
 
+// Written out, a repeat lets the engine skip ahead, which about halves the search.
+const LONG_RUN = new RegExp(`${String.raw`[\w-]`.repeat(16)}+`, 'g');
+
 export const VENDOR_RULES: RuleSet = {
-  // Written out, a repeat lets the engine skip ahead, which about halves the search.
-  trigger: new RegExp(String.raw`[\w-]`.repeat(16)),
+  trigger: {
+    test: (text) => text.match(LONG_RUN)?.some((run) => /\d|[A-Z]{3}|[a-z]{14}|[A-Z][a-z][A-Z]/.test(run)) ?? false,
+  },
   rules: [
     {
       kind: (match) => VENDOR_KINDS[match.findLastIndex(Boolean) - 1] ?? 'secret',
@@ -109,7 +114,11 @@ export const RANDOM_RULES: RuleSet = {
   // Jumps that random text is full of, and that are rare in words and paths.
   trigger: /[A-Z](?:\d|[a-z][A-Z])|\d[A-Z]/,
   rules: [
-    { kind: 'high-entropy', pattern: /(?<![\w+/-])[\w+/-]{32}[\w+/-]*={0,2}/g, accept: looksRandom },
+    {
+      kind: 'high-entropy',
+      pattern: new RegExp(`${String.raw`[\w+/-]`.repeat(16)}+={0,2}`, 'g'),
+      accept: (value, match) => (value.length < 32 ? isShortRandom(value, match) : looksRandom(value)),
+    },
     // One random part of a path or URL.
     { kind: 'high-entropy', pattern: /\/([\w-]{32}[\w-]*)/g, accept: looksRandom },
   ],

@@ -47,7 +47,7 @@ export function groundsOf(episodes: Episode[]): Grounds {
       printed(step.output, step.at);
       if (step.kind !== 'command') continue;
       printed(step.warnings, step.at);
-      printed((step as { suggestedBy?: string }).suggestedBy, Number.NEGATIVE_INFINITY);
+      printed(step.suggestedBy, Number.NEGATIVE_INFINITY);
       commands.push({ command: step.command, outcome: step.outcome, conversation, at: step.at });
       note(step.command, step.at);
     }
