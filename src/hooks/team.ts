@@ -4,6 +4,7 @@ import { HarvestError } from '../common/errors.js';
 import { writeWhole } from '../common/files.js';
 import { normaliseRemote } from '../common/git.js';
 import type { LessonLine } from '../common/lesson.js';
+import { redactSecrets } from '../common/redact/redact.js';
 import { type Briefed, briefingFiles, lessonRows } from './briefing.js';
 import { writeScripts } from './install.js';
 import { triggerProblem } from './match.js';
@@ -20,7 +21,8 @@ export interface TeamLesson extends LessonLine {
 
 /** Gives a plugin hooks that need no `harvest` and name nothing of this machine. The first lessons get room first. */
 export function writeTeamHooks(plugin: string, lessons: TeamLesson[], { stops = false } = {}): string[] {
-  const briefed = lessons.map(({ skill, file, remote, isJob, ...line }): Briefed => {
+  const safe = lessons.filter(({ text }) => !redactSecrets(text).includes('[REDACTED:'));
+  const briefed = safe.map(({ skill, file, remote, isJob, ...line }): Briefed => {
     const project = remote && (normaliseRemote(remote) ?? remote);
     const how = { told: !triggerProblem(line), onError: true, stops: stops && line.stops };
     return { ...how, line, project, skill, file, isJob: isJob ?? line.trigger.kind === 'prompt', isPersons: false };

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { memoised, unique } from '../common/collections.js';
 import { countConversations, type Lesson, type LessonLine } from '../common/lesson.js';
+import { redactSecrets } from '../common/redact/redact.js';
 import { DAY_MS } from '../common/time.js';
 import { publishedLessons, type SkillLesson, taggedLines } from '../library/lesson-lines.js';
 import type { Library, LibrarySkill } from '../library/library.js';
@@ -16,7 +17,10 @@ export interface Telling {
   /** At its trigger. */
   told: boolean;
   /** Why it is not. */
-  why?: { kind: 'setting' | 'no-room' | 'expired' | 'contradicted' | 'bad-trigger' | 'no-folder'; text: string };
+  why?: {
+    kind: 'setting' | 'no-room' | 'expired' | 'contradicted' | 'bad-trigger' | 'no-folder' | 'secret';
+    text: string;
+  };
   /** When a call prints one of its errors, which may be so even if it is not told at its trigger. */
   onError: boolean;
   stops: boolean;
@@ -45,6 +49,9 @@ export function whatIsTold(context: Context, library: Library): Telling[] {
     const written = writtenIn(skill).get(line.id);
     const isPersons = [line.author, author].includes('person') || (!!written && !isDeepStrictEqual(written, line));
     const silent = { lesson, told: false, onError: false, stops: false, isPersons, crowdedOutIn: [] };
+    if (redactSecrets(line.text) !== line.text) {
+      return { ...silent, why: { kind: 'secret', text: `${skill.path}, line ${lesson.line}, holds a secret` } };
+    }
     if (!isPersons && (hold?.kind === 'expired' || hold?.kind === 'contradicted')) {
       return { ...silent, why: { kind: hold.kind, text: hold.reason } };
     }

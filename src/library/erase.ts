@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { isInside } from '../common/files.js';
+import { withSecretsOf } from '../common/redact/stored.js';
 import type { Context } from '../store/context.js';
 import { fingerprint } from './content.js';
 import { makeStep } from './file-steps.js';
@@ -20,7 +21,11 @@ export function copiesOf(context: Context, name: string): Skill[] {
 /** Nothing in its folder is the person's work. */
 export function isAsWritten(skill: Skill, written: string | undefined): boolean {
   const hasSideFiles = readdirSync(skill.folder).some((name) => name !== basename(skill.path) && name !== '.DS_Store');
-  return written !== undefined && !hasSideFiles && fingerprint(written) === fingerprint(skill.text);
+  return (
+    written !== undefined &&
+    !hasSideFiles &&
+    fingerprint(withSecretsOf(skill.text, written)) === fingerprint(skill.text)
+  );
 }
 
 export function eraseSkill({ folder }: Skill): void {

@@ -2,6 +2,7 @@ import { cpSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync } from '
 import { basename, dirname, join } from 'node:path';
 import { codeOf, HarvestError } from '../common/errors.js';
 import { readIfPresent, writeWhole } from '../common/files.js';
+import { withSecretsOf } from '../common/redact/stored.js';
 import type { FileStep, Step } from '../store/journal.js';
 import { isTaken, removeEmptyFolders } from './disk.js';
 import { currentPath } from './folder.js';
@@ -25,7 +26,10 @@ export function inverse<Kind extends Step>(step: Kind): Kind {
   return { ...step, before: known.after, after: known.before, remark: undefined };
 }
 
-function write({ path, before, after }: Extract<FileStep, { do: 'write' }>, resuming: boolean): void {
+function write(step: Extract<FileStep, { do: 'write' }>, resuming: boolean): void {
+  const { path } = step;
+  const file = readIfPresent(path)?.toString() ?? '';
+  const [before, after] = [step.before, step.after].map((copy) => copy && withSecretsOf(file, copy));
   if (resuming) removeHalfWritten(path, after ?? '');
   if (!holds(path, before) && !(resuming && holds(path, after))) throw changed(path);
   if (after !== undefined) writeWhole(path, after);

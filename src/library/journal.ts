@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { HarvestError, messageOf } from '../common/errors.js';
+import { redactValue } from '../common/redact/stored.js';
 import type { Context } from '../store/context.js';
 import { listProjects } from '../store/conversations.js';
 import {
@@ -87,7 +88,8 @@ export function takeBack(context: Context, commit: Commit, entry: JournalEntry):
       const steps = stepsOf(db, id).map(inverse).reverse();
       for (const step of steps) {
         if (step.do !== 'record') continue;
-        if (JSON.stringify(getRecord(db, paths.library, step.name)) === JSON.stringify(step.before)) continue;
+        const [now, expected] = [getRecord(db, paths.library, step.name), step.before].map((one) => redactValue(one));
+        if (JSON.stringify(now) === JSON.stringify(expected)) continue;
         throw new HarvestError(`${step.name} was changed again later. Take that back first: harvest undo ${step.name}`);
       }
       commit({ kind: 'undo', summary: `Undid "${summary}"`, skills, steps, undoes: id });

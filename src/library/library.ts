@@ -3,6 +3,7 @@ import { unique } from '../common/collections.js';
 import { HarvestError } from '../common/errors.js';
 import { isInside } from '../common/files.js';
 import { statePath } from '../common/paths.js';
+import { withSecretsOf } from '../common/redact/stored.js';
 import { digest } from '../common/text/hash.js';
 import type { Context } from '../store/context.js';
 import { listRecords, type SkillRecord } from '../store/skills.js';
@@ -141,7 +142,8 @@ function describer(
   const keys = projectKeys(context);
   const theirLines = new Set(machines.others.flatMap(({ ownLines }) => ownLines));
   const guessProject = projectGuesser(context);
-  return (skill, status, stored) => {
+  return (skill, status, row) => {
+    const stored = row?.written ? { ...row, written: withSecretsOf(skill.text, row.written) } : row;
     const notes = machines.others.flatMap(({ skills }) => skills[homeName(skill)] ?? []);
     const record = withNotes(skill, stored, notes, isMergeOf(skill, stored?.written, theirLines));
     const written = record?.written;

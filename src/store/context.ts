@@ -1,5 +1,6 @@
 import { libraryPaths, type Paths, resolvePath, statePaths } from '../common/paths.js';
 import { type Database, openDatabase, openScratchCopy } from './database.js';
+import { updateRedaction } from './redact-stored.js';
 import { loadSettings } from './settings/load.js';
 import type { Settings } from './settings/schema.js';
 
@@ -51,7 +52,9 @@ export async function createContext(options: ContextOptions): Promise<Context> {
     paths: { ...state, ...libraryPaths(state, { library: options.library, archive: settings.library.archiveDir }) },
     settings,
     get db(): Database {
-      db ??= dryRun ? openScratchCopy(state.database) : openDatabase(state.database);
+      if (db) return db;
+      db = dryRun ? openScratchCopy(state.database) : openDatabase(state.database);
+      updateRedaction(db, dryRun ? undefined : state);
       return db;
     },
     dryRun,

@@ -47,9 +47,12 @@ const RULES: Rule[] = [
   { kind: 'password', pattern: /\brequirepass ["']?([^\s"']+)/g, accept: (it) => isLiteral(it) && isUnwordlike(it) },
 ];
 
+const FLAG = / -(?:[a-zA-Z]{0,4}u|[pPaSU]|[bkwN] |-(?:user|auth|cert|password-stdin|with-token|from-literal|value))/;
+const SUBCOMMAND =
+  /secret|env add|login[ =]|passwd|storepass|keypass|requirepass|sqlplus|is-cli|ey-cli|AUTH |mqctl|mysqladmin|config set|gure set/;
+
 /** Secrets that are known by the program that they are handed to. */
 export const COMMAND_RULES: RuleSet = {
-  trigger:
-    /\s-(?:[a-zA-Z]{0,4}u|[pPaSU]|[bkwN] |-(?:user|auth|cert|password-stdin|with-token|from-literal))|secret|env add|login[ =]|passwd|(?:store|key|require)pass|sqlplus|put-parameter|-cli |AUTH |mqctl|mysqladmin|config(?:ure)? set/,
+  trigger: { test: (text) => FLAG.test(text) || SUBCOMMAND.test(text) },
   rules: RULES,
 };

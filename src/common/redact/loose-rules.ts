@@ -20,18 +20,21 @@ const ODD_WORD = new RegExp(
 const ID_LABEL = /(?:ids?|sha\d*|hash|commit|digest|checksum|rev|trace|request|session|nonce|etag|integrity)\W{0,4}$/i;
 const WORDS_BETWEEN = 6;
 
+const LATIN_LABELS = `${FOREIGN_PASSWORD}|${FOREIGN_KEY}`.split('|').filter((word) => /^[a-z](?!ass|ecre)/.test(word));
 /** Parts of every word that a rule goes by. Two searches are quicker than one for both. */
 const LABEL_PARTS = [
-  /pass|pw|psk|secre|token|cred|key|auth|bearer|cookie|log ?in|sign ?in|[_-](?:pat|salt|pin)\b|mnemonic|phrase|identified by|(?:root|admin)[ "']?[/,]/gi,
-  new RegExp(`${FOREIGN_PASSWORD}|${FOREIGN_KEY}`.replace(/(?<=^|\|)[^|]*(?:pass|secre)[^|]*\|/g, ''), 'gi'),
+  /pass|pw|psk|_senha|secre|token|cred|key|auth|bearer|cookie|log ?in|sign ?in|[_-](?:pat|salt|pin)\b|mnemonic|phrase|identified by|(?:root|admin)[ "']?[/,]/gi,
+  new RegExp(`\\b(?:${LATIN_LABELS.join('|')})|şifre`, 'gi'),
 ];
+const OTHER_SCRIPT = /[\u0370-\u1dff\u3040-\ud7af]/;
 
 /** The stretches of a text around such words. Most text has none, which spares it half of the rules. */
 export function aroundLabels(text: string): string {
+  if (OTHER_SCRIPT.test(text)) return text;
   let found = '';
   for (const pattern of LABEL_PARTS) {
     for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
-      found += `${text.slice(Math.max(0, match.index - 16), match.index + 110)}\n`;
+      found += `${text.slice(Math.max(0, match.index - 40), match.index + 120)}\n`;
       pattern.lastIndex = match.index + 30;
     }
   }
@@ -40,7 +43,7 @@ export function aroundLabels(text: string): string {
 
 export const LOOSE_RULES: RuleSet[] = [
   {
-    trigger: new RegExp(`${PASSWORD_WORD}|${KEY_WORD}|(?:root|admin)[ "']?[/,]|pass `, 'i'),
+    trigger: { test: (text) => text.match(ODD_WORD)?.some(mayBeSecret) ?? false },
     isLabelled: true,
     rules: [{ kind: (match) => labelOf(match) ?? 'secret', pattern: ODD_WORD, accept: isLabelledSecret }],
   },
@@ -90,9 +93,12 @@ function labelOf({ 0: value, input, index }: RegExpExecArray): 'password' | 'sec
   return labels.some((label) => label[1]) ? 'password' : labels.length > 0 ? 'secret' : undefined;
 }
 
+function mayBeSecret(word: string): boolean {
+  return word.length >= 6 && /[A-Za-z]/.test(word) && !isNameOrId(word) && isLiteral(word);
+}
+
 function isLabelledSecret(value: string, match: RegExpExecArray): boolean {
-  if (value.length < 6 || !/[A-Za-z]/.test(value) || !isLiteral(value) || isNameOrId(value)) return false;
-  if (match.input[match.index + value.length] === '/') return false;
+  if (!mayBeSecret(value) || match.input[match.index + value.length] === '/') return false;
   const label = labelOf(match);
   // Sentences are full of keys and tokens that are no secret, and a real one is long.
   return label === 'password' || (label === 'secret' && value.length >= 12 && (value.match(/\d+/g)?.length ?? 0) > 1);

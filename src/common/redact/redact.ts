@@ -15,25 +15,31 @@ const RULE_SETS: RuleSet[] = [
   RANDOM_RULES,
   ...LOOSE_RULES,
 ];
+const SECRET_SETS = RULE_SETS.filter((set) => set !== EMAIL_RULES);
 const MAX_SEARCHED_AGAIN = 300;
 const ONLY_TOKENS = /^(?:\[REDACTED:[a-z-]+\])+$/;
 
 /** Replaces each secret and e-mail address with a token such as `[REDACTED:github-token]`. Idempotent. */
 export function redact(text: string): string {
-  return replaceSecrets(text);
+  return replaceSecrets(text, RULE_SETS);
+}
+
+/** Leaves e-mail addresses, for text that may be the person's own. */
+export function redactSecrets(text: string): string {
+  return replaceSecrets(text, SECRET_SETS);
 }
 
 /** What `redact` would replace. The values are left out, so the result is safe to show. */
 export function findSecrets(text: string): { kind: string }[] {
   const found: { kind: string }[] = [];
-  replaceSecrets(text, (kind) => found.push({ kind }));
+  replaceSecrets(text, RULE_SETS, (kind) => found.push({ kind }));
   return found;
 }
 
-function replaceSecrets(original: string, onFound?: (kind: string) => void): string {
+function replaceSecrets(original: string, sets: RuleSet[], onFound?: (kind: string) => void): string {
   let text = original;
   const labelled = aroundLabels(text);
-  for (const { trigger, rules, isLabelled } of RULE_SETS) {
+  for (const { trigger, rules, isLabelled } of sets) {
     if (isLabelled ? !labelled || !trigger.test(labelled) : !trigger.test(text)) continue;
     for (const { kind, pattern, accept } of rules) {
       let result = '';

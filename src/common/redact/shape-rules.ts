@@ -77,10 +77,10 @@ const ANY_VENDOR_SHAPE = Object.values(VENDOR_SHAPES)
 // Written out, a repeat lets the engine skip ahead, which about halves the search.
 const LONG_RUN = new RegExp(`${String.raw`[\w-]`.repeat(16)}+`, 'g');
 
+const UNLIKE_A_NAME = /\d|[A-Z]{5}|[a-z]{14}|[A-Z][a-z]?[A-Z][a-z]?[A-Z]/;
+
 export const VENDOR_RULES: RuleSet = {
-  trigger: {
-    test: (text) => text.match(LONG_RUN)?.some((run) => /\d|[A-Z]{3}|[a-z]{14}|[A-Z][a-z][A-Z]/.test(run)) ?? false,
-  },
+  trigger: { test: (text) => text.match(LONG_RUN)?.some((run) => UNLIKE_A_NAME.test(run)) ?? false },
   rules: [
     {
       kind: (match) => VENDOR_KINDS[match.findLastIndex(Boolean) - 1] ?? 'secret',

@@ -7,6 +7,7 @@ import { candidatesOf } from '../../learn/candidates.js';
 import { updateProfile } from '../../learn/profile/update.js';
 import { countChanged } from '../../learn/scan.js';
 import { type Survey, surveyLogs } from '../../learn/survey/survey.js';
+import { reportSecrets } from '../../library/secrets.js';
 import { type ReadSummary, readLogs } from '../../logs/ingest.js';
 import type { Context } from '../../store/context.js';
 import { pruneOldEpisodes } from '../forget/prune.js';
@@ -44,6 +45,7 @@ export function runNight(context: Context, options: WriterOptions = {}): Promise
     const bench = await recordBenchResults(context, model?.name);
     await rewriteProposals(context);
     pruneOldEpisodes(context);
+    reportSecrets(context);
 
     const results = resultsOf({ ...writing, failure: worseFailure(writing.failure, patchFailure) }, writer);
     const candidates = candidatesOf(context);

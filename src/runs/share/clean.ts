@@ -10,6 +10,7 @@ import { bindingsFor } from '../../learn/profile/bindings.js';
 import { scrubber } from '../../learn/scrub.js';
 import { SKILL_FILE } from '../../library/folder.js';
 import type { LibrarySkill } from '../../library/library.js';
+import { secretsIn } from '../../library/secrets.js';
 import { HIDING_KEY, renderSkillFile } from '../../library/skill-file.js';
 import type { Context } from '../../store/context.js';
 import { eventsOfKind, listConversations } from '../../store/conversations.js';
@@ -84,6 +85,7 @@ export async function cleanerFor(context: Context, keepQuotes: boolean): Promise
       files: [{ path: basename(skill.path), before: skill.text, after, isExecutable: false }, ...sides],
       unchecked,
       notes: [
+        ...secretsIn(skill).map((place) => `${place} holds a secret, which was left out. Take it out there too.`),
         ...changed.map(
           (path) => `${skill.name}/${path}: a name, path or secret was replaced. Check that it still works.`,
         ),

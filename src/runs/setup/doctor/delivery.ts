@@ -9,6 +9,7 @@ import { lessonsIn } from '../../../library/lesson-lines.js';
 import { isPublished, type Library, readLibrary } from '../../../library/library.js';
 import { checkLinks } from '../../../library/links.js';
 import { exposedSkills, hasOpenCode } from '../../../library/opencode.js';
+import { exposedSecrets } from '../../../library/secrets.js';
 import { parseJson } from '../../../model/result.js';
 import type { Context } from '../../../store/context.js';
 import { listProjects } from '../../../store/conversations.js';
@@ -19,6 +20,7 @@ export async function checkDelivery(context: Context, library?: Library): Promis
   const looks = {
     library: checkLibrary,
     lessons: checkLessons,
+    secrets: checkSecrets,
     // Claude Code looks in no other library.
     ...(context.paths.isDefaultLibrary && { hooks: checkHooks, links: checkProjectLinks, 'listing-room': checkRoom }),
     ...(hasOpenCode(context) && { opencode: checkOpenCode }),
@@ -42,6 +44,15 @@ function checkLessons(_: Context, { skills }: Library): CheckResult {
   if (problems.length === 0) return { detail: counted(found.flatMap(({ lessons }) => lessons).length, 'lesson') };
   const fix = problems.map(({ message }) => message).join('\n');
   return { detail: `${counted(problems.length, 'tag')} with a mistake`, fix };
+}
+
+function checkSecrets(_: Context, library: Library): CheckResult {
+  const places = exposedSecrets(library);
+  if (places.length === 0) return { detail: 'none in a harvested skill' };
+  return {
+    detail: `a secret stands in ${places.join('; ')}`,
+    fix: 'Write a <placeholder> or a variable in its place, and change the secret where it is used.',
+  };
 }
 
 function checkHooks({ db, paths, settings }: Context, { skills }: Library): CheckResult {
