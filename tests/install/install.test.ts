@@ -2,7 +2,7 @@ import { cpSync, existsSync, mkdirSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { execa } from 'execa';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { good, names, PASS, withOneJob } from '../runs/night/fixture.js';
+import { agreeing, answeringAs, names, withOneJob } from '../runs/night/fixture.js';
 import { mockApi } from '../support/mock-api.js';
 import { claudeEnv, hasClaude, listedSkills } from '../support/real-claude.js';
 import { checkout, createSandbox } from '../support/sandbox.js';
@@ -60,7 +60,7 @@ describe.skipIf(!process.env.HARVEST_INSTALL_TESTS)('installed outside the check
       const { waiting } = await harvest(bin, box, ['--now', '--writer', 'offline']);
       expect(waiting).toHaveLength(1);
       await harvest(bin, box, ['accept', '--all']);
-      expect(box.read(join(box.library, waiting[0].name, 'SKILL.md'))).toContain('make upload TARGET=production');
+      expect(box.read(join(box.library, waiting[0].name, 'SKILL.md'))).toContain('make bundle TARGET=pages');
       expect((await harvest(bin, box, ['list'])).skills).toContainEqual(
         expect.objectContaining({ name: waiting[0].name, status: 'active' }),
       );
@@ -73,10 +73,10 @@ describe.skipIf(!process.env.HARVEST_INSTALL_TESTS)('installed outside the check
     });
 
     it.skipIf(!hasClaude)('harvests a skill with the claude writer, and Claude Code lists it', async () => {
-      const api = await mockApi(({ schema }) => ({ output: schema.properties.verdict ? PASS : good }));
+      const api = await mockApi(answeringAs(agreeing));
       const box = withOneJob(claudeEnv(api));
-      expect(names((await harvest(bin, box, ['--now'])).published)).toEqual([good.name]);
-      expect(await listedSkills(box)).toContain(`auto:${good.name}`);
+      expect(names((await harvest(bin, box, ['--now'])).published)).toEqual(['publish-site']);
+      expect(await listedSkills(box)).toContain('auto:remember');
     });
   });
 });
