@@ -83,6 +83,8 @@ export interface Backtest {
   stops: boolean;
   /** The trigger to publish: the lesson's own, the part of it that the history bears out, or a safer one. */
   trigger: Trigger;
+  /** A common failure that its stop meets only in some of its forms is told at the start as well. */
+  atStart?: boolean;
 }
 
 /** Why a lesson is not to be published or told, however often it was seen. */
@@ -102,10 +104,24 @@ export interface LessonLine extends Pick<Lesson, 'id' | 'author' | 'trigger' | '
   text: string;
   /** A `command` lesson stops the matching call once. An `edit` lesson stops a commit that lacks what it `needs`. */
   stops: boolean;
+  /** A `command` lesson that is told at the start as well. */
+  atStart?: boolean;
+}
+
+export function isToldAtStart({ trigger, atStart }: LessonLine): boolean {
+  return trigger.kind === 'start' || Boolean(atStart);
 }
 
 export function lineOf({ id, author, trigger, errors, advice, backtest }: Lesson): LessonLine {
-  return { id, author, trigger: backtest?.trigger ?? trigger, errors, text: advice, stops: backtest?.stops ?? false };
+  return {
+    id,
+    author,
+    trigger: backtest?.trigger ?? trigger,
+    errors,
+    text: advice,
+    stops: backtest?.stops ?? false,
+    ...(backtest?.atStart && { atStart: true }),
+  };
 }
 
 export function countConversations(sightings: Pick<Sighting, 'conversation'>[]): number {

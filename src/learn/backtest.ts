@@ -19,12 +19,12 @@ const STOP_CONVERSATIONS = 3;
 const STOP_FAILED_SHARE = 0.9;
 /** A trigger must meet this much of its own evidence in time. */
 const ENOUGH_CITED = 0.6;
-const WORTH_WIDENING = 0.8;
+const NEARLY_ALL = 0.85;
 /** Of the conversations in which it fires, this many must be ones that needed it. */
-const ENOUGH_NEEDED = { edit: 0.15, prompt: 0.4, command: 0.15 };
+const ENOUGH_NEEDED = { edit: 0.05, prompt: 0.4, command: 0.15 };
 /** A failure that no trigger foresees is told at the start if it hits this share of conversations. */
-const START_SHARE = 0.1;
-const RECENT_CONVERSATIONS = 25;
+const START_SHARE = 0.05;
+const RECENT_CONVERSATIONS = 60;
 
 /** Runs a lesson's trigger over the history by the hooks' own rules, and chooses the trigger to publish. */
 export function backtest(history: History, lesson: Lesson): Backtest {
@@ -40,11 +40,16 @@ export function backtest(history: History, lesson: Lesson): Backtest {
   }
 
   const stopping = trigger.kind === 'command' ? stoppingPart(history, lesson, trigger) : undefined;
-  if (stopping && (meets(stopping) || !isCommon(history, lesson))) return stopping;
+  if (stopping)
+    return {
+      ...stopping,
+      atStart: (stopping.citedFired < NEARLY_ALL * stopping.cited && isCommon(history, lesson)) || undefined,
+    };
   // What is said before a command arrives after it has run, which is too late for a mistake in that command.
   const isInTime = trigger.kind === 'edit' || trigger.kind === 'prompt';
-  if (isInTime && meets(own) && earnsPlace(own)) return own;
   const isMistake = kind === 'pitfall' || kind === 'correction';
+  const leavesMany = kind === 'pitfall' && own.citedFired < NEARLY_ALL * own.cited && isCommon(history, lesson);
+  if (isInTime && meets(own) && earnsPlace(own) && !leavesMany) return own;
   if (isMistake && isCommon(history, lesson)) return measure(history, lesson, { kind: 'start' });
   if (errors.length > 0) return measure(history, lesson, { kind: 'output' });
   if (trigger.kind === 'command' && own.citedFired > 0 && kind !== 'correction') return own;
@@ -59,8 +64,7 @@ export function misfiresOf(history: History, lesson: Lesson): Misfires {
   const result = measure(history, lesson, trigger);
   const cited = citedMoments(history, lesson);
   const seen = new Set(conversationsOf(cited));
-  const missed =
-    result.citedFired < WORTH_WIDENING * result.cited ? cited.filter((moment) => !isMet(moment, firings)) : [];
+  const missed = result.citedFired < NEARLY_ALL * result.cited ? cited.filter((moment) => !isMet(moment, firings)) : [];
   if (trigger.kind === 'command' && lesson.kind === 'pitfall') {
     const passed = firings.filter(({ step }) => step?.outcome === 'ok');
     // With most calls passing, the mistake is not in the command, and no other pattern would help.

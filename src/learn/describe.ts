@@ -25,7 +25,7 @@ export function describeSignal(history: History, signal: Signal): string {
     case 'edit':
       return signal.paths.length > 1
         ? `${count}: ${signal.paths.join(' + ')} changed together (any of them in ${signal.anyChanged})`
-        : `${count}: ${signal.paths} ${signal.paths[0]?.includes('*') ? 'was added' : 'changed'}`;
+        : `${count}: ${signal.paths} ${signal.paths[0]?.includes('*.') ? 'was added' : 'changed'}`;
     case 'request':
       return `${count}: typed "${signal.phrase}" ${signal.sightings.length} times, then ${signal.commands.join('; ')}`;
     case 'nomination':
@@ -175,8 +175,25 @@ function describeCommand({ name, runs, after }: RecurringCommand): string {
     .filter(({ count }, at) => at === 0 || count >= 2)
     .slice(0, 3);
   const shown = `${name}, as ${forms.map(({ text, count }) => `${cut(text, COMMAND)} (${count})`).join(' ⏎ ')}`;
+  // What is particular to the project is often one option or variable, in commands that otherwise vary.
+  const options = worked.flatMap((run) =>
+    run.part.words.flatMap((word, at, words) => {
+      const value = /^[\w.]{1,20}$/.test(words[at + 1] ?? '') && !word.includes('=') ? ` ${words[at + 1]}` : '';
+      return /^--?[a-z][\w-]{2,}|^[A-Z_]+=/.test(word) && !shown.includes(word)
+        ? { ...run, option: cut(word + value, 50) }
+        : [];
+    }),
+  );
+  const usual = [...groupBy(options, ({ option }) => option)]
+    .map(([option, same]) => [option, conversationsOf(same).length] as const)
+    .filter(([, count]) => count >= 3)
+    .sort((a, b) => b[1] - a[1]);
+  const also = usual
+    .slice(0, 4)
+    .map(([option, count]) => `${option} (${count})`)
+    .join(', ');
   const failed = runs.length - worked.length;
-  return `${shown}${failed > 0 ? ` [${failed} of ${runs.length} runs failed]` : ''}${after ? ` [mostly after a change to ${after}]` : ''}`;
+  return `${shown}${also && `; also with ${also}`}${failed > 0 ? ` [${failed} of ${runs.length} runs failed]` : ''}${after ? ` [mostly after a change to ${after}]` : ''}`;
 }
 
 function plainCommand(command: string): string {

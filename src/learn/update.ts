@@ -61,7 +61,7 @@ export function withEvidence(history: History, signals: Signal[], lesson: Lesson
   // What a pitfall's commands and files show is its cure, not that it came up.
   const isEvidence = ({ key, kind }: Signal): boolean =>
     Boolean(lesson.signals?.includes(key)) &&
-    (kind === 'failure' ? byError.length === 0 : kind === 'nomination' || lesson.errors.length === 0);
+    (kind === 'failure' || kind === 'nomination' || lesson.errors.length === 0);
   const evidence = [
     ...byError.map((action) => sightingOf(action)),
     ...lesson.evidence,

@@ -34,7 +34,7 @@ export function taggedText({ text, ...tag }: LessonLine): string {
   return `${makeInert(oneLine(text).replaceAll('<!--', '<! --'))} ${renderTag(tag)}`;
 }
 
-export function renderTag({ id, author, trigger, errors, stops }: Tag): string {
+export function renderTag({ id, author, trigger, errors, stops, atStart }: Tag): string {
   const fields: Fields = {
     ...(trigger.kind === 'command' && { before: trigger.patterns, unless: trigger.unless }),
     ...(trigger.kind === 'edit' && {
@@ -43,7 +43,7 @@ export function renderTag({ id, author, trigger, errors, stops }: Tag): string {
       'needs-file': trigger.needs?.file,
     }),
     ...(trigger.kind === 'prompt' && { asked: trigger.phrases }),
-    ...(trigger.kind === 'start' && { start: true }),
+    ...((trigger.kind === 'start' || atStart) && { start: true }),
     'on-error': errors,
     stops: stops || undefined,
     by: author === 'person' ? author : undefined,
@@ -65,7 +65,12 @@ export function parseTagged(item: string): { text: string; id?: string; tag?: Ta
     const written = Object.entries(parse(source, { logLevel: 'error', version: '1.1' }) ?? {});
     const fields = fieldsSchema.parse(Object.fromEntries(written.map(([key, value]) => [key.toLowerCase(), value])));
     const [errors, stops] = [fields['on-error'] ?? [], fields.stops ?? false];
-    return { text, id, tag: { id, author: fields.by ?? 'harvested', trigger: triggerOf(fields), errors, stops } };
+    const atStart = fields.before && fields.start && { atStart: true };
+    return {
+      text,
+      id,
+      tag: { id, author: fields.by ?? 'harvested', trigger: triggerOf(fields), errors, stops, ...atStart },
+    };
   } catch (error) {
     const cause = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error).split('\n')[0];
     return { text, id, problem: `its tag cannot be read (${oneLine(cause ?? '').replace(/^✖ |:$/g, '')})` };
@@ -79,8 +84,8 @@ export function withoutTags(text: string): string {
 
 function triggerOf(fields: Fields): Trigger {
   const { before, unless, editing, asked, start } = fields;
-  if ([before, editing, asked, start].filter(Boolean).length > 1) {
-    throw new Error('it may have only one of before, editing, asked and start');
+  if ([before ?? start, editing, asked].filter(Boolean).length > 1) {
+    throw new Error('of before, editing, asked and start, only before and start may stand together');
   }
   const needs = { command: fields['needs-command'], file: fields['needs-file'] };
   if (before) return { kind: 'command', patterns: before, ...(unless && { unless }) };

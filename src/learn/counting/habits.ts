@@ -1,4 +1,4 @@
-import { extname } from 'node:path';
+import { basename, extname } from 'node:path';
 import { addTo, commonest, groupBy, sharedCount, tally, unique } from '../../common/collections.js';
 import { type Action, type CommandPart, conversationsOf, type History, sightingOf } from '../history.js';
 import { type Counted, commonestFirst, counting } from './signal.js';
@@ -105,7 +105,7 @@ export function usualForm(parts: CommandPart[]): string {
     .replace(/<value>(?: <value>)+/g, '<value>');
 }
 
-/** By path, and for a file that was written whole by `folder/*.extension` too. Only those of several conversations. */
+/** By path, by a name that several folders have, and for a file that was written whole by `folder/*.extension` too. Only those of several conversations. */
 function editsByKind({ actions }: History): Map<string, Action[]> {
   const edits = new Map<string, Action[]>();
   for (const action of actions) {
@@ -118,9 +118,13 @@ function editsByKind({ actions }: History): Map<string, Action[]> {
     )
       continue;
     addTo(edits, step.path, action);
+    addTo(edits, `**/${basename(step.path)}`, action);
     if (step.created) addTo(edits, step.path.replace(/[^/]*$/, `*${extname(step.path)}`), action);
   }
-  return new Map([...edits].filter(([, own]) => conversationsOf(own).length >= MIN_CONVERSATIONS));
+  const isKind = ([kind, own]: [string, Action[]]): boolean =>
+    !kind.startsWith('**/') ||
+    unique(own.map(({ step }) => (step.kind === 'edit' ? step.path : ''))).length >= MIN_CONVERSATIONS;
+  return new Map([...edits].filter((entry) => conversationsOf(entry[1]).length >= MIN_CONVERSATIONS && isKind(entry)));
 }
 
 function changeBefore(history: History, runs: Action[], edits: Map<string, Action[]>): string | undefined {

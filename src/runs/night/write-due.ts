@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { groupBy } from '../../common/collections.js';
 import { type Lesson, lineOf } from '../../common/lesson.js';
 import { counted } from '../../common/text/cut.js';
@@ -143,9 +144,13 @@ async function updateTriggers(
       line.trigger.kind === 'command' &&
       !backtest.stops &&
       backtest.cited >= context.settings.mining.conversations;
-    const isEarlier = !line.stops && line.trigger.kind === 'output' && backtest.trigger.kind !== 'output';
+    const isEarlier =
+      !line.stops &&
+      line.trigger.kind !== backtest.trigger.kind &&
+      (line.trigger.kind === 'output' || backtest.trigger.kind === 'start');
     const gainsStop =
-      backtest.stops && JSON.stringify([line.stops, line.trigger]) !== JSON.stringify([true, backtest.trigger]);
+      backtest.stops &&
+      !isDeepStrictEqual([line.stops, line.trigger, line.atStart], [true, backtest.trigger, backtest.atStart]);
     return losesStop || isEarlier || gainsStop ? lineOf(candidate) : [];
   });
   if (changed.length > 0) await updateLessons(context, changed);
