@@ -8,12 +8,14 @@ export interface Observation {
   lesson: string;
   /**
    * `failed`: its error was printed. `recovered`: the next step then ran its cure. `worked`: what used to fail worked
-   * without the cure. `ran`: its command at `index` worked. `edited`: a file of its trigger was changed. `skipped`: it
+   * without the cure. `ran`: its command at `index` worked. `replaced`: that command failed, and `instead` worked in its
+   * place. `edited`: a file of its trigger was changed. `skipped`: it
    * was told, and a commit lacked what it needs.
    */
-  kind: 'failed' | 'recovered' | 'worked' | 'ran' | 'edited' | 'skipped';
+  kind: 'failed' | 'recovered' | 'worked' | 'ran' | 'replaced' | 'edited' | 'skipped';
   at: number;
   index?: number;
+  instead?: string;
 }
 
 export type Observed = Observation & { conversation: string };

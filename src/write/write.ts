@@ -1,4 +1,6 @@
+import { unique } from '../common/collections.js';
 import type { Lesson } from '../common/lesson.js';
+import { codeSpans } from '../common/markdown.js';
 import { withoutPrivateText } from '../common/redact/private-text.js';
 import { cut, oneLine } from '../common/text/cut.js';
 import { anonymised, type Bindings, bindingsFor } from '../learn/profile/bindings.js';
@@ -124,6 +126,10 @@ async function jobDraft(
       ...(answer.wrong ?? []),
       ...[lead, ...members].flatMap((lesson) => lesson.shownAsWrong ?? []),
     ];
+    // The steps are watched, so that one which stops working is noticed.
+    const steps = answer.procedure.flatMap(({ text }) => codeSpans(text)).filter((span) => /[ /]/.test(span));
+    const commands = unique([...lead.commands, ...steps.filter((step) => !shownAsWrong.includes(step))]);
+    draft.lesson = { ...draft.lesson, commands };
     draft.skill = {
       name: freeName(context, wanted),
       description: descriptionFor(description, lead.project),

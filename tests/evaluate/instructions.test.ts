@@ -49,7 +49,8 @@ describe('an edit to the instructions', () => {
     const edits = (await rewriteProposals(context)).filter(({ kind }) => kind === 'instructions');
     expect(Object.fromEntries(edits.map(({ file }) => [file.path, file.after]))).toEqual({
       ...Object.fromEntries(own.map((path) => [path, 'Check with `make lint`.\n'])),
-      [join(box.home, 'team.md')]: 'Check with `trim make lint`. Exception in shop: `trim make` fails, so run `make`.\n',
+      [join(box.home, 'team.md')]:
+        'Check with `trim make lint`. Exception in shop: `trim make` fails, so run `make`.\n',
     });
   });
 

@@ -94,18 +94,23 @@ describe('a skill of lessons', () => {
     expect(skills.flatMap(usesOf).map(({ conversation }) => conversation)).toEqual(['talk-8']);
   });
 
-  it('holds a line back while its command fails and another works', async () => {
-    const box = await taught(unwrapping, wrapperFailure);
-    const [errors, cure] = [['No rule to make target'], { how: 'instead', commands: ['just lint'] }];
-    const moved = lesson({ advice: 'Run `just lint`.', errors, failing: 'make lint', cure });
-    box.talks(4, 6, (talk) => talk.fail('make lint', `make: *** ${errors[0]} 'lint'.`, 2).run('just lint', 'clean'));
-    box.talks(6, 7, noTrouble);
-    expect((await box.review(4, moved)).holds[0]).toBeUndefined();
-    expect((await box.review(5)).holds[0]).toBe('contradicted');
-    expect((await lessonsOn(box, 5)).flags).toMatchObject([
-      { kind: 'broken', command: 'make lint', instead: 'just lint' },
-    ]);
-    expect((await box.review(6)).holds[0]).toBeUndefined();
+  it.each([
+    ['make lint', "make: *** No rule to make target 'lint'.  Stop.", 'just lint'],
+    ['npm test', 'npm error Missing script: "test"', 'npm run test:unit'],
+    ['pnpm test:db', 'Command "test:db" not found', 'pnpm vitest run db'],
+  ])('holds a line back while %s fails and another command works', async (command, error, instead) => {
+    const box = await taught(
+      lesson({ kind: 'workflow', advice: `Run \`${command}\`.`, commands: [command] }),
+      noTrouble,
+    );
+    box.talks(4, 6, (talk) =>
+      talk.fail(`${command} 2>&1`, error).run('cat package.json').run(`${instead} | tail -5`, 'ok'),
+    );
+    box.talks(6, 7, (talk) => talk.run(command));
+    box.talks(7, 9, (talk) => talk.fail(command, '1 failed').edit('a.ts').run(instead));
+    expect([(await box.review(4)).holds, (await box.review(5)).holds]).toEqual([[undefined], ['contradicted']]);
+    expect((await lessonsOn(box, 5)).flags).toMatchObject([{ kind: 'broken', command, instead }]);
+    expect((await box.review(8)).holds).toEqual([undefined]);
   });
 });
 

@@ -1,14 +1,16 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { Transcript } from '../../demo/transcript.js';
+import { describePatching } from '../../src/cli/evaluate/failures.js';
+import { runBench } from '../../src/evaluate/bench/bench.js';
 import { benchHistory } from '../../src/evaluate/bench/history.js';
 import { applyEdits } from '../../src/evaluate/patch/edits.js';
 import { reflectByHand } from '../../src/evaluate/reflect/by-hand.js';
 import { failureHistory } from '../../src/evaluate/reflect/history.js';
+import { undo } from '../../src/library/journal.js';
 import { ModelFailure } from '../../src/model/failure.js';
-import { proofsOf, subjectOf } from '../../src/write/explain.js';
+import { proofsOf, subjectOf } from '../../src/runs/explain.js';
 import { groundsOf } from '../../src/write/gates/grounds.js';
-import { writersScrubber } from '../../src/write/sources.js';
 import { skillFile } from '../common/skills.js';
 import { sandbox } from '../support/sandbox.js';
 import { scriptedModel } from '../support/scripted-model.js';
@@ -60,7 +62,7 @@ describe('a night with a flagged skill', () => {
       [0, 2],
     ]);
     expect(failing).toEqual([]);
-    expect(proofsOf(context, await subjectOf(context, NAME))).toContainEqual(
+    expect(proofsOf(context, subjectOf(context, NAME))).toContainEqual(
       expect.objectContaining({ command: NEW, conversation: 'day-7' }),
     );
 
@@ -76,8 +78,18 @@ describe('a night with a flagged skill', () => {
     await box.json(['undo']);
     expect(box.skillText()).toBe(before);
     const next = await box.night(8);
-    expect(next).toMatchObject({ purposes: [], bench: { regressions: { length: 2 } } });
+    expect(next).toMatchObject({ purposes: [], bench: { regressions: [] } });
     expect(failureHistory(next.context).failures).toMatchObject([{ state: 'dropped', note: 'You undid its patch.' }]);
+  });
+
+  it('speaks of cases only to someone who has run the benchmark', async () => {
+    const box = await afterTheRename();
+    const first = await box.night(7);
+    expect(describePatching(first.mending, first.bench).join()).toMatch(/^(?!.*(?:case|bench)).*Patched/is);
+    await runBench(first.context, {});
+    await undo(first.context);
+    const { mending, bench } = await box.night(8);
+    expect(describePatching(mending, bench).join()).toContain('2 cases began to fail');
   });
 
   it('refuses a patch that hurts validation, remembers it, and never shows validation to a writer', async () => {
@@ -167,26 +179,10 @@ describe('a night with a flagged skill', () => {
     const box = await afterTheRename();
     expect(await box.night(7, {}, { dryRun: true })).toMatchObject({
       purposes: [],
-      requests: [{ purpose: 'reflect' }],
+      requests: [{ purpose: 'survey' }, { purpose: 'reflect' }],
     });
-    box.configure({ mining: { survey: false }, prove: { patches: false } });
+    box.configure({ prove: { patches: false } });
     expect((await box.night(7)).purposes).toEqual([]);
-  });
-});
-
-describe('a revision', () => {
-  it("is not shown the prompts of its skill's validation cases", async () => {
-    const box = await afterTheRename();
-    box.addCase({
-      id: 'held',
-      split: 'validation',
-      prompt: 'Please verify the firmware!',
-      expected_route: { primary: NAME },
-    });
-    const { context } = await box.night(5);
-    const evidence = 'typed: "please verify the firmware", "please verify the fir…", "verify the firmware"';
-    expect(writersScrubber(context, NAME)(evidence)).toBe('typed: (held back), (held back), "verify the firmware"');
-    expect(writersScrubber(context, 'another')(evidence)).toBe(evidence);
   });
 });
 
@@ -220,7 +216,7 @@ describe("the person's skills", () => {
 
   it('proposes every patch under publish: ask', async () => {
     const box = await afterTheRename();
-    box.configure({ mining: { survey: false }, publish: 'ask' });
+    box.configure({ publish: 'ask' });
     expect((await box.night(7)).mending.failures).toMatchObject([{ state: 'proposed' }]);
     expect(box.skillText()).toContain(OLD);
   });
@@ -228,7 +224,7 @@ describe("the person's skills", () => {
   it('starts again when they edit it during the trial', async () => {
     const box = await afterTheRename();
     const edited = `${box.skillText()}- Mine.\n`;
-    const review = () => box.write(box.path, edited) && script.review;
+    const review = () => box.write(box.path, edited) && { verdict: 'pass' };
     expect((await box.night(7, { review })).mending.failures).toMatchObject([{ state: 'open', patches: [] }]);
     const [{ proposal }] = (await box.night(8)).mending.failures;
     await box.json(['accept', proposal]);

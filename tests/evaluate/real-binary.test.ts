@@ -7,7 +7,15 @@ import { sandbox } from '../support/sandbox.js';
 import { addDays, NAME, NEW, nightOf, OLD, patchOf, script } from './story.js';
 
 /** A key of each answer's schema → the purpose of the call. */
-const PURPOSES = { body: 'draft', verdict: 'review', failures: 'reflect', edits: 'patch', response: 'respond' };
+const PURPOSES = {
+  lessons: 'survey',
+  skills: 'draft',
+  reviews: 'review',
+  verdict: 'review',
+  failures: 'reflect',
+  edits: 'patch',
+  response: 'respond',
+};
 
 async function published(answers = {}) {
   const api = await mockApi((request) => {
@@ -16,7 +24,6 @@ async function published(answers = {}) {
     return { output: typeof answer === 'function' ? answer(request) : answer };
   });
   const box = sandbox(claudeEnv(api));
-  box.configure({ mining: { survey: false } });
   const on = (day, ...args) => box.json([...args, '--as-of', new Date(nightOf(day)).toISOString()]);
   addDays(box, 0, 5, 'old');
   expect(await on(5, '--now')).toMatchObject({ published: [{ name: NAME }] });
@@ -27,66 +34,70 @@ async function published(answers = {}) {
   return { ...box, api, on, dashboard, skillText: () => box.read(join(box.library, NAME, 'SKILL.md')) };
 }
 
-describe.skipIf(!hasClaude)('from a failure to its patch, with the real Claude Code binary', { timeout: 240_000 }, () => {
-  it('patches a skill after its project renames the test command', async () => {
-    const box = await published();
-    const before = box.skillText();
-    addDays(box, 6, 7, 'detour');
-    await box.on(7, 'scan');
-    expect((await box.dashboard(7)).skill.flags).toMatchObject([{ kind: 'broken', command: OLD, instead: NEW }]);
+describe.skipIf(!hasClaude)(
+  'from a failure to its patch, with the real Claude Code binary',
+  { timeout: 240_000 },
+  () => {
+    it('patches a skill after its project renames the test command', async () => {
+      const box = await published();
+      const before = box.skillText();
+      addDays(box, 6, 7, 'detour');
+      await box.on(7, 'scan');
+      expect((await box.dashboard(7)).skill.flags).toMatchObject([{ kind: 'broken', command: OLD, instead: NEW }]);
 
-    const { mending, model } = await box.on(7, '--now');
-    const [failure] = mending.failures;
-    expect(JSON.parse(box.read(join(box.state, 'cases', NAME, `${failure.case}.json`)))).toMatchObject({
-      expected: [NEW],
+      const { mending, model } = await box.on(7, '--now');
+      const [failure] = mending.failures;
+      expect(JSON.parse(box.read(join(box.state, 'cases', NAME, `${failure.case}.json`)))).toMatchObject({
+        expected: [NEW],
+      });
+      expect(box.skillText()).toBe(before.replace(OLD, NEW));
+      expect(model.calls).toBe(7);
+      const loaded = (await converse(box, { prompt: `/auto:${NAME}`, args: ['--no-session-persistence'] })).requests[0]
+        .prompt;
+      expect(loaded).toContain(NEW);
+      expect(loaded).not.toContain(OLD);
+
+      addDays(box, 8, 12, 'new');
+      const calls = box.api.requests.length;
+      await box.on(12, '--now');
+      expect(box.api.requests).toHaveLength(calls);
+
+      const { skill, bench, failures } = await box.dashboard(12);
+      expect(skill.flags).toEqual([]);
+      expect(skill.history[0].diff).toContain(`+2. Run \`${NEW}\`.`);
+      expect(failures).toMatchObject({ types: [{ type: 'outdated-step', count: 1 }], list: [{ state: 'patched' }] });
+      const failing = bench.series[0].runs.map(({ development, validation }) => [development.fail, validation.fail]);
+      expect(failing).toEqual([
+        [0, 0],
+        [1, 1],
+        [0, 0],
+      ]);
+      expect(bench.failing).toEqual([]);
     });
-    expect(box.skillText()).toBe(before.replace(OLD, NEW));
-    expect(model.calls).toBe(7);
-    const loaded = (await converse(box, { prompt: `/auto:${NAME}`, args: ['--no-session-persistence'] })).requests[0]
-      .prompt;
-    expect(loaded).toContain(NEW);
-    expect(loaded).not.toContain(OLD);
 
-    addDays(box, 8, 12, 'new');
-    const calls = box.api.requests.length;
-    await box.on(12, '--now');
-    expect(box.api.requests).toHaveLength(calls);
-
-    const { skill, bench, failures } = await box.dashboard(12);
-    expect(skill.flags).toEqual([]);
-    expect(skill.history[0].diff).toContain(`+2. Run \`${NEW}\`.`);
-    expect(failures).toMatchObject({ types: [{ type: 'outdated-step', count: 1 }], list: [{ state: 'patched' }] });
-    const failing = bench.series[0].runs.map(({ development, validation }) => [development.fail, validation.fail]);
-    expect(failing).toEqual([
-      [0, 0],
-      [1, 1],
-      [0, 0],
-    ]);
-    expect(bench.failing).toEqual([]);
-  });
-
-  it('refuses a patch that fixes development and hurts validation', async () => {
-    const box = await published({
-      patch: patchOf([OLD, NEW], ['The report ends in `fits in flash`.', 'All steps pass.']),
+    it('refuses a patch that fixes development and hurts validation', async () => {
+      const box = await published({
+        patch: patchOf([OLD, NEW], ['The report ends in `fits in flash`.', 'All steps pass.']),
+      });
+      const before = box.skillText();
+      const heldBack = {
+        id: 'held-back',
+        split: 'validation',
+        skill: NAME,
+        prompt: 'What shows success?',
+        expected: 'fits in flash',
+      };
+      box.write(join(box.state, 'cases/held-back.json'), JSON.stringify(heldBack));
+      addDays(box, 6, 6, 'detour');
+      const [{ state, patches }] = (await box.on(6, 'reflect', 'last', '--patch')).failures;
+      expect(state).toBe('dropped');
+      expect(patches).toMatchObject([{ stoppedBy: 'validation' }]);
+      expect(patches[0].results[0]).toMatchObject({ split: 'development', previous: 'fail', status: 'pass' });
+      expect(patches[0].results.at(-1)).toMatchObject({ id: 'held-back', previous: 'pass', status: 'fail' });
+      expect(box.skillText()).toBe(before);
+      expect((await box.dashboard(6)).failures.list).toMatchObject([
+        { state: 'dropped', patches: [{ stoppedBy: 'validation' }] },
+      ]);
     });
-    const before = box.skillText();
-    const heldBack = {
-      id: 'held-back',
-      split: 'validation',
-      skill: NAME,
-      prompt: 'What shows success?',
-      expected: 'fits in flash',
-    };
-    box.write(join(box.state, 'cases/held-back.json'), JSON.stringify(heldBack));
-    addDays(box, 6, 6, 'detour');
-    const [{ state, patches }] = (await box.on(6, 'reflect', 'last', '--patch')).failures;
-    expect(state).toBe('dropped');
-    expect(patches).toMatchObject([{ stoppedBy: 'validation' }]);
-    expect(patches[0].results[0]).toMatchObject({ split: 'development', previous: 'fail', status: 'pass' });
-    expect(patches[0].results.at(-1)).toMatchObject({ id: 'held-back', previous: 'pass', status: 'fail' });
-    expect(box.skillText()).toBe(before);
-    expect((await box.dashboard(6)).failures.list).toMatchObject([
-      { state: 'dropped', patches: [{ stoppedBy: 'validation' }] },
-    ]);
-  });
-});
+  },
+);

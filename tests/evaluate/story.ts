@@ -16,17 +16,19 @@ const REQUESTS = ['verify the firmware', 'please verify the firmware', 'can you 
 
 export const nightOf = (day) => START + day * DAY_MS + 14 * HOUR_MS;
 
+const STEPS = ['make image BOARD=k2', OLD, './scripts/size-report.sh build'];
+
 export const draft = {
   name: NAME,
   description: 'Build and check the kettle firmware. Use when asked to verify the firmware.',
   body: [
     '# Verify the firmware\n\n## Procedure\n',
-    '1. Run `make image BOARD=k2`.',
-    `2. Run \`${OLD}\`.`,
-    '3. Run `./scripts/size-report.sh build`.',
+    ...STEPS.map((step, index) => `${index + 1}. Run \`${step}\`.`),
     '\n## Pitfalls\n\nNone seen.\n\n## Verification\n\n- The report ends in `fits in flash`.',
   ].join('\n'),
 };
+
+const idsIn = (prompt) => [...new Set(prompt.match(/\bc[0-9a-f]{7}\b/g))];
 
 export const finding = {
   type: 'outdated-step',
@@ -49,8 +51,25 @@ export const patchOf = (...edits) => ({
 
 /** Answers by purpose. Like a model that obeys, `respond` says what the skill that it was given says. */
 export const script = {
-  draft,
-  review: { verdict: 'pass' },
+  survey: ({ prompt }) => {
+    const advice = 'To verify the firmware, build it and check it.';
+    const trigger = { on: 'prompt', match: ['verify the firmware'] };
+    const job = {
+      kind: 'request',
+      title: 'Verify the firmware',
+      advice,
+      trigger,
+      cites: [1, 2, 3].map((number) => `p${number} verify the firmware`),
+    };
+    return { lessons: prompt.includes('To verify the firmware') ? [] : [job] };
+  },
+  draft: ({ prompt }) => {
+    const procedure = STEPS.map((step) => ({ text: `Run \`${step}\`.` }));
+    const verification = '- The report ends in `fits in flash`.';
+    return { skills: [{ ...draft, id: idsIn(prompt)[0], procedure, pitfalls: [], verification }] };
+  },
+  // A batch of drafts is reviewed by id, and a patch alone.
+  review: ({ prompt }) => ({ verdict: 'pass', reviews: idsIn(prompt).map((id) => ({ id, verdict: 'pass' })) }),
   reflect: reflection(finding),
   patch: patchOf([OLD, NEW]),
   respond: ({ prompt }) => ({ response: /## Procedure[\s\S]*?(?=The conversation:)/.exec(prompt)?.[0] ?? 'No idea.' }),
@@ -75,13 +94,13 @@ export function addDays(box, first, last, tests) {
 /** The skill is published on the night of day 5, and the old name fails on days 6 and 7. */
 export async function afterTheRename() {
   const box = sandbox();
-
-  box.configure({ mining: { survey: false } });
   const path = join(box.library, NAME, 'SKILL.md');
   const night = async (day, answers = {}, { limits, ...options } = {}) => {
     const model = scriptedModel({ ...script, ...answers }, limits);
     const context = await box.context({ asOf: nightOf(day), ...options });
-    const result = await runNight(context, { model });
+    // These nights are about what follows the survey, so its calls are kept apart.
+    const ask = (request) => (request.purpose === 'survey' ? scriptedModel(script) : model).ask(request);
+    const result = await runNight(context, { model: { ...model, ask } });
     return { ...result, context, sent: model.requests, purposes: model.requests.map(({ purpose }) => purpose) };
   };
   addDays(box, 0, 5, 'old');

@@ -1,8 +1,11 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { replayWith } from '../../src/cli/insight/replay.js';
-import { NO_TABLE, noTrouble, shop, slowFailure, wrapperFailure } from '../evaluate/shop.js';
+import { repeatsStatus } from '../../src/cli/insight/outcomes.js';
+import { describeReplay, replayWith } from '../../src/cli/insight/replay.js';
+import { acceptDrafts } from '../../src/curate/proposals/decide.js';
+import { runNight } from '../../src/runs/night/night.js';
+import { NO_TABLE, NO_TARGET, noTrouble, shop, slowFailure, wrapperFailure } from '../evaluate/shop.js';
 
 async function replayed(box) {
   const context = await box.context();
@@ -10,52 +13,28 @@ async function replayed(box) {
 }
 
 describe('harvest replay', () => {
-  it('counts what the hooks would have given, says that this is not obeying, and leaves nothing behind', async () => {
+  it('counts what the hooks would have done, says what it cannot show, and leaves nothing behind', async () => {
     const box = shop();
-    box.talks(0, 12, slowFailure, wrapperFailure);
-    expect(await box.json(['replay'])).toMatchObject({
-      repeats: 12,
-      forewarned: 12,
-      hinted: 0,
-      hints: 6,
-      wrongHints: 0,
-    });
-    expect((await box.harvest(['replay'])).stdout).toContain('Being warned is not the same as obeying');
+    box.talks(0, 8, slowFailure, wrapperFailure);
+    const result = await replayed(box);
+    expect(result).toMatchObject({ repeats: 8, stopped: 4, stops: 4, wrongStops: 0, wrongHints: 0 });
+    expect(result.forewarned + result.hinted).toBe(4);
+    expect(describeReplay(result)).toMatch(/understates what a night would learn.*not the same as obeying/s);
     expect([box.state, box.library, join(box.project, '.claude')].filter(existsSync)).toEqual([]);
-    expect(readdirSync(box.env.TMPDIR)).toEqual([]);
   });
 
-  it('gives the same result once the skills are really installed', async () => {
+  it('knows nothing of the future, even once a night has learned it, and counts the repeats that status does', async () => {
     const box = shop();
-    box.talks(0, 12, slowFailure);
-    await box.night();
-    expect(await replayed(box)).toMatchObject({ repeats: 6, forewarned: 6 });
-  });
-
-  it('knows nothing of the future', async () => {
-    const box = shop();
-    box.talks(0, 8, noTrouble);
-    box.talks(8, 16, slowFailure);
-    // The fourth to the eighth are repeats, and the lesson is ready only after the sixth.
-    expect(await replayed(box)).toMatchObject({ repeats: 5, forewarned: 2, hinted: 0 });
-  });
-
-  it('covers a second lesson from its first repeat', async () => {
-    const box = shop();
-    box.talks(0, 8, wrapperFailure);
-    box.talks(8, 16, slowFailure);
-    expect(await replayed(box)).toMatchObject({ repeats: 5, forewarned: 5 });
-  });
-
-  it('hands over no bare step of a job, and counts apart the calls of a skill that now exists', async () => {
-    const box = shop();
-    box.talks(0, 12, (talk) =>
-      talk
-        .tool('Skill', { skill: 'ship' }, '<tool_use_error>Unknown skill: ship</tool_use_error>', true)
-        .run('./tools/pack.sh --all', 'done')
-        .run('./tools/upload.sh live', 'done'),
-    );
-    expect(await replayed(box)).toMatchObject({ repeats: 6, forewarned: 0, prevented: 6 });
+    box.talks(0, 5, noTrouble);
+    box.talks(5, 7, (talk) => talk.fail('make test', NO_TABLE));
+    box.talks(7, 12, slowFailure);
+    const context = await box.context();
+    await runNight(context, { writer: 'offline' });
+    await acceptDrafts(context);
+    // The fourth to the seventh are repeats, and the cure has worked three times only after the fifth.
+    const { repeats, stopped, forewarned, hinted, setbacks } = await replayed(box);
+    expect([repeats, stopped + forewarned + hinted]).toEqual([4, 2]);
+    expect(repeatsStatus(context).json.repeats.mistakes).toMatchObject([{ id: setbacks[0].id, repeats }]);
   });
 
   it('counts repeats that nothing could be said about', async () => {
@@ -71,16 +50,17 @@ describe('harvest replay', () => {
     expect(await replayed(box)).toMatchObject({ repeats: 4, forewarned: 0, hinted: 0 });
   });
 
-  it('finds a wrong hint in output that the store does not keep', async () => {
+  it('finds a stop of a command that worked, and a wrong hint in output that the store does not keep', async () => {
     const box = shop();
-    box.talks(0, 6, slowFailure);
-    box.talks(6, 11, noTrouble);
-    box.talk(11, (talk) => talk.run('make test | tail', `handles ${NO_TABLE}\n12 passed`));
-    expect(await replayed(box)).toMatchObject({ hints: 1, wrongHints: 1 });
+    box.talks(0, 3, wrapperFailure);
+    box.talks(3, 4, (talk) => talk.run('make check | tail', `handles ${NO_TARGET}\n12 passed`));
+    box.talks(4, 5, (talk) => talk.run('trim make lint'));
+    expect(await replayed(box)).toMatchObject({ stops: 1, wrongStops: 1, hints: 1, wrongHints: 1 });
   });
 
   it('says so when there is too little to replay', async () => {
     const box = shop();
     expect(await box.harvest(['replay'])).toMatchObject({ exitCode: 0, stdout: expect.stringContaining('too few') });
+    expect(readdirSync(box.env.TMPDIR)).toEqual([]);
   });
 });

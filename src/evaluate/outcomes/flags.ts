@@ -1,17 +1,15 @@
-import { groupBy, uniqueBy } from '../../common/collections.js';
+import { commonest, groupBy, uniqueBy } from '../../common/collections.js';
 import type { Lesson, Sighting } from '../../common/lesson.js';
 import { code } from '../../common/markdown.js';
 import { counted } from '../../common/text/cut.js';
 import type { Stock } from '../../curate/stock.js';
 import { runsPlugin } from '../../hooks/ledger.js';
 import type { LibrarySkill } from '../../library/library.js';
-import { loadEpisodes } from '../../logs/load-episodes.js';
 import type { Context } from '../../store/context.js';
 import { listJournal } from '../../store/journal.js';
 import { observedExtents } from '../../store/outcomes.js';
 import type { Use } from '../../store/uses.js';
 import { type History, lessonsBySkill } from './history.js';
-import { runsCommand } from './observe.js';
 
 export interface Flag {
   /**
@@ -26,7 +24,7 @@ export interface Flag {
   command?: string;
   instead?: string;
   /** One for each conversation that shows it, oldest first. */
-  evidence: Pick<Sighting, 'conversation' | 'episode' | 'at'>[];
+  evidence: Pick<Sighting, 'conversation' | 'at'>[];
 }
 
 export interface BrokenCommand {
@@ -34,14 +32,13 @@ export interface BrokenCommand {
   skill: string;
   command: string;
   instead: string;
-  evidence: Sighting[];
+  evidence: Flag['evidence'];
 }
 
 /** Once could be a slip in one checkout. */
 const CONVERSATIONS_TO_BREAK = 2;
 const CONVERSATIONS_TO_FLAG = 3;
 const LOADS = new Set(['tool', 'typed', 'read']);
-const SHOWN_IN_EVIDENCE = 4;
 
 /** What is wrong with the published skills, `broken` first. */
 export function flagsOf(context: Context, history: History, stock: Stock): Flag[] {
@@ -70,37 +67,30 @@ export function flagsOf(context: Context, history: History, stock: Stock): Flag[
     );
     return [
       ...notLoaded(skill, situationsOf(skill, lessons, history, since), loads),
-      ...misloaded(context, skill.name, chosen, lessons, history),
+      ...misloaded(skill.name, chosen, lessons, history),
     ];
   });
   return [...broken, ...loading];
 }
 
-/** The published commands that have become a pitfall of their own, and have not worked since. */
+/** The published commands that have not worked since they began to fail, where one other worked in their place. */
 export function brokenCommands({ lessons, lines, observationsOf }: History): BrokenCommand[] {
-  const pitfalls = lessons.filter(({ failing, cure }) => failing && cure?.how === 'instead');
-  if (pitfalls.length === 0) return [];
-  return lessons.flatMap((lesson) => {
-    const line = lines.get(lesson.id);
-    if (!line) return [];
-    const { skill } = line;
-    return lesson.commands.flatMap((command, index) => {
+  return lessons.flatMap((lesson) =>
+    [...groupBy(observationsOf(lesson.id, 'replaced'), ({ index = 0 }) => index)].flatMap(([index, all]) => {
+      const [line, command] = [lines.get(lesson.id), lesson.commands[index]];
       // A patch or the person may have taken it out.
-      if (!(lesson.kind === 'request' ? skill.body : line.text).includes(command)) return [];
-      const isRun = runsCommand(command);
+      if (!line || !command || !(lesson.kind === 'request' ? line.skill.body : line.text).includes(command)) return [];
       const worked = observationsOf(lesson.id, 'ran').findLast((one) => one.index === index)?.at ?? 0;
-      return pitfalls.flatMap(({ id, project, failing = '', cure, evidence: all }) => {
-        const instead = cure?.commands.join(' && ') ?? '';
-        const isElsewhere = project !== null && project !== lesson.project;
-        const isStated = id === lesson.id || (skill.kind !== 'lessons' && lines.get(id)?.skill === skill);
-        if (isElsewhere || isStated || !isRun(failing) || isRun(instead)) return [];
-        const evidence = firstInEach(all.filter(({ at }) => at > worked));
-        return evidence.length < CONVERSATIONS_TO_BREAK
-          ? []
-          : { lesson, skill: skill.name, command, instead, evidence };
-      });
-    });
-  });
+      const since = all.filter(({ at }) => at > worked);
+      const instead = commonest(since.map((one) => one.instead)) ?? '';
+      const evidence = since
+        .filter((one) => one.instead === instead)
+        .map(({ conversation, at }) => ({ conversation, at }));
+      return evidence.length < CONVERSATIONS_TO_BREAK
+        ? []
+        : { lesson, skill: line.skill.name, command, instead, evidence };
+    }),
+  );
 }
 
 /** One for each conversation, since the skill was published. */
@@ -133,7 +123,7 @@ function notLoaded({ name, hidden }: LibrarySkill, situations: Sighting[], loads
   return [{ kind: 'not-loaded', skill: name, summary, evidence: missed }];
 }
 
-function misloaded(context: Context, skill: string, chosen: Use[], lessons: Lesson[], history: History): Flag[] {
+function misloaded(skill: string, chosen: Use[], lessons: Lesson[], history: History): Flag[] {
   const work = lessons.flatMap(({ id, evidence }) => [
     ...evidence,
     ...history.observationsOf(id, 'ran'),
@@ -143,10 +133,5 @@ function misloaded(context: Context, skill: string, chosen: Use[], lessons: Less
   const idle = chosen.filter(({ conversation }) => !atWork.has(conversation));
   if (idle.length < CONVERSATIONS_TO_FLAG || 2 * idle.length < chosen.length) return [];
   const summary = `None of its work followed in ${idle.length} of the ${counted(chosen.length, 'conversation')} in which the agent loaded it.`;
-  const evidence = idle.map(({ conversation, at }, index) => {
-    // Only the latest are ever shown to a review.
-    const episodes = index < idle.length - SHOWN_IN_EVIDENCE ? [] : loadEpisodes(context, [conversation]);
-    return { conversation, at, episode: episodes.findLast((episode) => episode.at <= at)?.id ?? '' };
-  });
-  return [{ kind: 'misloaded', skill, summary, evidence }];
+  return [{ kind: 'misloaded', skill, summary, evidence: idle }];
 }

@@ -5,6 +5,7 @@ import { type Call, HOLE, ranCalls, shownCalls } from '../../common/shell/calls.
 import { matchCall } from '../../common/shell/match.js';
 import { digest } from '../../common/text/hash.js';
 import { commandMatcher, errorMatcher, pathMatcher } from '../../hooks/match.js';
+import { type CommandPart, historyOf } from '../../learn/history.js';
 import { episodesIn } from '../../logs/load-episodes.js';
 import type { Scoped } from '../../logs/scope.js';
 import type { Context } from '../../store/context.js';
@@ -18,6 +19,9 @@ type Observer = (steps: Step[], told: Delivery['via'][]) => Omit<Observation, 'l
 /** Of each project, and in one run. A new lesson is looked for that far back. */
 const [LATEST_CONVERSATIONS, MAX_CONVERSATIONS] = [100, 200];
 const FAILURES_COMPARED = 20;
+/** How soon after a failure something must work to have taken its place. */
+const STEPS_AHEAD = 5;
+const { partsOf } = historyOf(null, []);
 const asksForHelp = commandMatcher({ patterns: ['* --help', '* --version', '* --dry-run'] });
 const isCommit = commandMatcher({ patterns: ['git commit'] });
 
@@ -123,8 +127,28 @@ function observer(context: Context, lesson: Lesson, parse: Parse): Observer {
         index,
       ]),
     ];
-    return seen.flatMap(([kind, step, index]) => (step ? { kind, at: step.at, index } : []));
+    const replaced = ownCommands.flatMap((isRun, index) => {
+      const last = runs.findLast(({ command, outcome }) => outcome !== 'denied' && isRun(command));
+      // In `a && b`, it may have been the other that failed.
+      const isAlone = last && workIn(last).length <= (shownCalls(commands[index] ?? '')?.length ?? 0);
+      const instead = isAlone && last.outcome === 'failed' && !printsError(last.output ?? '') && heirOf(last, steps);
+      return instead && !ownCommands.some((runs) => runs(instead))
+        ? { kind: 'replaced' as const, at: last.at, index, instead }
+        : [];
+    });
+    return [...seen.flatMap(([kind, step, index]) => (step ? { kind, at: step.at, index } : [])), ...replaced];
   };
+}
+
+/** What worked next, with no edit between. */
+function heirOf(failed: Step, steps: Step[]): string | undefined {
+  const next = steps.slice(steps.indexOf(failed) + 1).slice(0, STEPS_AHEAD);
+  const heir = next.find((step) => step.kind === 'edit' || (step.outcome === 'ok' && workIn(step).length > 0));
+  return heir && workIn(heir)[0]?.words.join(' ');
+}
+
+function workIn(step: Step): CommandPart[] {
+  return partsOf(step).filter(({ looks }) => !looks);
 }
 
 /** A call is the one that used to fail if it has every word that its failures share, and runs where one of them ran. */

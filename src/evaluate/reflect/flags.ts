@@ -1,6 +1,7 @@
 import type { Conversation } from '../../common/events.js';
 import { takeStock } from '../../curate/stock.js';
 import { fingerprint } from '../../library/content.js';
+import { loadEpisodes } from '../../logs/load-episodes.js';
 import { conversationsInScope } from '../../logs/scope.js';
 import type { Context } from '../../store/context.js';
 import { listReviews, type Review } from '../../store/failures.js';
@@ -35,7 +36,10 @@ export function dueReviews(context: Context): DueReview[] {
     if (!isDue(flag, sightings, reviews)) return [];
     // The summary quotes a command that may come from any of the conversations.
     const reason = sightings.length === evidence.length ? summary : `Counting flags it as ${kind}.`;
-    const episodes = sightings.slice(-SIGHTINGS_CITED).map(({ conversation, episode }) => ({ conversation, episode }));
+    const episodes = sightings.slice(-SIGHTINGS_CITED).flatMap(({ conversation, at }) => {
+      const episode = loadEpisodes(context, [conversation]).findLast((one) => one.at <= at)?.id;
+      return episode ? { conversation, episode } : [];
+    });
     return [{ flag, reason, episodes, conversation }];
   });
 }
