@@ -38,6 +38,7 @@ function addItem(file, item, section,    start, tag, id, end) {
     if (!(end = index(tag, "-->"))) return
     item = substr(item, 1, start - 1) " " substr(tag, end + 3)
     sub(/[^A-Za-z0-9_-].*|-->.*/, "", id)
+    if ((file, id) in TAG) return
     TAG[file, id] = tolower(substr(tag, 1, end))
   }
   item = oneLine(item)

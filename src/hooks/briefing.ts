@@ -1,5 +1,7 @@
+import { realpathSync } from 'node:fs';
 import { relative } from 'node:path';
 import { unique, uniqueBy } from '../common/collections.js';
+import { isInside } from '../common/files.js';
 import type { LessonLine } from '../common/lesson.js';
 import { resolvePath } from '../common/paths.js';
 import type { Context } from '../store/context.js';
@@ -58,7 +60,8 @@ export function libraryRows(context: Context, tellings: Telling[]): BriefingRow[
     const { project, name, path, kind } = lesson.skill;
     // The hook shares out the room at the start itself, since a line may have been edited by then.
     const told = telling.told || why?.kind === 'no-room';
-    const file = relative(paths.library, path);
+    // From a library that is a link, `..` leads out of the folder that it links to.
+    const file = relative(isInside(path, paths.library) ? paths.library : realpathSync(paths.library), path);
     return { ...telling, told, line: lesson, project, skill: name, file, isJob: kind !== 'lessons' };
   });
   if (briefed.length === 0) return [];

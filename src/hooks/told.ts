@@ -5,6 +5,7 @@ import { redactSecrets } from '../common/redact/redact.js';
 import { DAY_MS } from '../common/time.js';
 import { publishedLessons, type SkillLesson, taggedLines } from '../library/lesson-lines.js';
 import type { Library, LibrarySkill } from '../library/library.js';
+import { promotedLessons } from '../library/promoted.js';
 import { folderPlacer } from '../logs/projects/choice.js';
 import type { Context } from '../store/context.js';
 import { placesOfProjects } from '../store/folders.js';
@@ -36,7 +37,7 @@ const RECENT_MS = 90 * DAY_MS;
 
 /** Every published lesson, in the order in which the hooks give them room. */
 export function whatIsTold(context: Context, library: Library): Telling[] {
-  const lessons = publishedLessons(library);
+  const lessons = [...publishedLessons(library), ...promotedLessons(context, library)];
   if (lessons.length === 0) return [];
   const on = context.settings.hooks;
   const stored = new Map(listLessons(context.db, context.asOf).map((lesson) => [lesson.id, lesson]));

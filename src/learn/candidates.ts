@@ -54,6 +54,7 @@ export function candidatesOf(context: Context, { anyLogs = false } = {}): Candid
 
 function whyDecided(place: Place | undefined): string | undefined {
   if (place?.state === 'rejected') return 'You rejected it.';
+  if (place?.skill === '') return 'It was written or turned down on another machine.';
   return place?.state === 'removed' ? `You took it out of ${place.skill}.` : undefined;
 }
 

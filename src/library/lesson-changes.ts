@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { LessonLine } from '../common/lesson.js';
+import { withPlainStandIns } from '../common/private-names.js';
 import { counted, cut, oneLine } from '../common/text/cut.js';
 import { digest } from '../common/text/hash.js';
 import type { Context } from '../store/context.js';
@@ -7,10 +8,14 @@ import type { Change } from '../store/journal.js';
 import { addProposal } from '../store/proposals.js';
 import type { Wait } from '../store/skills.js';
 import { changing } from './changes.js';
+import { currentPath } from './folder.js';
 import { withLibrary } from './journal.js';
 import { NONE_YET, taggedLines, withLine, withLines } from './lesson-lines.js';
+import { taggedText } from './lesson-tag.js';
 import { isPublished, type Library, type LibrarySkill, readLibrary } from './library.js';
+import { isPeers, lineMark } from './machines.js';
 import { freeName } from './names.js';
+import { privateNames } from './project-key.js';
 import { adding } from './publish.js';
 
 /** A project's skill of lessons, or the job's `skill` while that is published. */
@@ -48,8 +53,8 @@ A lesson has worked when its error or its correction does not come again.`;
  * Adds lessons to their project's skill of lessons, which is made if need be. With any `waits` they go into a draft or a
  * proposal instead. A risky lesson always waits alone, so that a yes to the others is no yes to it.
  */
-export function addLessons(context: Context, target: Target, lines: LessonLine[], waits: Wait[]): Promise<Added> {
-  return withLibrary(context, (commit) => {
+export async function addLessons(context: Context, target: Target, lines: LessonLine[], waits: Wait[]): Promise<Added> {
+  const added = await withLibrary(context, (commit): Added => {
     const { project } = target;
     const library = readLibrary(context);
     const skill = lessonsSkill(library, target);
@@ -76,6 +81,7 @@ export function addLessons(context: Context, target: Target, lines: LessonLine[]
     const status = isDraft || waits.length > 0 ? 'waiting' : 'published';
     return { skill: change.skills[0] ?? '', path: made?.path, isNewSkill: !skill, status };
   });
+  return added.path ? { ...added, path: currentPath(added.path) } : added;
 }
 
 export function addingLessons(
@@ -101,8 +107,9 @@ export function addingLessons(
 
 /** Brings published lines up to date. One that the person has changed, or whose skill is pinned, stays as it is. */
 export function updateLessons(context: Context, lines: LessonLine[]): Promise<LessonLine[]> {
-  return withLibrary(context, (commit) =>
-    readLibrary(context).skills.flatMap((skill) => {
+  return withLibrary(context, (commit) => {
+    const { skills, machines } = readLibrary(context);
+    return skills.flatMap((skill) => {
       if (!skill.ours || skill.pinned || skill.status === 'archived') return [];
       const [now, written] = [taggedLines(skill.text), taggedLines(skill.record?.written ?? '')];
       const due = lines.flatMap((wanted) => {
@@ -110,14 +117,17 @@ export function updateLessons(context: Context, lines: LessonLine[]): Promise<Le
         // Only the person's yes lets an edit lesson stop a commit, and an update does not take it back.
         const line = current?.trigger.kind === 'edit' && current.stops ? { ...current, text: wanted.text } : wanted;
         const isOurs = current?.author === 'harvested' && isDeepStrictEqual(current, written.get(line.id));
+        // Each machine has its own history, and two would keep changing a line back.
+        const mark = current ? lineMark(skill.name, `- ${taggedText(current)}`) : '';
+        if (isPeers(machines, mark) && !machines.own?.ownLines.includes(mark)) return [];
         return isOurs && withLine(skill.text, line.id, line) !== skill.text ? line : [];
       });
       if (due.length === 0) return [];
       const edit = (text: string): string => due.reduce((edited, line) => withLine(edited, line.id, line), text);
       commit(changing('revise', `Updated ${counted(due.length, 'lesson')} of ${skill.name}`, skill, { edit }));
       return due;
-    }),
-  );
+    });
+  });
 }
 
 export function lessonsSkill({ skills }: Library, { project, skill: name }: Target): LibrarySkill | undefined {
@@ -128,7 +138,7 @@ export function lessonsSkill({ skills }: Library, { project, skill: name }: Targ
 }
 
 function nameFor(context: Context, project: string | null): string {
-  return freeName(context, `${project ?? 'general'}-lessons`);
+  return freeName(context, `${withPlainStandIns(project ?? 'general', privateNames(context))}-lessons`);
 }
 
 /** Adding a line takes nothing from an edit. But in a skill with no tags, which lines are the person's is not known. */

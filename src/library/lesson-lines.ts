@@ -1,3 +1,4 @@
+import { uniqueBy } from '../common/collections.js';
 import type { LessonLine } from '../common/lesson.js';
 import { listItems } from '../common/markdown.js';
 import { digest } from '../common/text/hash.js';
@@ -23,9 +24,10 @@ export const NONE_YET = 'None seen.';
 
 /** What the agent can be told. A skill that the person has hidden from the model is not given to it another way. */
 export function publishedLessons({ skills }: Library): SkillLesson[] {
-  return skills
+  const lessons = skills
     .filter((skill) => isPublished(skill) && !skill.problem && (!skill.hidden || skill.record?.hiddenForRoom))
     .flatMap((skill) => lessonsIn(skill).lessons);
+  return uniqueBy(lessons, ({ id, skill }) => `${skill.project} ${id}`);
 }
 
 /** The tagged lines of any skill. In a skill of lessons, a line with no tag is the person's, and is told at the start. */
@@ -39,6 +41,9 @@ export function lessonsIn(skill: LibrarySkill): SkillLessons {
       const message = `${skill.path}, line ${line}: ${problem}. The lesson is not told until that is mended.`;
       found.problems.push({ path: skill.path, message, id });
     } else if (tag && text) {
+      const first = found.lessons.find((lesson) => lesson.id === id);
+      const message = `${skill.path}, line ${line}: line ${first?.line} has the same id, and only that is told. Delete one.`;
+      if (first) found.problems.push({ path: skill.path, message });
       found.lessons.push({ ...tag, text, skill, line });
     } else if (text && skill.kind === 'lessons' && !section.startsWith('verif')) {
       const own = { id: `p${digest(`${skill.name}\n${text}`, 7)}`, author: 'person' as const, stops: false };

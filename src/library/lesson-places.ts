@@ -1,4 +1,3 @@
-import type { Lesson } from '../common/lesson.js';
 import type { Context } from '../store/context.js';
 import { listProposals } from '../store/proposals.js';
 import { listRecords } from '../store/skills.js';
@@ -46,9 +45,12 @@ export function lessonPlaces(context: Context, library: Library = readLibrary(co
 }
 
 /** Lessons that the person has deleted, rejected or promoted on another machine. A model must not name them anew. */
-export function retiredElsewhere(context: Context, { machines }: Library): Pick<Lesson, 'id' | 'project' | 'advice'>[] {
+export function retiredElsewhere(
+  context: Context,
+  { machines }: Library,
+): { id: string; project: string | null; text: string }[] {
   const keys = projectKeys(context);
   return machines.others
     .flatMap(({ retired }) => Object.entries(retired))
-    .flatMap(([id, { text, key }]) => (text ? { id, advice: text, project: key ? keys.nameOf(key) : null } : []));
+    .flatMap(([id, { text, key }]) => (text ? { id, text, project: key ? keys.nameOf(key) : null } : []));
 }

@@ -13,6 +13,7 @@ import { homeName, type Library, type LibrarySkill } from './library.js';
 import {
   hasOtherOwner,
   hasUsualProposals,
+  isPeers,
   lineMark,
   type MachineReport,
   ownerMark,
@@ -51,8 +52,17 @@ export function writeReport(
     };
   };
   const lists = shared.filter(({ kind, problem }) => kind === 'lessons' && !problem);
+  const promoted = [...records.values()].filter(({ promotedTo }) => promotedTo);
   const marksOf = (name: string, text = ''): string[] =>
     text.split('\n').flatMap((line) => (line.trim() ? lineMark(name, line) : []));
+  const writtenMarks = ({ name }: { name: string }): string[] =>
+    marksOf(
+      name,
+      records
+        .get(name)
+        ?.written?.match(/^.*<!--.*$/gm)
+        ?.join('\n'),
+    );
   // The clock that dates files, since these times are compared with theirs.
   const seen = lists
     .flatMap(({ name, body }) => marksOf(name, body))
@@ -68,18 +78,17 @@ export function writeReport(
       ...[...records.values()].flatMap(({ name, rejected, promotedTo }) => (rejected || promotedTo ? name : [])),
       ...library.skills.filter((skill) => skill.status === 'archived' && !isShared(skill)).map(homeName),
     ]),
+    promoted: Object.fromEntries(
+      promoted.flatMap(({ name, project }) => (project ? [[name, keys.keyOf(project)]] : [])),
+    ),
     lessons: unique([...(own?.lessons ?? []), ...shared.flatMap(({ text }) => [...taggedLines(text).keys()])]),
     retired: retiredLessons(context, library),
     lines: { ...own?.lines, ...Object.fromEntries(seen) },
-    ownLines: lists.flatMap(({ name }) =>
-      marksOf(
-        name,
-        records
-          .get(name)
-          ?.written?.match(/^.*<!--.*$/gm)
-          ?.join('\n'),
-      ),
-    ),
+    // Our copy of a skill takes in the lines of other machines too.
+    ownLines: [
+      ...shared.flatMap(writtenMarks).filter((mark) => own?.ownLines.includes(mark) || !isPeers(machines, mark)),
+      ...promoted.flatMap(writtenMarks),
+    ],
   });
   if (!hasOtherOwner(context)) rmSync(ownerMark(context), { force: true });
 }

@@ -37,6 +37,8 @@ const reportSchema = z.object({
   skills: z.record(z.string(), skillNote),
   /** Those that it has moved out on purpose. */
   movedOut: z.string().array(),
+  /** Those of them that it has promoted, with the project that has each now. */
+  promoted: z.record(z.string(), key).default({}),
   /** The id of every lesson that it has seen in a skill. */
   lessons: z.string().array(),
   /** Lessons that the person has deleted, rejected or promoted there. */
@@ -142,6 +144,11 @@ export function stopWaiting(context: Context, awaited: string[]): void {
 
 export function lineMark(skill: string, line: string): string {
   return digest(`${skill}\n${line.trim()}`, 10);
+}
+
+/** Another machine that is still in use wrote the line. */
+export function isPeers({ peers }: Machines, mark: string): boolean {
+  return peers.some(({ ownLines }) => ownLines.includes(mark));
 }
 
 /** It comes out the same after the database is lost, and different where the database was copied to. */

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { Context } from '../store/context.js';
 import { listProjects } from '../store/conversations.js';
 import { getFact, setFact } from '../store/facts.js';
+import { descriptionFor } from './content.js';
 import type { Skill } from './folder.js';
 import { hasOtherOwner } from './machines.js';
 import { listedNames } from './manifest.js';
@@ -17,7 +18,11 @@ export function projectGuesser(context: Context): (skill: Skill) => string | nul
   const projects = listProjects(context.db);
   return ({ name, folder, author, status, description }) => {
     const named = / Only for the (.+) project\.$/.exec(description)?.[1];
-    if (author !== 'auto' || (!named && (listed.has(name) || (status !== 'active' && status !== 'stale')))) return null;
+    if (author !== 'auto' || (!named && listed.has(name))) return null;
+    // No manifest lists it, but a project's skill has always named the project in its description.
+    if (status !== 'active' && status !== 'stale') {
+      return named ?? projects.find((each) => descriptionFor(description, each.name) === description)?.name ?? null;
+    }
     const isLinkedIn = (root: string): boolean => {
       const link = join(root, '.claude', 'skills', name);
       return existsSync(link) && realpathSync(link) === realpathSync(folder);

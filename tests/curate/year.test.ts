@@ -35,7 +35,7 @@ it('over a year, demotes each unused skill in the right week and touches no othe
   box.place('adopted', ADOPTED);
   box.write(join(box.library, 'never/scripts/side.bin'), Buffer.from([0, 255, 13, 10]));
   box.work(1, 4, { cwd: '/home/dev/shelved' });
-  const untouchable = () => [...kept, 'by-hand', 'broken', 'shelved-project'].map(box.skillText);
+  const untouchable = () => [...kept, 'by-hand', 'broken'].map(box.skillText);
   const original = untouchable();
 
   for (let day = 0; day < 364; day++) {

@@ -154,7 +154,7 @@ it('tells the other machine what was rejected, and gives each its own proposals'
 
   expect((await b.on(2, lessonPlaces)).has(one.id)).toBe(true);
   const retired = await b.on(2, (context) => retiredElsewhere(context, readLibrary(context)));
-  expect(retired).toEqual([{ id: one.id, advice: 'One.', project: 'shop' }]);
+  expect(retired).toEqual([{ id: one.id, text: 'One.', project: 'shop' }]);
   expect(await problemsOn(b)).toEqual([]);
   expect(await a.on(2, proposalsFile)).toBe(join(a.library, '.curator-proposals.md'));
   expect(b.read(await b.on(2, proposalsFile))).toContain('waiting');

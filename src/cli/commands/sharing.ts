@@ -25,6 +25,7 @@ export function addSharingCommands(program: Command): void {
     .option('--project <name>', "that project's active skills")
     .option('--plugin <name>', "the plugin's name", 'team-skills')
     .option('--keep-quotes', 'keep your own sentences where a skill lists them as rules')
+    .option('--stops', "let lessons stop a teammate's command once; the plugin's description then says so")
     .option('--force', 'overwrite files that were changed since the last export')
     .action(action(async () => (await import('../sharing/team.js')).exportTo));
 

@@ -37,7 +37,7 @@ export interface Background {
   /** The lessons so far, each with what has become of it. */
   known: { lesson: Lesson; state: string }[];
   /** Lines of the library that no stored lesson accounts for, such as the person's own or another machine's. */
-  otherLines: LessonLine[];
+  otherLines: Pick<LessonLine, 'text'>[];
   /** What the agent is told anyway. */
   told: string;
   profile: string;

@@ -5,7 +5,7 @@ import { counted } from '../../common/text/cut.js';
 import { digest as hash } from '../../common/text/hash.js';
 import { DAY_MS, isoDate } from '../../common/time.js';
 import { lessonsIn } from '../../library/lesson-lines.js';
-import { lessonPlaces } from '../../library/lesson-places.js';
+import { lessonPlaces, retiredElsewhere } from '../../library/lesson-places.js';
 import { readLibrary } from '../../library/library.js';
 import { conversationsInScope, type Scoped } from '../../logs/scope.js';
 import { BudgetSpent, ModelFailure } from '../../model/failure.js';
@@ -229,9 +229,11 @@ async function backgroundOf(
         lesson.place?.state ??
         (lesson.ready ? 'ready' : lesson.conversations < 3 ? 'open' : `not published (${lesson.whyNot})`),
     }));
-  const otherLines = readLibrary(context)
-    .skills.filter((skill) => skill.project === null || skill.project === project)
-    .flatMap((skill) => lessonsIn(skill).lessons.filter(({ id }) => !ids.has(id)));
+  const library = readLibrary(context);
+  const otherLines = [
+    ...library.skills.flatMap((skill) => lessonsIn(skill).lessons.map((line) => ({ ...line, project: skill.project }))),
+    ...retiredElsewhere(context, library),
+  ].filter((line) => !ids.has(line.id) && (line.project === null || line.project === project));
   // A small night should not pay for a long CLAUDE.md.
   const told = alreadyTold(context, project, episodes > 40 ? 9000 : 4000);
   return { known, otherLines, told, profile: briefingFor(context, project, await bindingsFor(context)).text };

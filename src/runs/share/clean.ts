@@ -9,9 +9,12 @@ import { plainWords } from '../../common/text/plain-words.js';
 import { bindingsFor } from '../../learn/profile/bindings.js';
 import { scrubber } from '../../learn/scrub.js';
 import { SKILL_FILE } from '../../library/folder.js';
+import { lessonsIn } from '../../library/lesson-lines.js';
+import { parseTagged, renderTag, withoutTags } from '../../library/lesson-tag.js';
 import type { LibrarySkill } from '../../library/library.js';
+import { projectKeys } from '../../library/project-key.js';
 import { secretsIn } from '../../library/secrets.js';
-import { HIDING_KEY, renderSkillFile } from '../../library/skill-file.js';
+import { HIDING_KEY, type ProjectKey, renderSkillFile } from '../../library/skill-file.js';
 import type { Context } from '../../store/context.js';
 import { eventsOfKind, listConversations } from '../../store/conversations.js';
 import { quotationsIn, withoutEvidence, withoutQuotedItems } from './evidence.js';
@@ -29,6 +32,8 @@ export interface CleanFile {
 export interface CleanSkill {
   /** Its SKILL.md first. */
   files: CleanFile[];
+  key?: ProjectKey;
+  hasLessons: boolean;
   /** Files that cannot be checked: links, dot-files, and what is not text. */
   unchecked: string[];
   /** What the person should look at before committing it. */
@@ -37,10 +42,14 @@ export interface CleanSkill {
 
 const MAX_FILE_BYTES = 1_000_000;
 const OUR_KEYS = /^(?:metadata|author|status|created|pinned)$/i;
+const TAGS = /(<!--\s*lesson\s.*?-->)/i;
 const ID_LIKE = /[\w-]{8,}/g;
 
-/** `keepQuotes` keeps the sentences of the person's that a skill lists as rules. */
-export async function cleanerFor(context: Context, keepQuotes: boolean): Promise<(skill: LibrarySkill) => CleanSkill> {
+/** `keepQuotes` keeps the sentences of the person's that a skill lists as rules, and `stops` a lesson's power to stop. */
+export async function cleanerFor(
+  context: Context,
+  { keepQuotes, stops }: { keepQuotes?: boolean; stops?: boolean },
+): Promise<(skill: LibrarySkill) => CleanSkill> {
   const { db, paths } = context;
   const names = [...(await bindingsFor(context)).names, ...(await ownNames(context))];
   const scrub = scrubber(context);
@@ -51,7 +60,23 @@ export async function cleanerFor(context: Context, keepQuotes: boolean): Promise
     scrub(text)
       .replaceAll(`${paths.home}/`, paths.home.length > 1 ? '~/' : '/')
       .replace(ID_LIKE, (word) => (ids.has(word) ? 'a conversation' : word));
-  const clean = (text: string): string => withStandIns(withoutTraces(text), names);
+  const cleanText = (text: string): string => withStandIns(withoutTraces(text), names);
+  // Value by value, since a replacement could run over a closing quote.
+  const cleanTag = (source: string, mayStop: boolean): string => {
+    const { tag } = parseTagged(source);
+    if (!tag) return cleanText(source);
+    const cleaned = JSON.parse(JSON.stringify(tag), (key, value) =>
+      typeof value === 'string' && !/^(?:id|kind|author)$/.test(key) ? cleanText(value) : value,
+    );
+    const wanted = { ...cleaned, stops: tag.stops && mayStop };
+    return JSON.stringify(wanted) === JSON.stringify(tag) ? source : renderTag(wanted);
+  };
+  const clean = (text: string, mayStop = true): string =>
+    text
+      .split(TAGS)
+      .map((part, index) => (index % 2 ? cleanTag(part, mayStop) : cleanText(part)))
+      .join('');
+  const keys = projectKeys(context);
   const plain = (value: unknown): unknown =>
     JSON.parse(JSON.stringify(value ?? null), (_key, each) =>
       typeof each === 'string' ? withPlainStandIns(withoutTraces(each), names) : each,
@@ -69,20 +94,28 @@ export async function cleanerFor(context: Context, keepQuotes: boolean): Promise
     const kept = Object.entries(skill.frontmatter).filter(
       ([key]) => !OUR_KEYS.test(key) && !(key === HIDING_KEY && skill.record?.hiddenForRoom),
     );
-    const frontmatter = { ...(plain(Object.fromEntries(kept)) as object), name: skill.name };
+    const key = skill.key ? keys.masked(skill.key) : skill.project === null ? undefined : keys.keyOf(skill.project);
+    const metadata = { ...(skill.kind === 'lessons' && { kind: skill.kind }), ...key };
+    const frontmatter = {
+      ...(plain(Object.fromEntries(kept)) as object),
+      name: skill.name,
+      ...(Object.keys(metadata).length > 0 && { metadata }),
+    };
     const plainBody = withoutEvidence(skill.body);
     const { body: told, dropped } = keepQuotes
       ? { body: plainBody, dropped: [] }
       : withoutQuotedItems(plainBody, isTyped);
-    const after = renderSkillFile(frontmatter, clean(told));
+    const after = renderSkillFile(frontmatter, clean(told, Boolean(stops)));
     const sides = texts.map((file) => ({ ...file, after: clean(file.before) }));
     const changed = [
       ...(clean(told) === told ? [] : [SKILL_FILE]),
       ...sides.flatMap(({ path, before, after }) => (before === after ? [] : path)),
     ];
-    const quotations = unique(quotationsIn(clean(told), isTyped));
+    const quotations = unique(quotationsIn(withoutTags(clean(told)), isTyped));
     return {
       files: [{ path: basename(skill.path), before: skill.text, after, isExecutable: false }, ...sides],
+      key,
+      hasLessons: lessonsIn(skill).lessons.length > 0,
       unchecked,
       notes: [
         ...secretsIn(skill).map((place) => `${place} holds a secret, which was left out. Take it out there too.`),

@@ -5,7 +5,7 @@ const SAYS = `${SPEAKER} (?:keeps having to say|(?:has |always |explicitly |repe
 const QUOTE = '["“]([^"“”\\n]+)["”]';
 
 const EVIDENCE_SECTION = /^(#{2,3}) +(?:evidence|sources|provenance)[ \t]*\n[\s\S]*?(?=^#{1,3} |(?![\s\S]))/gim;
-const COMMENT = /^[ \t]*<!--[\s\S]*?-->[ \t]*\n?/gm;
+const COMMENT = /^[ \t]*<!--(?!\s*lesson\s)[\s\S]*?-->[ \t]*\n?/gm;
 const COUNT = / \([^()\n]{0,40}\b\d+ (?:conversations|sessions|episodes)\b[^()\n]{0,40}\)| \(seen \d+ times\)/gi;
 /** Quotations that only back up a step which is given anyway. */
 const BACKING = new RegExp(

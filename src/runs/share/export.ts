@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, join, relative } from 'node:path';
 import { unique } from '../../common/collections.js';
 import { HarvestError, UsageError } from '../../common/errors.js';
 import { isInside, readTextIfPresent, writeWhole } from '../../common/files.js';
@@ -10,6 +10,7 @@ import type { Context } from '../../store/context.js';
 import { getFact, setFact } from '../../store/facts.js';
 import { cleanerFor } from './clean.js';
 import { manifestsFor, pluginFolder } from './marketplace.js';
+import { canBePlaced, writeHooks } from './team-hooks.js';
 
 export interface ExportOptions {
   /** None means every active harvested skill. */
@@ -19,6 +20,8 @@ export interface ExportOptions {
   /** Overwrite files that were changed in the folder. */
   force?: boolean;
   keepQuotes?: boolean;
+  /** Lessons may stop a teammate's command, and the plugin's description says so. */
+  stops?: boolean;
 }
 
 export interface Exported {
@@ -34,10 +37,10 @@ export interface Exported {
 /** Writes skills as a Claude Code plugin marketplace. It deletes nothing, and checks every file before it writes one. */
 export async function exportSkills(context: Context, folder: string, options: ExportOptions): Promise<Exported> {
   const { db, dryRun } = context;
-  const { plugin, force } = options;
+  const { plugin, force, stops = false } = options;
   checkTarget(context, folder, plugin);
   const skills = chosenSkills(context, options);
-  const clean = await cleanerFor(context, options.keepQuotes ?? false);
+  const clean = await cleanerFor(context, options);
   const cleaned = skills.map((skill) => ({ name: skill.name, ...clean(skill) }));
   const files = cleaned.flatMap(({ name, files }) =>
     files.map(({ path, after, isExecutable }, index) => ({
@@ -62,19 +65,28 @@ export async function exportSkills(context: Context, folder: string, options: Ex
     throw new HarvestError(['These files are not as an export left them:', ...theirs, cure].join('\n'));
   }
 
-  const { marketplace, manifests } = manifestsFor(folder, plugin, due.length > 0);
-  const written: { path: string; text: string; mode?: number }[] = [...manifests, ...due];
+  const manifestsNow = (hasChanged: boolean): ReturnType<typeof manifestsFor> =>
+    manifestsFor(folder, plugin, { hasChanged, stops });
+  let { marketplace, manifests } = manifestsNow(due.length > 0);
+  let hooks: string[] = [];
   if (!dryRun) {
-    for (const { path, text, mode } of written) writeWhole(join(folder, path), text, mode);
+    for (const { path, text, mode } of due) writeWhole(join(folder, path), text, mode);
+    hooks = writeHooks(join(folder, pluginFolder(plugin)), stops).map((path) => relative(folder, path));
+    if (hooks.length > 0) ({ manifests } = manifestsNow(true));
+    for (const { path, text } of manifests) writeWhole(join(folder, path), text);
     const marks = files.map(({ path, text }) => [digest(path), markOf(text.replace(/^\uFEFF/, ''))]);
     setFact(db, factKey, { ...exported, ...Object.fromEntries(marks) });
   }
-  const notes = cleaned.flatMap(({ name, notes, unchecked }) => [
+  const notes = cleaned.flatMap(({ name, notes, unchecked, key, hasLessons }) => [
     ...notes,
+    ...(hasLessons && !canBePlaced(key)
+      ? [`${name}: its lessons are not told by themselves, since its project has no git remote that may be named.`]
+      : []),
     ...unchecked.map((path) => `${name}/${path} is left out, since only plain text files can be checked.`),
   ]);
+  const written = [...[...manifests, ...due].map(({ path }) => path), ...hooks];
   const names = cleaned.map(({ name }) => name);
-  return { folder, marketplace, plugin, skills: names, written: written.map(({ path }) => path), notes };
+  return { folder, marketplace, plugin, skills: names, written, notes };
 }
 
 function checkTarget({ paths }: Context, folder: string, plugin: string): void {

@@ -7,13 +7,18 @@ import { readTextIfPresent } from '../../common/files.js';
 const DESCRIPTION = 'Skills for jobs that keep coming up';
 /** Claude Code requires an owner, and an export names nobody. */
 const OWNER = { name: 'The maintainers of this repository' };
+const STOPS = 'Its lessons may stop a command once, and say why.';
 const MARKETPLACE = join('.claude-plugin', 'marketplace.json');
 
 const marketplaceSchema = z.looseObject({
   name: z.string(),
-  plugins: z.array(z.looseObject({ name: z.string(), source: z.unknown() })),
+  plugins: z.array(z.looseObject({ name: z.string(), source: z.unknown(), description: z.string().optional() })),
 });
-const pluginSchema = z.looseObject({ name: z.string(), version: z.string().optional() });
+const pluginSchema = z.looseObject({
+  name: z.string(),
+  version: z.string().optional(),
+  description: z.string().optional(),
+});
 
 export function pluginFolder(plugin: string): string {
   return join('plugins', plugin);
@@ -23,7 +28,7 @@ export function pluginFolder(plugin: string): string {
 export function manifestsFor(
   folder: string,
   plugin: string,
-  hasChanged: boolean,
+  { hasChanged, stops }: { hasChanged: boolean; stops: boolean },
 ): { marketplace: string; manifests: { path: string; text: string }[] } {
   const manifests: { path: string; text: string }[] = [];
   const put = (path: string, value: object): unknown =>
@@ -42,15 +47,21 @@ export function manifestsFor(
       `${join(folder, MARKETPLACE)} has another plugin named ${plugin}. Choose a name with --plugin.`,
     );
   }
-  if (!listed)
-    put(MARKETPLACE, { ...market, plugins: [...market.plugins, { name: plugin, source, description: DESCRIPTION }] });
+  const described = <Entry extends { description?: string }>(entry: Entry): Entry => {
+    if (Boolean(entry.description?.includes(STOPS)) === stops) return entry;
+    const rest = (entry.description ?? DESCRIPTION).replace(STOPS, '').trim();
+    return { ...entry, description: stops ? `${rest.replace(/(?<![.!?])$/, '.')} ${STOPS}` : rest };
+  };
+  const entry = described(listed ?? { name: plugin, source, description: DESCRIPTION });
+  const plugins = listed ? market.plugins.map((each) => (each === listed ? entry : each)) : [...market.plugins, entry];
+  if (entry !== listed) put(MARKETPLACE, { ...market, plugins });
 
   const path = join(pluginFolder(plugin), '.claude-plugin', 'plugin.json');
   const own = read(join(folder, path), pluginSchema);
   // Claude Code updates an installed plugin only when its version has changed.
-  const version = own?.version && semver.inc(own.version, 'patch');
-  if (!own) put(path, { name: plugin, version: '1.0.0', description: DESCRIPTION, author: OWNER });
-  else if (hasChanged && version) put(path, { ...own, version });
+  const version = own?.version && (semver.inc(own.version, 'patch') ?? own.version);
+  if (!own) put(path, described({ name: plugin, version: '1.0.0', description: DESCRIPTION, author: OWNER }));
+  else if ((hasChanged && version !== own.version) || described(own) !== own) put(path, { ...described(own), version });
   return { marketplace: market.name, manifests };
 }
 

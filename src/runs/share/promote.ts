@@ -1,12 +1,15 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { unique } from '../../common/collections.js';
 import { HarvestError, UsageError } from '../../common/errors.js';
 import { findCheckout } from '../../common/git.js';
 import { isTaken } from '../../library/disk.js';
+import { SKILL_FILE } from '../../library/folder.js';
 import { withLibrary } from '../../library/journal.js';
 import { isPublished, type LibrarySkill, readLibrary, requireSkill } from '../../library/library.js';
 import { syncLinks } from '../../library/links.js';
+import { linkTarget } from '../../library/opencode.js';
+import { keepProjectOf } from '../../logs/projects/find.js';
 import type { Context } from '../../store/context.js';
 import { listProjects } from '../../store/conversations.js';
 import type { Step } from '../../store/journal.js';
@@ -27,28 +30,32 @@ export async function promoteSkill(
   place: { to?: string; cwd: string },
 ): Promise<Promoted> {
   // The person goes on using this very copy, so it must lose no rule.
-  const clean = await cleanerFor(context, true);
+  const clean = await cleanerFor(context, { keepQuotes: true, stops: true });
   return withLibrary(context, (commit) => {
     const library = readLibrary(context);
     const skill = promotable(requireSkill(library, wanted));
     const { name, record } = skill;
     const repository = repositoryFor(context, skill, place);
     const folder = join(repository, '.claude', 'skills', name);
-    const isOurLink = existsSync(folder) && realpathSync(folder) === realpathSync(skill.folder);
+    const isOurLink =
+      existsSync(folder) && realpathSync(folder) === realpathSync(linkTarget(context, skill, '.claude'));
     if (isTaken(folder) && !isOurLink)
       throw new HarvestError(`${folder} already exists. Rename or move it, and retry.`);
 
     const { files, unchecked, notes } = clean(skill);
+    const file = basename(skill.path);
+    const project = keepProjectOf(context, repository).name;
     const steps: Step[] = [
       ...files
         .filter(({ before, after }) => before !== after)
         .map(({ path, before, after }): Step => ({ do: 'write', path: join(skill.folder, path), before, after })),
       { do: 'move', from: skill.folder, to: folder },
+      ...(file === SKILL_FILE ? [] : [{ do: 'move' as const, from: join(folder, file), to: join(folder, SKILL_FILE) }]),
       {
         do: 'record',
         name,
         before: record,
-        after: { ...record, name, project: skill.project, written: undefined, promotedTo: folder },
+        after: { ...record, name, project, written: files[0]?.after, promotedTo: folder },
       },
     ];
     // Its link stands where it is to go. Should the change fail, the link is made again.

@@ -1,12 +1,13 @@
 import { existsSync, lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
+import { decide } from '../../../src/curate/proposals/decide.js';
 import { undo } from '../../../src/library/journal.js';
 import { readLogs } from '../../../src/logs/ingest.js';
 import { promoteSkill } from '../../../src/runs/share/promote.js';
 import { OFFLINE, repository, snapshot, world } from '../../library/support.js';
 import { hasClaude, listedSkills } from '../../support/real-claude.js';
-import { addReleases, good, night, PASS } from '../night/fixture.js';
+import { addReleases, night } from '../night/fixture.js';
 
 async function withProject() {
   const box = world();
@@ -61,13 +62,13 @@ it('refuses a draft, a taken name and a place that is no repository', async () =
 
 it('is not written again, and why says where it went', async () => {
   const { box, shop, promote } = await withProject();
-  const script = { draft: good, review: PASS, survey: { patterns: [] } };
   addReleases(box, 0, 6);
-  await night(box, script);
-  await promote('publish-site', { to: shop });
+  const [{ name }] = (await night(box)).waiting;
+  await box.on(1, (context) => decide(context, [{ id: name, verdict: 'accept' }]));
+  await promote(name, { to: shop });
   addReleases(box, 6, 14);
-  expect((await night(box, script)).sent.filter(({ purpose }) => purpose === 'draft')).toEqual([]);
-  expect((await box.json(['why', 'publish-site'])).status).toBe('promoted');
+  expect(await night(box)).toMatchObject({ published: [], waiting: [] });
+  expect((await box.json(['why', name])).status).toBe('promoted');
 });
 
 it.skipIf(!hasClaude)("loads in a teammate's clone", { timeout: 120_000 }, async () => {
