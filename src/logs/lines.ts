@@ -24,6 +24,8 @@ export function readLines(
 ): LinesRead {
   const fd = openSync(path, 'r');
   const result: LinesRead = { offset: start, oversized: [] };
+  // Its pages cost nothing until they are written to.
+  let long: Buffer | undefined;
   try {
     for (;;) {
       const chunk = shared.subarray(0, readSync(fd, shared, 0, shared.length, result.offset));
@@ -42,7 +44,9 @@ export function readLines(
         if (!ended) return result;
         result.oversized.push(result.offset);
       } else {
-        const line = isLong ? readRange(fd, result.offset, length) : chunk.subarray(from);
+        if (isLong) long ??= Buffer.allocUnsafeSlow(MAX_LINE_BYTES);
+        const line =
+          isLong && long ? long.subarray(0, readSync(fd, long, 0, length, result.offset)) : chunk.subarray(from);
         if (!ended && (length === 0 || !isWhole(line))) return result;
         onLine(line, result.offset);
       }
@@ -58,15 +62,11 @@ export function readLines(
 export function readBytes(path: string, start: number, length: number): Buffer {
   const fd = openSync(path, 'r');
   try {
-    return readRange(fd, start, length);
+    const bytes = Buffer.allocUnsafe(length);
+    return bytes.subarray(0, readSync(fd, bytes, 0, length, start));
   } finally {
     closeSync(fd);
   }
-}
-
-function readRange(fd: number, start: number, length: number): Buffer {
-  const bytes = Buffer.allocUnsafe(length);
-  return bytes.subarray(0, readSync(fd, bytes, 0, length, start));
 }
 
 function measureLine(fd: number, start: number): { length: number; ended: boolean } {

@@ -17,6 +17,8 @@ export function usualPlaces({ env, paths }: Pick<Context, 'env' | 'paths'>): str
     join(codex, 'sessions'),
     join(codex, 'archived_sessions'),
     join(moved('GEMINI_CLI_HOME', '~'), '.gemini', 'tmp'),
+    // Where it logs from inside its macOS sandbox.
+    join(moved('GEMINI_CLI_HOME', '~'), '.cache', '.gemini', 'tmp'),
     ...databases.map((name) => resolvePath(name, paths.home, opencode)),
     join(opencode, 'storage', 'session'),
   ];

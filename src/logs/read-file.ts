@@ -11,6 +11,16 @@ export interface FileRead {
 }
 
 const HEAD_BYTES = 64 * 1024;
+/** Other agents and exporters keep conversations in these, and no reader takes them. */
+const FOREIGN = /\.(?:vscdb|pb|html?|gz|zip)$/i;
+/** What agents keep beside their logs. */
+const SIDE_FILE =
+  /\.meta\.json$|\/sessions-index\.json$|\/\.gemini\/tmp\/(?![^/]+\/chats\/)|\/\.specstory\/(?!history\/)|\/projects\/[^/]+\/[\da-f-]{36}\/(?!subagents\/(?:.*\/)?agent-)/;
+
+/** Whether a file of this name is opened when a folder is searched. */
+export function mayBeLog(path: string): boolean {
+  return FOREIGN.test(path) || /\.ndjson$/i.test(path) || readers.some((reader) => reader.mayHold(path));
+}
 
 /** Gives what is new in a file to the sink for its format. Nothing when the file has not changed. */
 export async function readFile(
@@ -25,14 +35,23 @@ export async function readFile(
   if (mark?.stamp === stampFor(known)) return undefined;
 
   const head = readBytes(path, 0, Math.min(size, HEAD_BYTES));
-  const reader = readers.find((each) => each.recognises(head, path));
+  const reader = FOREIGN.test(path) ? undefined : readers.find((each) => each.recognises(head, path));
   const stamp = stampFor(reader);
-  if (!reader) return { mark: { stamp }, bytes: 0, skippedLines: 0 };
+  const unread = (): true | undefined => (head.toString().trim() !== '' && !SIDE_FILE.test(path)) || undefined;
+  if (!reader) return { mark: { stamp, unread: unread() }, bytes: 0, skippedLines: 0 };
   const { format } = reader;
   const earlier = reader === known && mark?.stamp.endsWith(` ${ino}`) ? mark : undefined;
   const file = { path, size, modifiedAt: mtimeMs };
-  const { cursor, bytes, skippedLines } = await reader.read(file, earlier?.cursor ?? undefined, sinkFor(format));
-  return { mark: { stamp, format, cursor, skipped: earlier?.skipped }, bytes, skippedLines };
+  const { cursor, bytes, skippedLines, isForeign } = await reader.read(
+    file,
+    earlier?.cursor ?? undefined,
+    sinkFor(format),
+  );
+  return {
+    mark: { stamp, format, cursor, skipped: earlier?.skipped, unread: isForeign ? unread() : undefined },
+    bytes,
+    skippedLines,
+  };
 }
 
 function stampOf(path: string): string {

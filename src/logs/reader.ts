@@ -26,6 +26,8 @@ export interface Reading<Cursor> {
   cursor: Cursor | null;
   bytes: number;
   skippedLines: number;
+  /** It turned out not to be in this format. */
+  isForeign?: boolean;
 }
 
 export interface EventSink {

@@ -1,7 +1,6 @@
 import type { LogEvent } from '../common/events.js';
 import { remoteIn } from '../common/git.js';
 import { redact } from '../common/redact/redact.js';
-import { errorShape, markOf } from '../common/shell/error-lines.js';
 import { cut, oneLine } from '../common/text/cut.js';
 import { digest } from '../common/text/hash.js';
 import type { RawEvent } from './reader.js';
@@ -65,9 +64,8 @@ function detailsOf(raw: RawEvent, place: Place): Details | undefined {
       return text ? { kind: 'reply', text } : undefined;
     }
     case 'command': {
-      const command = cut(shortenHeredocs(clean(raw.command.trim(), place)), COMMAND);
+      const command = detached(cut(shortenHeredocs(clean(raw.command.trim(), place)), COMMAND));
       const { outcome, masked, lines, warnings } = raw.judged;
-      const marks = warnings.map((line) => markOf(errorShape(keptLines([line], place) ?? '')));
       return {
         kind: 'command',
         command,
@@ -77,7 +75,6 @@ function detailsOf(raw: RawEvent, place: Place): Details | undefined {
         output: keptLines(lines, place),
         warnings: keptLines(warnings.slice(0, WARNINGS), place),
         suggestedBy: raw.suggestedBy && suggestionOf(raw.suggestedBy, command, place),
-        chatter: marks.length > 0 ? marks : undefined,
         remote: short(remoteIn(command, raw.output ?? ''), NAME, place),
       };
     }

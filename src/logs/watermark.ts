@@ -11,6 +11,8 @@ export interface Mark {
   stamp: string;
   /** Absent when the file holds no conversation that we can read. */
   format?: string;
+  /** It may be a log, in a format that we do not read. */
+  unread?: true;
   cursor?: unknown;
   /** Conversations in it that were not stored, by reason and folder. */
   skipped?: Skipped[];

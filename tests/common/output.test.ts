@@ -32,6 +32,12 @@ it('puts the cause first, not the first error line', () => {
   expect(judgeOutput('bun test', 'failed', output).lines[0]).toBe("error: Cannot find module 'left-pad'");
 });
 
+it('takes no count of zero for an error', () => {
+  const output = 'error: no disk\n 0 fail\nTests run: 3, Failures: 0, Errors: 0';
+  expect(judgeOutput('make', 'failed', output).lines.join()).not.toContain('0 fail');
+  expect(judgeOutput('make', 'ok', 'Done with 0 errors').warnings).toEqual([]);
+});
+
 it('gives one shape to an error whatever its paths and numbers', () => {
   expect(errorShape('open /tmp/a1/x.db: locked by 412')).toBe(errorShape('open /var/b/y.db: locked by 9'));
 });

@@ -1,5 +1,4 @@
 import { unique, uniqueBy } from '../collections.js';
-import { digest } from '../text/hash.js';
 
 /** Trouble with the surroundings or with how a tool was called, as opposed to a mistake in the code being written. */
 const CAUSE = new RegExp(
@@ -52,17 +51,14 @@ const RULE_HEADING = /^\S+:\d+:\d+ (\S+\/\S+) /;
 /** Where Clippy and rustc name the rule, below the message. */
 const RULE_NOTE = /^\s*= .*(?:#\[\w+\(([\w:]+)\)\]|rust-clippy\/\S+#(\w+))/;
 const WARNING = /\bwarn(?:ing)?\b(?!s)/i;
+/** `0 fail`, `Errors: 0`. */
+const NONE = /\b0 (?:\w+ )?(?:fail|error)\w*|\b(?:fail|error)\w*[:=] *0\b/gi;
 const HEADS_MESSAGE = /(?:Error|Exception):$/;
 
 const MAX_LINES = 5;
 const MAX_LINE_LENGTH = 2000;
 const LAST_LINES = 4;
 const NOTE_DISTANCE = 14;
-
-export function namesCause(line: string): boolean {
-  CAUSE.lastIndex = 0;
-  return CAUSE.test(line);
-}
 
 export function isSummary(line: string): boolean {
   return SUMMARY.test(line);
@@ -98,7 +94,7 @@ export function errorLines(command: string, output: string, hasFailed: boolean):
   const complaints = shellComplaints(command, output).map(({ line }) => line);
   const [findings, errors, byProgram]: [string[], string[], string[]] = [[], [], []];
   for (const [index, whole] of lines.entries()) {
-    const isError = ERROR.test(whole);
+    const isError = ERROR.test(whole) && ERROR.test(whole.replace(NONE, ''));
     if (!isError && !/[:：\d]/.test(whole)) continue;
     const line = bare((isError && HEADS_MESSAGE.test(whole) && lines[index + 1]) || whole);
     if (!isMessage(line) || isWarning(line)) continue;
@@ -140,15 +136,10 @@ const PATH = /(?<![\p{L}\d_@/\\.~-])(?:~|[A-Z]:)?[/\\]?[\p{L}\d_.-]+(?:[/\\][\p{
 const NUMBER = /\b[A-Z]+\d{3,5}\b|\b[\da-f]{7,}(?:-[\da-f]{4,})*\b|\d+(?:[.,]\d+)*(?: ?m?s\b)?/g;
 
 /** `Cannot find module 'x'`, whichever tool said so and wherever; any other line as it is. */
-export function gistOf(line: string): string {
+function gistOf(line: string): string {
   CAUSE.lastIndex = 0;
   const cause = CAUSE.exec(line);
   return (cause && /^[\w ]{0,40}? ['"`][^'"`]{1,80}['"`]/.exec(line.slice(cause.index))?.[0]) || line;
-}
-
-/** Enough of a shape to know it again. */
-export function markOf(shape: string): string {
-  return digest(shape, 6);
 }
 
 function withRule(line: string, lines: string[], index: number): string {
@@ -170,7 +161,7 @@ function lastLines(lines: string[], count: number): string[] {
   return lines
     .slice(-40)
     .map(bare)
-    .filter((line) => isMessage(line) && !isSummary(line) && isSentence(line.slice(0, 200)))
+    .filter((line) => isMessage(line) && !isSummary(line) && isSentence(line.slice(0, 200).replace(NONE, '')))
     .slice(-count)
     .reverse();
 }

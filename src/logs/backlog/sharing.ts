@@ -17,16 +17,20 @@ export interface Turn {
 
 // Below this, starting a thread costs about what it saves.
 const BACKLOG_BYTES = 100e6;
+// The second thread hands a file over in one piece, and two enormous lines must not be held at once.
+const MAX_SHARED_BYTES = 32e6;
 const THREAD_YOUNG_MEGABYTES = 8;
 
 /** Gives each file once, in any order. A large backlog of new logs is shared with a second thread. */
 export async function* turnsOf(paths: string[], marks: Map<string, Mark>, home: string): AsyncGenerator<Turn> {
   const left = new Set(paths);
   const unread = paths.filter((path) => !marks.has(path) && path.endsWith('.jsonl'));
-  const isBacklog = sum(unread.map(sizeOf)) >= BACKLOG_BYTES;
+  const sizes = unread.map(sizeOf);
+  const isBacklog = sum(sizes) >= BACKLOG_BYTES;
   if (isBacklog) optimiseOnlyTheHottest();
   if (isBacklog && availableParallelism() > 1) {
-    for await (const turn of sharedTurns(unread, home)) {
+    const shared = unread.filter((_, index) => (sizes[index] ?? 0) <= MAX_SHARED_BYTES);
+    for await (const turn of sharedTurns(shared, home)) {
       left.delete(turn.path);
       yield turn;
     }

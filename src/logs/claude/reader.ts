@@ -7,6 +7,7 @@ import { type Carried, TranscriptParser } from './transcript-parser.js';
 type Cursor = Extent & Carried;
 
 const SIGNS = /"(?:parentUuid|leafUuid|isSidechain)": ?|"type": ?"(?:file-history-snapshot|queue-operation)"/;
+const ROLE = /"role": ?"/;
 const MESSAGE = /"type": ?"(?:user|assistant)"/;
 
 /** Claude Code's own JSONL, which is only ever appended to. */
@@ -19,9 +20,12 @@ export const claudeReader: LogReader<Cursor> = {
     const text = head.toString('latin1');
     const isJsonl = claudeReader.mayHold(path);
     if (!isJsonl && !/^\s*\{"/.test(head.toString())) return false;
-    if (SIGNS.test(text) || (MESSAGE.test(text) && text.includes('"message"'))) return true;
+    const hasMessage = MESSAGE.test(text) && text.includes('"message"') && text.includes('"content"');
+    // Other agents have borrowed the folder's name, and some of the fields.
+    if (hasMessage || ROLE.test(text)) return hasMessage || text.includes('"isSidechain"');
     // The head may be all one enormous or unknown record.
-    return isJsonl && /[\\/]projects[\\/]/.test(path) && head.length > 0;
+    const mayBe = text.includes('"sessionId"') || head.length - head.lastIndexOf('\n') > head.length / 2;
+    return SIGNS.test(text) || (isJsonl && /[\\/]projects[\\/]/.test(path) && head.length > 0 && mayBe);
   },
 
   read(file: LogFile, saved: Cursor | undefined, sink: EventSink): Reading<Cursor> {
@@ -33,7 +37,7 @@ export const claudeReader: LogReader<Cursor> = {
         file.path,
         carried?.from ?? 0,
         (line, at) => parser.take(line, at),
-        (tail) => parseRecord(tail.toString()) !== undefined,
+        (tail) => parseRecord(tail) !== undefined,
       );
       const next = parser.finish();
       if (!next) return readFrom(undefined);

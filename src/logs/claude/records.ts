@@ -1,4 +1,5 @@
 import type { Outcome } from '../../common/events.js';
+import { isFields, parseBytes, parseJson } from '../common/json.js';
 
 /** The fields that we read. The format is no public API, so any of them may be missing or of another type. */
 export interface ClaudeRecord {
@@ -44,16 +45,10 @@ export interface Block {
 const DENIED =
   /^(?:The user doesn't want to (?:proceed|take this action)|Permission (?:to use|for this)|Claude requested permissions|This (?:Bash )?command (?:requires approval|contains multiple)|User rejected|\[Request interrupted)/;
 const UNFINISHED = /^(?:<tool_use_error>Cancelled|Command (?:running in|was manually) background)/;
-const DENIAL_REASON = /(?:the user said|following reason for the rejection):\s*([\s\S]+?)(?:\n\nNote: [\s\S]*)?$/;
 
-export function parseRecord(json: string): ClaudeRecord | undefined {
-  try {
-    // A byte-order mark counts as white space to trimStart.
-    const record: unknown = JSON.parse(json.trimStart());
-    return typeof record === 'object' && record !== null && !Array.isArray(record) ? record : undefined;
-  } catch {
-    return undefined;
-  }
+export function parseRecord(json: Buffer | string): ClaudeRecord | undefined {
+  const record = typeof json === 'string' ? parseJson(json) : parseBytes(json);
+  return isFields(record) ? record : undefined;
 }
 
 export function blocksOf(content: unknown): Block[] {
@@ -74,11 +69,6 @@ export function outcomeOf(record: ClaudeRecord, result: Block, output: string): 
   if (!result.is_error) return 'ok';
   // A hook's or the harness's block is logged as a denial too, and is told from a refusal by its text later.
   return record.toolDenialKind || DENIED.test(output) ? 'denied' : 'failed';
-}
-
-/** What the person typed when they refused a call. */
-export function denialReason(output: string): string | undefined {
-  return DENIED.test(output) ? DENIAL_REASON.exec(output)?.[1] : undefined;
 }
 
 /** Older logs have no markers, so a record is a person's unless something shows that it is not. */

@@ -8,21 +8,21 @@ let written = 0;
 
 /** A result that is searched as bytes, and decoded only when it holds what is looked for. `start` is its line's. */
 export function printedLine(path: string, offset: number, length: number, start: Buffer): Printed {
-  const size = start.length;
-  const fits = size <= copies.length / 4;
-  if (fits && (written % copies.length) + size > copies.length) written += copies.length - (written % copies.length);
+  // Claude Code shows the agent no text as long as this.
+  const size = Math.min(start.length, copies.length / 4);
+  if ((written % copies.length) + size > copies.length) written += copies.length - (written % copies.length);
   const from = written;
   const at = from % copies.length;
-  if (fits) written += start.copy(copies, at);
+  written += start.copy(copies, at, 0, size);
   return {
     position: offset,
     mayHold(text) {
-      const isHeld = fits && written - from <= copies.length;
+      const isHeld = written - from <= copies.length;
       const bytes = isHeld ? copies.subarray(at, at + size) : readBytes(path, offset, size);
       return bytes.includes(JSON.stringify(text).slice(1, -1));
     },
     text: () =>
-      blocksOf(parseRecord(readBytes(path, offset, length).toString())?.message?.content)
+      blocksOf(parseRecord(readBytes(path, offset, length))?.message?.content)
         .map(({ content }) => textOf(content))
         .join('\n'),
   };

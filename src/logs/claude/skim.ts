@@ -1,3 +1,4 @@
+import { LONG_RECORD_BYTES } from '../common/json.js';
 import { kindOfTool } from '../common/tools.js';
 
 /**
@@ -44,7 +45,7 @@ export function skim(line: Buffer): Skimmed {
     const isError = IS_ERROR.test(line.length > HEAD_BYTES ? line.toString('latin1', 0, ERROR_MARK_BYTES) : head);
     return { is: isError ? 'error' : 'result', bySubagent };
   }
-  if (!head.includes('"role":"assistant"', before.length)) return UNSURE;
+  if (line.length > LONG_RECORD_BYTES || !head.includes('"role":"assistant"', before.length)) return UNSURE;
   const whole = line.length > HEAD_BYTES ? line.toString('latin1') : head;
   const blocks = whole.match(BLOCK) ?? [];
   if (blocks.every((block) => block === TEXT_BLOCK))
@@ -62,5 +63,5 @@ const COPY_KEY_START = ',"tool';
 /** A result's record up to `toolUseResult`, which repeats the output and holds whole files after an edit. */
 export function withoutResultCopy(line: Buffer): Buffer | undefined {
   const end = line.indexOf(RESULT_COPY) - COPY_KEY_START.length;
-  return end < 0 ? undefined : line.subarray(0, end);
+  return end < 0 || end > LONG_RECORD_BYTES ? undefined : line.subarray(0, end);
 }

@@ -1,22 +1,14 @@
 import { basename } from 'node:path';
 import { digest } from '../../common/text/hash.js';
-import { fieldsOf, stringOf } from '../common/json.js';
+import { refusalReason } from '../common/exit-status.js';
+import { fieldsOf, isBlank, stringOf } from '../common/json.js';
 import { type Offer, type Place, Recorder, type Words } from '../common/recorder.js';
 import { kindOfTool, type ToolCall } from '../common/tools.js';
 import { readBytes } from '../lines.js';
 import type { EventSink, LogFile, RawConversation, RawEvent } from '../reader.js';
 import { parseUserText } from '../typed-text.js';
 import { type Attendance, isHeadless, isScripted, notePrompt } from './attendance.js';
-import {
-  type Block,
-  blocksOf,
-  type ClaudeRecord,
-  denialReason,
-  isFromPerson,
-  outcomeOf,
-  parseRecord,
-  textOf,
-} from './records.js';
+import { type Block, blocksOf, type ClaudeRecord, isFromPerson, outcomeOf, parseRecord, textOf } from './records.js';
 import { printedLine } from './results.js';
 import { skim, withoutResultCopy } from './skim.js';
 
@@ -141,7 +133,7 @@ export class TranscriptParser {
     const offset = this.#offset;
     let said: ReturnType<Words>;
     const words: Words = () => {
-      const record = said ? undefined : parseRecord(readBytes(this.#file.path, offset, length).toString());
+      const record = said ? undefined : parseRecord(readBytes(this.#file.path, offset, length));
       if (record && !record.isApiErrorMessage && record.message?.model !== '<synthetic>') {
         said = { place: this.#placeOf(record, 0, offset), text: textOf(record.message?.content).trim() };
       }
@@ -171,10 +163,9 @@ export class TranscriptParser {
   }
 
   #takeWhole(line: Buffer): void {
-    const text = line.toString();
-    const record = parseRecord(text);
+    const record = parseRecord(line);
     if (!record) {
-      this.brokenLines += Number(this.#offset >= this.#counted && text.trim() !== '');
+      this.brokenLines += Number(this.#offset >= this.#counted && !isBlank(line));
       return;
     }
     const { type, attachment } = record;
@@ -234,7 +225,7 @@ export class TranscriptParser {
       });
       if (event?.kind === 'skill' && event.via === 'tool' && event.outcome === 'ok') this.#lastSkill = event;
     }
-    const reason = result.is_error && !record.isSidechain && denialReason(output);
+    const reason = result.is_error && !record.isSidechain && refusalReason(output);
     // A question cannot be refused with a reason, so that one is the harness's. An earlier version stored it.
     if (reason && isQuestion) this.#retract([this.#placeOf(record).id, `${this.#placeOf(record).id}:reply`]);
     else if (reason) this.#takePrompt(record, reason);

@@ -9,17 +9,17 @@ const MAX_UNPACKED_GB = 2;
 /** Unpacks a `.jsonl.zst` piece by piece, holding one line at a time. */
 export async function readCompressedRecords(path: string, onRecord: RecordHandler): Promise<RecordsRead> {
   const read: RecordsRead = { end: 0, skippedLines: 0 };
-  let pieces: Uint8Array[] = [];
+  const line = Buffer.allocUnsafeSlow(MAX_LINE_BYTES);
   let length = 0;
   const hold = (piece: Uint8Array): void => {
+    if (length + piece.length < MAX_LINE_BYTES) line.set(piece, length);
     length += piece.length;
-    if (length < MAX_LINE_BYTES) pieces.push(Buffer.from(piece));
     if (read.end + length > MAX_UNPACKED_GB * 2 ** 30) throw new Error(`it holds more than ${MAX_UNPACKED_GB} GB`);
   };
   const endLine = (): void => {
-    if (length >= MAX_LINE_BYTES || !giveRecord(Buffer.concat(pieces), read.end, onRecord)) read.skippedLines++;
+    if (length >= MAX_LINE_BYTES || !giveRecord(line.subarray(0, length), read.end, onRecord)) read.skippedLines++;
     read.end += length + 1;
-    [pieces, length] = [[], 0];
+    length = 0;
   };
   const unpacker = new Decompress((chunk) => {
     let from = 0;

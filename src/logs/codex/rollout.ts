@@ -30,6 +30,7 @@ export interface Resumption {
 
 /** A turn longer than this is recorded in parts, so that memory and rereading stay bounded. */
 const MAX_OPEN_STEPS = 1000;
+const MAX_OPEN_BYTES = 16 * 2 ** 20;
 
 /** Follows the lines of one rollout file, and records a turn at a time. */
 export class Rollout {
@@ -136,7 +137,8 @@ export class Rollout {
     const type = stringOf(item.type);
     const place = this.#place(stringOf(item.call_id, item.id), offset);
     if (/^(?:function|custom_tool|local_shell)_call$/.test(type)) {
-      if (this.#turn.steps.length >= MAX_OPEN_STEPS) this.#closeTurn(offset);
+      const isLong = this.#turn.steps.length >= MAX_OPEN_STEPS || offset - this.#checkpoint.offset > MAX_OPEN_BYTES;
+      if (isLong) this.#closeTurn(offset);
       this.#turn.addCall(place, item);
     } else if (type.endsWith('_call_output')) this.#turn.addOutput(place, item);
     else if (item.role === 'assistant') this.#turn.add(place, { kind: 'say', text: contentText(item.content) });

@@ -5,6 +5,16 @@ const STATUS_LINE =
 const REFUSAL =
   /^(?:error: )?(?:the user doesn't want to (?:proceed|take this action)|the user (?:has )?rejected|user rejected|(?:\w+ command |patch )?rejected by (?:the )?user|permission to use \S+ .{0,2000}has been denied)/i;
 
+const REFUSAL_REASON =
+  /(?:the user said|following reason for the rejection|with the following feedback):\s*([\s\S]+?)(?:\n\nNote: [\s\S]*)?$/;
+
+/** What the person typed when they refused a call. */
+export function refusalReason(output: string): string | undefined {
+  return /^(?:Error: )?(?:The user|User rejected|Permission (?:to use|for this))/.test(output)
+    ? REFUSAL_REASON.exec(output)?.[1]
+    : undefined;
+}
+
 export function outcomeOfCode(code: unknown): Outcome {
   if (typeof code !== 'number') return 'unknown';
   return code === 0 ? 'ok' : 'failed';

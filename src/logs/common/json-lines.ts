@@ -1,7 +1,7 @@
 import { digest } from '../../common/text/hash.js';
 import { readBytes, readLines } from '../lines.js';
 import type { LogFile } from '../reader.js';
-import { type Fields, isFields, parseJson } from './json.js';
+import { type Fields, isBlank, isFields, parseBytes } from './json.js';
 
 export interface RecordsRead {
   /** Just past the last whole line. */
@@ -9,7 +9,7 @@ export interface RecordsRead {
   skippedLines: number;
 }
 
-export type RecordHandler = (record: Fields, offset: number) => void;
+export type RecordHandler = (record: Fields, offset: number, length: number) => void;
 
 /** How far a file has been read, and enough to tell later whether it is still that file. */
 export interface Extent {
@@ -45,16 +45,14 @@ export function readRecords(path: string, start: number, counted: number, onReco
     (line, offset) => {
       if (!giveRecord(line, offset, onRecord) && offset >= counted) broken++;
     },
-    (tail) => isFields(parseJson(tail.toString().trim())),
+    (tail) => isFields(parseBytes(tail)),
   );
   return { end: offset, skippedLines: broken + oversized.filter((at) => at >= counted).length };
 }
 
 /** False for a line that is neither blank nor a JSON object. */
 export function giveRecord(line: Buffer, offset: number, onRecord: RecordHandler): boolean {
-  // Trimming also takes off a byte-order mark.
-  const text = line.toString().trim();
-  const record = text && parseJson(text);
-  if (isFields(record)) onRecord(record, offset);
-  return text === '' || isFields(record);
+  const record = parseBytes(line);
+  if (isFields(record)) onRecord(record, offset, line.length);
+  return isFields(record) || isBlank(line);
 }

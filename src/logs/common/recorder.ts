@@ -1,5 +1,6 @@
 import type { EventSink, RawConversation, RawEvent } from '../reader.js';
 import { parseUserText } from '../typed-text.js';
+import { refusalReason } from './exit-status.js';
 import { questionsOf, typedAnswers } from './questions.js';
 import { type Printed, printedText, Suggestions } from './suggestions.js';
 import { type Action, actionsOf, describeCall, kindOfTool, type ToolCall } from './tools.js';
@@ -67,8 +68,11 @@ export class Recorder {
   add({ place, entry }: Step): void {
     if (entry.kind === 'call') {
       this.call(place, entry.call);
-      const { output, endsAt = place.position } = entry.call;
+      const { name, outcome, output = '', endsAt = place.position } = entry.call;
       if (output) this.printed(printedText(output, endsAt), place.bySubagent);
+      const reason =
+        outcome === 'denied' && !place.bySubagent && kindOfTool(name) !== 'question' && refusalReason(output);
+      if (reason) this.prompt({ ...place, id: `${place.id}:refusal` }, reason, true);
     } else if (entry.kind === 'skill') this.#give(place, { ...entry, via: 'typed', outcome: 'ok' });
     else if (!entry.text.trim()) return;
     else if (entry.kind === 'say')
@@ -156,10 +160,16 @@ export class Recorder {
 }
 
 /** The ids of the events that these steps give, for taking them back. */
-export function eventIdsOf(steps: Step[], conversation: RawConversation): string[] {
+export function eventIdsOf(steps: Iterable<Step>, conversation: RawConversation): string[] {
   const ids: string[] = [];
   new Recorder({ add: (_, event) => ids.push(event.id) }, conversation).record(steps);
   return ids;
+}
+
+/** A file that the person put before the agent with `@`. It is an event only if it is a skill's. */
+export function mentionsOf(paths: string[]): Entry[] {
+  const calls = paths.map((path): ToolCall => ({ name: 'read', input: { path }, outcome: 'ok' }));
+  return calls.filter((call) => actionsOf(call).length > 0).map((call) => ({ kind: 'call', call }));
 }
 
 /** For logs that keep a slash command as it was typed. A path such as `/etc/hosts` is none. */

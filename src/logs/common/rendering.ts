@@ -22,7 +22,6 @@ export interface Rendering {
   startedAt?: number;
   /** A date in the file's name tells when it was saved, which may be long after the conversation. */
   namedWhenSaved?: boolean;
-  entries: RenderedEntry[];
 }
 
 const DOCUMENT_NAME = /^(?:README|CLAUDE|AGENTS|GEMINI|SKILL|MEMORY|CONTRIBUTING|CHANGELOG)\./;
@@ -31,42 +30,73 @@ const SIDE_FOLDER = /\/\.gemini\/tmp\/|\/projects\/-[^/]*\/memory\//;
 /** A file's name, with the folders above it if they are a date. */
 const DATED_NAME = /(?:20\d\d[-/]\d\d[-/]\d\d)?\/[^/]*$/;
 
+const MAX_COUNTED_CALLS = 100_000;
+
 export function mayBeRendering(path: string): boolean {
   return /\.(?:md|markdown|txt)$/i.test(path) && !DOCUMENT_NAME.test(basename(path)) && !SIDE_FOLDER.test(path);
 }
 
-/** Gives a rendering's entries ids and times. It waits until the agent has answered, as the ids hang on the opening. */
-export function recordRendering(rendering: Rendering, file: LogFile, sink: EventSink): void {
-  const { agent, folder } = rendering;
-  const entries = rendering.entries.filter((entry, index, all) => !isExpansion(entry, all[index - 1]));
-  const opening = entries.find(({ kind }) => kind === 'prompt' || kind === 'call');
-  if (!opening || !entries.some(({ kind }) => kind === 'say' || kind === 'call')) return;
+/** Gives a rendering's entries ids and times, a piece of the file at a time. */
+export class RenderingRecorder {
+  readonly #rendering: Rendering;
+  readonly #file: LogFile;
+  readonly #sink: EventSink;
+  readonly #counts = new Map<string, number>();
+  #waiting: RenderedEntry[] = [];
+  #begun: { scope: string; conversation: RawConversation; recorder: Recorder } | undefined;
+  #before: RenderedEntry | undefined;
+  #position = 0;
+  #at = 0;
 
-  const label = rendering.id ?? rendering.label ?? [DATED_NAME.exec(file.path)?.[0], folder];
-  // One conversation may be saved in parts that share its id, so each part's events are kept apart by its opening.
-  const scope = digest(JSON.stringify([label, contentOf(opening)]));
-  const said = entries.find((entry) => entry.at !== undefined)?.at ?? rendering.startedAt;
-  const named = timeInPath(file.path);
-  const isDated = said !== undefined || (named !== undefined && !rendering.namedWhenSaved);
-  const anonymous = rendering.id ? undefined : isDated ? 'dated' : 'undated';
-  const conversation: RawConversation = { id: rendering.id ?? scope, agent, folder, rendered: true, anonymous };
-  let at = said ?? named ?? Math.floor(file.modifiedAt);
-
-  const seen = new Map<string, number>();
-  const [happened, withdrawn]: [Step[], Step[]] = [[], []];
-  for (const [position, { at: written, bySubagent, neverRan, ...entry }] of entries.entries()) {
-    // A prompt may be half written, so it is known by its number; a call is known by what it says.
-    const key = entry.kind === 'call' ? digest(contentOf(entry), 10) : entry.kind;
-    const count = (seen.get(key) ?? 0) + 1;
-    seen.set(key, count);
-    at = Math.max(at, written ?? at);
-    (neverRan ? withdrawn : happened).push({
-      place: { id: `${scope}:${key}:${count}`, at, position, bySubagent },
-      entry,
-    });
+  constructor(rendering: Rendering, file: LogFile, sink: EventSink) {
+    this.#rendering = rendering;
+    this.#file = file;
+    this.#sink = sink;
   }
-  new Recorder(sink, conversation).record(happened);
-  if (withdrawn.length > 0) sink.retract(conversation, eventIdsOf(withdrawn, conversation));
+
+  add(entries: RenderedEntry[]): void {
+    const own = entries.filter((entry, index) => !isExpansion(entry, entries[index - 1] ?? this.#before));
+    this.#before = entries.at(-1);
+    this.#waiting = this.#waiting.concat(own);
+    this.#begun ??= this.#begin(this.#waiting);
+    if (!this.#begun) return;
+    const { scope, conversation, recorder } = this.#begun;
+    const [happened, withdrawn]: [Step[], Step[]] = [[], []];
+    for (const { at, bySubagent, neverRan, ...entry } of this.#waiting.splice(0)) {
+      this.#at = Math.max(this.#at, at ?? 0);
+      const place = { id: `${scope}:${this.#keyOf(entry)}`, at: this.#at, position: this.#position++, bySubagent };
+      (neverRan ? withdrawn : happened).push({ place, entry });
+    }
+    recorder.record(happened);
+    if (withdrawn.length > 0) this.#sink.retract(conversation, eventIdsOf(withdrawn, conversation));
+  }
+
+  /** A prompt may be half written, so it is known by its number; a call is known by what it says. */
+  #keyOf(entry: Entry): string {
+    const key = entry.kind === 'call' ? digest(contentOf(entry), 10) : entry.kind;
+    if (this.#counts.size > MAX_COUNTED_CALLS && !this.#counts.has(key)) return `${key}:@${this.#position}`;
+    const count = (this.#counts.get(key) ?? 0) + 1;
+    this.#counts.set(key, count);
+    return `${key}:${count}`;
+  }
+
+  /** It waits until the agent has answered, as the ids hang on the opening. */
+  #begin(entries: RenderedEntry[]): { scope: string; conversation: RawConversation; recorder: Recorder } | undefined {
+    const { id, label, agent, folder, startedAt, namedWhenSaved } = this.#rendering;
+    const { path, modifiedAt } = this.#file;
+    const opening = entries.find(({ kind }) => kind === 'prompt' || kind === 'call');
+    if (!opening || !entries.some(({ kind }) => kind === 'say' || kind === 'call')) return undefined;
+
+    // One conversation may be saved in parts that share its id, so each part's events are kept apart by its opening.
+    const scope = digest(JSON.stringify([id ?? label ?? [DATED_NAME.exec(path)?.[0], folder], contentOf(opening)]));
+    const said = entries.find((entry) => entry.at !== undefined)?.at ?? startedAt;
+    const named = timeInPath(path);
+    const isDated = said !== undefined || (named !== undefined && !namedWhenSaved);
+    const anonymous = id ? undefined : isDated ? 'dated' : 'undated';
+    const conversation: RawConversation = { id: id ?? scope, agent, folder, rendered: true, anonymous };
+    this.#at = said ?? named ?? Math.floor(modifiedAt);
+    return { scope, conversation, recorder: new Recorder(this.#sink, conversation) };
+  }
 }
 
 /** Claude Code puts a slash command's own text in the user's name, at the same moment and unmarked. */

@@ -25,7 +25,7 @@ export type ToolKind = 'shell' | 'edit' | 'write' | 'patch' | 'skill' | 'read' |
 /** Every agent's names for its tools, in lower case and without separators. */
 const TOOL_NAMES: Record<ToolKind, string> = {
   shell:
-    'bash shell powershell terminal execcommand shellcommand localshell containerexec runshellcommand runterminalcmd ' +
+    'bash sandboxedbash shell powershell terminal execcommand shellcommand localshell containerexec runshellcommand runterminalcmd ' +
     'runterminalcommand runinterminal executecommand runcommand',
   edit: 'edit multiedit update replace editfile searchreplace strreplace notebookedit replacestringinfile',
   write: 'write writefile create createfile writetofile',

@@ -1,6 +1,6 @@
 import { folderWithin } from '../common/folders.js';
 import { contentText, type Fields, fieldsOf, listOf, stringOf, timeOf } from '../common/json.js';
-import { type Entry, eventIdsOf, Recorder, type Step } from '../common/recorder.js';
+import { eventIdsOf, Recorder, type Step } from '../common/recorder.js';
 import type { EventSink, RawConversation } from '../reader.js';
 import { entriesOf } from './messages.js';
 
@@ -16,7 +16,10 @@ interface Message {
   /** Of the line that first held it. */
   offset: number;
   at: number;
-  entries: Entry[];
+  /** It is read again when it is recorded, so that a long chat is never held. */
+  load: () => Fields;
+  entries: number;
+  isPrompt: boolean;
   /** It had a line of its own, which a later read can start from. */
   standsAlone: boolean;
 }
@@ -36,16 +39,20 @@ export class Chat {
   }
 
   get promptOffsets(): number[] {
-    return [...this.#messages.values()].flatMap(({ entries, standsAlone, offset }) =>
-      standsAlone && entries[0]?.kind === 'prompt' ? offset : [],
+    return [...this.#messages.values()].flatMap(({ isPrompt, standsAlone, offset }) =>
+      standsAlone && isPrompt ? offset : [],
     );
   }
 
-  add(record: Fields, offset: number): void {
-    const { messages } = fieldsOf(record.$set);
+  add(record: Fields, offset: number, load: () => Fields): void {
+    const { messages } = fieldsOf(record.$set ?? record);
     if (typeof record.$rewindTo === 'string') this.#rewind(record.$rewindTo);
-    else if (Array.isArray(messages)) this.#replaceAll(listOf(messages), offset);
-    else if (record.type) this.#put(stringOf(record.id) || `@${offset}`, record, offset, true);
+    else if (Array.isArray(messages))
+      this.replaceAll(
+        listOf(messages).map((message) => () => message),
+        offset,
+      );
+    else if (record.type) this.#put(stringOf(record.id) || `@${offset}`, record, load, offset, true);
   }
 
   /** Events before `newFrom` were given by an earlier read. */
@@ -57,12 +64,13 @@ export class Chat {
     new Recorder({ add }, conversation).record(this.#stepsOf(this.#messages));
   }
 
-  #put(id: string, record: Fields, offset: number, standsAlone: boolean): void {
+  #put(id: string, record: Fields, load: () => Fields, offset: number, standsAlone: boolean): void {
     const at = timeOf(record.timestamp) ?? this.session.startedAt;
-    const [earliest] = this.#messages.values();
+    const [earliest] = this.#isPartial ? this.#messages.values() : [];
     this.needsWholeFile ||= this.#isPartial && at < (earliest?.at ?? at);
     const first = this.#messages.get(id) ?? { offset, at, standsAlone };
-    this.#messages.set(id, { ...first, entries: entriesOf(record) });
+    const entries = entriesOf(record);
+    this.#messages.set(id, { ...first, load, entries: entries.length, isPrompt: entries[0]?.kind === 'prompt' });
     this.#dropped.delete(id);
   }
 
@@ -73,17 +81,21 @@ export class Chat {
     this.#drop(ids.slice(Math.max(0, ids.indexOf(id))));
   }
 
-  #replaceAll(records: Fields[], offset: number): void {
+  replaceAll(messages: (() => Fields)[], offset: number): void {
     this.needsWholeFile ||= this.#isPartial;
-    // Compression also replaces the list, but what it sums up did happen.
-    const isCompressed = records.some(({ content }) => contentText(content).includes('<state_snapshot>'));
-    const listed = new Map(records.map((record, index) => [stringOf(record.id) || `#${index}`, record]));
-    if (!isCompressed) this.#drop([...this.#messages.keys()].filter((id) => !listed.has(id)));
-    for (const [id, record] of listed) {
+    const listed = new Set<string>();
+    let isCompressed = false;
+    for (const [index, load] of messages.entries()) {
+      const record = load();
+      const id = stringOf(record.id) || `#${index}`;
+      listed.add(id);
+      isCompressed ||= contentText(record.content).includes('<state_snapshot>');
       // A message that was seen before may come back with its tool output masked.
       const known = this.#messages.get(id);
-      if (!known || known.entries.length < entriesOf(record).length) this.#put(id, record, offset, false);
+      if (!known || known.entries < entriesOf(record).length) this.#put(id, record, load, offset, false);
     }
+    // Compression also replaces the list, but what it sums up did happen.
+    if (!isCompressed) this.#drop([...this.#messages.keys()].filter((id) => !listed.has(id)));
   }
 
   #drop(ids: string[]): void {
@@ -93,22 +105,20 @@ export class Chat {
     }
   }
 
-  #stepsOf(messages: Map<string, Message>): Step[] {
+  *#stepsOf(messages: Map<string, Message>): Generator<Step> {
     const { id: session, conversation, isSubagent } = this.session;
     let position = 0;
-    return [...messages].flatMap(([id, { at, offset, entries }]) =>
-      entries.map((entry, index) => {
+    for (const [id, { at, offset, load }] of messages) {
+      for (const [index, entry] of entriesOf(load()).entries()) {
         position = Math.max(position + 1, offset);
-        const named =
-          entry.kind === 'call' && entry.call.input.command
-            ? stringOf(entry.call.input.dir_path, entry.call.input.directory)
-            : '';
+        const { command, dir_path, directory } = entry.kind === 'call' ? entry.call.input : ({} as Fields);
+        const named = command ? stringOf(dir_path, directory) : '';
         const cwd = named ? folderWithin(conversation.folder, named) : undefined;
-        return {
+        yield {
           entry,
           place: { id: `${session}:${id}:${index}`, at, position, cwd, bySubagent: isSubagent || undefined },
         };
-      }),
-    );
+      }
+    }
   }
 }

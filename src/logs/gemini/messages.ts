@@ -1,6 +1,6 @@
 import type { Outcome } from '../../common/events.js';
 import { contentText, type Fields, fieldsOf, listOf, stringOf } from '../common/json.js';
-import { type Entry, slashCommandIn } from '../common/recorder.js';
+import { type Entry, mentionsOf, slashCommandIn } from '../common/recorder.js';
 import { kindOfTool, type ToolCall } from '../common/tools.js';
 
 const INJECTED =
@@ -25,7 +25,8 @@ function userEntries({ content, displayContent }: Fields): Entry[] {
   const text = (contentText(displayContent) || contentText(content)).split(ADDED_AFTER, 1)[0]?.trim() ?? '';
   const slashCommand = slashCommandIn(text);
   if (slashCommand) return [slashCommand];
-  return text && !INJECTED.test(text) ? [{ kind: 'prompt', text }] : [];
+  const mentioned = [...contentText(content).matchAll(/^Content from @(.+):$/gm)].map(([, path = '']) => path);
+  return text && !INJECTED.test(text) ? [{ kind: 'prompt', text }, ...mentionsOf(mentioned)] : [];
 }
 
 function callOf(record: Fields): ToolCall {

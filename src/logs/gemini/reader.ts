@@ -3,7 +3,7 @@ import { readTextIfPresent } from '../../common/files.js';
 import { digest } from '../../common/text/hash.js';
 import { type Fields, fieldsOf, parseJson, stringOf } from '../common/json.js';
 import { type Extent, extentOf, ifStillValid, looksLikeJson, readRecords } from '../common/json-lines.js';
-import { readWholeJson, wholeReading } from '../common/whole-file.js';
+import { fieldsAt, readJsonLog, wholeReading } from '../common/whole-file.js';
 import type { EventSink, LogFile, LogReader, Reading } from '../reader.js';
 import { Chat, type Session } from './chat.js';
 
@@ -26,10 +26,10 @@ export const geminiReader: LogReader<Cursor> = {
   },
   read(file, cursor, sink) {
     if (!/\.json$/i.test(file.path)) return readAppended(file, ifStillValid(cursor, file), sink);
-    const whole = readWholeJson(file);
+    const whole = readJsonLog(file);
     if (!whole) return wholeReading(file, 1);
-    const chat = new Chat(sessionOf(whole, file), false);
-    chat.add({ $set: whole }, 0);
+    const chat = new Chat(sessionOf(whole.head, file), false);
+    chat.replaceAll(whole.messages, 0);
     chat.record(sink);
     return wholeReading(file);
   },
@@ -43,9 +43,9 @@ function readAppended(
 ): Reading<Cursor> {
   const start = cursor?.offset ?? 0;
   let chat = cursor && new Chat(cursor.session, start > 0);
-  const { end, skippedLines } = readRecords(file.path, start, counted, (record, offset) => {
+  const { end, skippedLines } = readRecords(file.path, start, counted, (record, offset, length) => {
     if (!chat && record.sessionId) chat = new Chat(sessionOf(record, file), false);
-    chat?.add(record.messages ? { $set: record } : record, offset);
+    chat?.add(record, offset, () => fieldsAt(file.path, offset, length));
   });
   if (chat?.needsWholeFile) return readAppended(file, undefined, sink, counted);
   chat?.record(sink, cursor?.newFrom);

@@ -18,23 +18,15 @@ const ADVICE =
   /\byou(?: can| could| may| might| should|(?:'ll| will)? (?:need|want) to)\b|\byourself\b|你可以|您可以|してください/i;
 const API_BLOCK = /^(?:text|thinking|tool_use|tool_result|image)$/;
 
-export function entriesOf(turns: Turn[], day: string | undefined): RenderedEntry[] {
-  const collector = new Collector();
-  let today = day;
-  for (const turn of turns) {
-    today = dayIn(turn.note) ?? today;
-    collector.add(turn, timeIn(turn.note, today));
-  }
-  return collector.finish();
-}
-
 function textOf(blocks: Block[]): string {
   const lines = blocks.map(({ raw }) => raw);
   const last = lines.findLastIndex((line) => !/^(?:-{3,}|\*{3}|<!--.*-->|<sub>.*<\/sub>|)$/.test(line.trim()));
   return lines.slice(0, last + 1).join('\n');
 }
 
-class Collector {
+/** Turns a log's turns into entries, a piece of the file at a time. */
+export class Collector {
+  #day: string;
   readonly #entries: RenderedEntry[] = [];
   readonly #callsById = new Map<string, ToolCall>();
   /** Commands that only a shell fence shows. */
@@ -51,9 +43,25 @@ class Collector {
   /** Copilot CLI gives each call a card, from its ticked heading to the next rule. No line in it is the agent's words. */
   #inCard = false;
 
-  add({ role, blocks }: Turn, at: number | undefined): void {
+  constructor(day: string) {
+    this.#day = day;
+  }
+
+  entriesOf(turns: Turn[]): RenderedEntry[] {
+    for (const turn of turns) this.#add(turn);
+    // In a log that labels its commands, a bare shell fence with no output is advice.
+    for (const entry of this.#fenced.splice(0)) {
+      const ran = entry.call.output !== undefined || entry.call.outcome !== 'unknown';
+      entry.neverRan = !ran && (entry.neverRan || this.#labelsItsCommands);
+    }
+    this.#callsById.clear();
+    return this.#entries.splice(0);
+  }
+
+  #add({ role, note, blocks }: Turn): void {
     this.#inCard = false;
-    this.#at = at;
+    this.#day = dayIn(note) ?? this.#day;
+    this.#at = timeIn(note, this.#day);
     const text = textOf(blocks);
     const parts = text.startsWith('[') ? listOf(parseJson(text)) : [];
     if (parts.some(({ type }) => API_BLOCK.test(stringOf(type)))) this.#addApiBlocks(parts, role === 'user');
@@ -61,15 +69,6 @@ class Collector {
     else if (role === 'agent') for (const block of blocks) this.#addBlock(block);
     else if (role !== 'other') this.#addOutput(blocks.find((block) => block.kind === 'fence')?.body.join('\n') ?? text);
     this.#flushWords();
-  }
-
-  /** In a log that labels its commands, a bare shell fence with no output is advice. */
-  finish(): RenderedEntry[] {
-    for (const entry of this.#fenced) {
-      const ran = entry.call.output !== undefined || entry.call.outcome !== 'unknown';
-      entry.neverRan = !ran && (entry.neverRan || this.#labelsItsCommands);
-    }
-    return this.#entries;
   }
 
   #addPrompt(text: string): void {

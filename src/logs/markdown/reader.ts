@@ -1,10 +1,10 @@
 import { isoDate } from '../../common/time.js';
-import { mayBeRendering, recordRendering } from '../common/rendering.js';
-import { decode, linesOf, readWhole, wholeReading } from '../common/whole-file.js';
+import { mayBeRendering, RenderingRecorder } from '../common/rendering.js';
+import { linesOf, piecesOf, wholeReading } from '../common/whole-file.js';
 import { dayIn, timeInPath } from '../common/written-time.js';
 import type { LogReader } from '../reader.js';
 import { type Block, blocksOf } from './blocks.js';
-import { entriesOf } from './entries.js';
+import { Collector } from './entries.js';
 import { headerOf } from './header.js';
 import { markerOf } from './roles.js';
 import { type Dialogue, dialogueOf } from './turns.js';
@@ -17,20 +17,28 @@ const EXAMPLE_TITLE = /example|sample|template|usage|glossary|示例|例/i;
 export const markdownReader: LogReader = {
   format: 'markdown',
   mayHold: mayBeRendering,
-  recognises: (head) => linesOf(decode(head)).some((line) => markerOf(line)?.role === 'user'),
+  recognises: (head) => linesOf(head).some((line) => markerOf(line)?.role === 'user'),
   read(file, _cursor, sink) {
-    const dialogue = dialogueOf(blocksOf(linesOf(readWhole(file))));
+    // The first piece must hold an answer, to show how the speakers are marked.
+    let answers = 0;
+    const pieces = piecesOf(file, (line) => markerOf(line)?.role === 'agent' && answers++ > 0);
+    let dialogue = dialogueOf(blocksOf(pieces.next().value));
     const preamble = dialogue.preamble.filter(({ kind }) => kind !== 'fence').map(({ raw }) => raw);
-    const header = headerOf(preamble, file.path);
-    const { id, agent, folder, startedAt, session } = header;
-    const entries = entriesOf(dialogue.turns, header.day ?? isoDate(timeInPath(file.path) ?? file.modifiedAt));
-    const isDated = (header.day ?? timeInPath(file.path)) !== undefined;
+    const { id, agent, folder, startedAt, session, day } = headerOf(preamble, file.path);
+    const collector = new Collector(day ?? isoDate(timeInPath(file.path) ?? file.modifiedAt));
+    const entries = collector.entriesOf(dialogue.turns);
+    const isDated = (day ?? timeInPath(file.path)) !== undefined;
     const signs = { isNamed: isDated || session !== undefined, hasCalls: entries.some(({ kind }) => kind === 'call') };
-    if (id || isConversation(dialogue, signs)) {
-      const label = session && [session, header.day, folder].join();
-      recordRendering({ id, label, agent, folder, startedAt, entries }, file, sink);
+    const isForeign = !id && !isConversation(dialogue, signs);
+    const label = session && [session, day, folder].join();
+    const recorder = new RenderingRecorder({ id, label, agent, folder, startedAt }, file, sink);
+    if (!isForeign) recorder.add(entries);
+    for (const lines of pieces) {
+      if (isForeign) break;
+      dialogue = dialogueOf(blocksOf(lines), dialogue);
+      recorder.add(collector.entriesOf(dialogue.turns));
     }
-    return wholeReading(file);
+    return { ...wholeReading(file), isForeign };
   },
 };
 

@@ -15,17 +15,22 @@ export interface Dialogue {
   turns: Turn[];
   /** How the person's turns are marked. */
   style: string;
+  /** Every way in which a speaker is marked. */
+  styles: Set<string | undefined>;
 }
 
 const TIME_LINE =
   /^(?:<sub>|[*_>([ ]{0,4})(?:(?:time|timestamp|date)[*_: ]{1,6})?(?=.*\d:\d\d)[\d:/.,TZ+ -]{5,35}(?:[ap]m|utc)?(?:<\/sub>|[*_)\] ]{0,4})$/iu;
 
-export function dialogueOf(blocks: Block[]): Dialogue {
-  const speakers = speakersAmong(blocks.flatMap((block) => (block.kind === 'marker' ? [block.marker] : [])));
-  const dialogue: Dialogue = { preamble: [], turns: [], style: '' };
+/** `before` is the piece of the file that these blocks follow. */
+export function dialogueOf(blocks: Block[], before?: Dialogue): Dialogue {
+  const styles =
+    before?.styles ?? stylesAmong(blocks.flatMap((block) => (block.kind === 'marker' ? [block.marker] : [])));
+  const role = before?.turns.at(-1)?.role === 'agent' ? 'agent' : 'other';
+  const dialogue: Dialogue = { preamble: [], turns: before ? [{ role, note: '', blocks: [] }] : [], style: '', styles };
   for (const block of blocks) {
     const turn = dialogue.turns.at(-1);
-    if (block.kind === 'marker' && speakers.has(block.marker) && (turn || block.marker.role === 'user')) {
+    if (block.kind === 'marker' && styles.has(block.marker.style) && (turn || block.marker.role === 'user')) {
       const { role, note, rest, style } = block.marker;
       dialogue.style ||= style;
       dialogue.turns.push({ role, note, blocks: rest ? [{ kind: 'line', raw: rest }] : [] });
@@ -41,7 +46,7 @@ export function dialogueOf(blocks: Block[]): Dialogue {
 }
 
 /** A log marks its speakers in one way. A `### User` or `**User:** admin` in an answer under `## Assistant` is text. */
-function speakersAmong(markers: Marker[]): Set<Marker> {
+function stylesAmong(markers: Marker[]): Dialogue['styles'] {
   const families = [...groupBy(markers, ({ style }) => (style.startsWith('#') ? '#' : style)).values()];
   // The way that comes first wins, as any other is quoted inside it. Labels at the very top may be a header's fields.
   const [first, second] = families.filter(firstAnswer);
@@ -49,7 +54,7 @@ function speakersAmong(markers: Marker[]): Set<Marker> {
   const family = (isHeader ? second : first) ?? markers.filter(({ style }) => style !== 'plain');
   const styles = new Set([family.find(({ role }) => role === 'user')?.style, firstAnswer(family)?.style]);
   for (const [style, group] of groupBy(family, (marker) => marker.style)) if (firstAnswer(group)) styles.add(style);
-  return new Set(family.filter(({ style }) => styles.has(style)));
+  return styles;
 }
 
 function firstAnswer(markers: Marker[]): Marker | undefined {

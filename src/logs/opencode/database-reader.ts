@@ -52,23 +52,30 @@ class Tables {
     return { cursor, bytes: this.#bytes, skippedLines: this.#broken };
   }
 
-  #messagesOf(session: string): Message[] {
-    const current = this.#dataOf('session_message', session).sort((a, b) => Number(a.seq ?? 0) - Number(b.seq ?? 0));
+  /** A row at a time, as a session may be larger than memory. */
+  *#messagesOf(session: string): Generator<Message> {
+    const rowsOf = (table: string, columns: string, order = 'time_created'): Fields[] =>
+      this.#select(table, columns, `WHERE session_id = ? ORDER BY ${order}, id`, session);
     // Late 1.x versions write some rows there too, such as a change of model, while the conversation is in `message`.
-    if (current.some(({ type }) => type === 'user' || type === 'assistant')) return current;
-    const parts = groupBy(this.#dataOf('part', session), (part) => part.message_id);
-    return this.#dataOf('message', session).map((message) => ({ ...message, parts: parts.get(message.id) }));
+    if (rowsOf('session_message', 'type').some(({ type }) => type === 'user' || type === 'assistant')) {
+      const hasOrder = this.#db.get("SELECT 1 FROM pragma_table_info('session_message') WHERE name = 'seq'");
+      for (const row of rowsOf('session_message', 'rowid AS row', hasOrder ? 'seq' : undefined))
+        yield this.#dataOf('session_message', row);
+      return;
+    }
+    const parts = groupBy(rowsOf('part', 'id, rowid AS row, message_id'), (part) => part.message_id);
+    for (const row of rowsOf('message', 'id, rowid AS row')) {
+      yield { ...this.#dataOf('message', row), parts: parts.get(row.id)?.map((part) => this.#dataOf('part', part)) };
+    }
   }
 
-  /** Each row's columns together with the fields of its `data`. */
-  #dataOf(table: string, session: string): Fields[] {
-    const rows = this.#select(table, '*', 'WHERE session_id = ? ORDER BY time_created, id', session);
-    return rows.map(({ data, ...columns }) => {
-      const fields = parseJson(stringOf(data));
-      this.#bytes += Buffer.byteLength(stringOf(data));
-      if (!isFields(fields)) this.#broken++;
-      return { ...fieldsOf(fields), ...columns };
-    });
+  /** A row's columns together with the fields of its `data`. */
+  #dataOf(table: string, { row }: Fields): Fields {
+    const { data, ...columns } = this.#select(table, '*', 'WHERE rowid = ?', String(row))[0] ?? {};
+    const fields = parseJson(stringOf(data));
+    this.#bytes += Buffer.byteLength(stringOf(data));
+    if (!isFields(fields)) this.#broken++;
+    return { ...fieldsOf(fields), ...columns };
   }
 
   #select(table: string, columns: string, rest = '', ...values: string[]): Fields[] {

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { type Fields, fieldsOf, listOf, stringOf } from '../common/json.js';
-import { readWholeJson, wholeReading } from '../common/whole-file.js';
+import { type Fields, fieldsOf, stringOf } from '../common/json.js';
+import { readJsonLog, wholeReading } from '../common/whole-file.js';
 import type { LogReader, Reading } from '../reader.js';
 import { type Message, recordSession } from './session.js';
 
@@ -14,22 +14,28 @@ export const opencodeJsonReader: LogReader = {
   mayHold: (path) => /\.json$/i.test(path),
   recognises: (head, path) => STORED_SESSION.test(path) || EXPORT.test(head.toString('utf8', 0, 2000).trimStart()),
   read(file, _cursor, sink) {
-    const whole = readWholeJson(file);
+    const whole = readJsonLog(file);
     if (!whole) return wholeReading(file, 1);
     const reading = wholeReading(file);
-    const messages = whole.info
-      ? listOf(whole.messages).map((message) => ({ ...message, ...fieldsOf(message.info) }))
+    const messages = whole.head.info
+      ? exportedMessages(whole.messages)
       : storedMessages(join(file.path, '../../..'), basename(file.path, '.json'), reading);
-    recordSession(fieldsOf(whole.info ?? whole), messages, sink);
+    recordSession(fieldsOf(whole.head.info ?? whole.head), messages, sink);
     return reading;
   },
 };
 
-function storedMessages(storage: string, session: string, reading: Reading<never>): Message[] {
-  return filesIn(join(storage, 'message', session), reading).map((message) => ({
-    ...message,
-    parts: filesIn(join(storage, 'part', basename(stringOf(message.id))), reading),
-  }));
+function* exportedMessages(messages: (() => Fields)[]): Generator<Message> {
+  for (const load of messages) {
+    const message = load();
+    yield { ...message, ...fieldsOf(message.info) };
+  }
+}
+
+function* storedMessages(storage: string, session: string, reading: Reading<never>): Generator<Message> {
+  for (const message of filesIn(join(storage, 'message', session), reading)) {
+    yield { ...message, parts: filesIn(join(storage, 'part', basename(stringOf(message.id))), reading) };
+  }
 }
 
 /** Ids grow with time, so the order of the names is the order of the conversation. */
@@ -38,7 +44,7 @@ function filesIn(folder: string, reading: Reading<never>): Fields[] {
   return names.sort().flatMap((name) => {
     const path = join(folder, name);
     const { size, mtimeMs } = statSync(path);
-    const fields = readWholeJson({ path, size, modifiedAt: mtimeMs });
+    const fields = readJsonLog({ path, size, modifiedAt: mtimeMs })?.head;
     reading.bytes += size;
     if (!fields) reading.skippedLines++;
     return fields ? [fields] : [];

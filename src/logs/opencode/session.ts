@@ -2,7 +2,7 @@ import type { Outcome } from '../../common/events.js';
 import { outcomeOfCode, outcomeShownIn } from '../common/exit-status.js';
 import { folderWithin } from '../common/folders.js';
 import { contentText, type Fields, fieldsOf, listOf, parseJson, stringOf, timeOf } from '../common/json.js';
-import { type Entry, Recorder, type Step } from '../common/recorder.js';
+import { type Entry, eventIdsOf, mentionsOf, Recorder, type Step } from '../common/recorder.js';
 import { kindOfTool, type ToolCall } from '../common/tools.js';
 import type { EventSink } from '../reader.js';
 
@@ -13,7 +13,7 @@ export type Message = Fields;
  * Records one session. `info` is its row or its JSON, which spell their fields differently.
  * `root` is the session that the person had, when this one is a subagent's.
  */
-export function recordSession(info: Fields, messages: Message[], sink: EventSink, root?: Fields): void {
+export function recordSession(info: Fields, messages: Iterable<Message>, sink: EventSink, root?: Fields): void {
   const parent = stringOf(root?.id, info.parent_id, info.parentID);
   const folder = stringOf(info.directory, fieldsOf(info.location).directory);
   const conversation = {
@@ -25,22 +25,31 @@ export function recordSession(info: Fields, messages: Message[], sink: EventSink
   const createdAt = timeOf(info.time_created ?? fieldsOf(info.time).created) ?? 0;
   const isFork = Boolean(info.fork_session_id) || /\(fork #\d+\)$/.test(stringOf(info.title));
 
-  const steps: Step[] = [];
+  const recorder = new Recorder(sink, conversation);
+  // What `/undo` took back stays in the session until the next prompt.
+  const revert = fieldsOf(typeof info.revert === 'string' ? parseJson(info.revert) : info.revert);
+  const undone: Step[] = [];
+  let isUndone = false;
+  let position = 0;
 
   for (const message of messages) {
     const at = timeOf(fieldsOf(message.time).created ?? message.time_created) ?? createdAt;
     // A fork copies its parent's messages under new ids, but with their old times.
     if (isFork && at < createdAt) continue;
+    isUndone ||= revert.messageID !== undefined && message.id === revert.messageID;
     const counts = new Map<string, number>();
     for (const entry of entriesOf(message)) {
       const index = counts.get(entry.kind) ?? 0;
       counts.set(entry.kind, index + 1);
       const cwd = folderWithin(folder || undefined, entry.kind === 'call' ? stringOf(entry.call.input.workdir) : '');
       const id = `${stringOf(info.id)}:${stringOf(message.id)}:${entry.kind}${index}`;
-      steps.push({ entry, place: { id, at, position: steps.length, cwd, bySubagent: parent ? true : undefined } });
+      const step = { entry, place: { id, at, position: position++, cwd, bySubagent: parent ? true : undefined } };
+      if (isUndone) undone.push(step);
+      else recorder.add(step);
     }
   }
-  new Recorder(sink, conversation).record(steps);
+  recorder.giveReply();
+  if (undone.length > 0) sink.retract(conversation, eventIdsOf(undone, conversation));
 }
 
 /** `opencode run` has nobody to ask, and says so in the session's permissions. */
@@ -55,7 +64,10 @@ function entriesOf(message: Message): Entry[] {
     case 'user': {
       const typed = parts.filter(({ type, synthetic, ignored }) => type === 'text' && !synthetic && !ignored);
       const skills = listOf(message.skills).map((skill) => skillEntry(stringOf(skill.name, skill.id)));
-      return [{ kind: 'prompt', text: stringOf(message.text) || contentText(typed) }, ...skills];
+      const files = parts.flatMap(
+        ({ type, url }) => (type === 'file' && /^file:/.test(stringOf(url)) && folderWithin('', stringOf(url))) || [],
+      );
+      return [{ kind: 'prompt', text: stringOf(message.text) || contentText(typed) }, ...skills, ...mentionsOf(files)];
     }
     case 'assistant':
       // A summary is written for compaction, not to the person.

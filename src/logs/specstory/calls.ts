@@ -97,6 +97,6 @@ function claudeOutcome(output: string | undefined, isLast: boolean): Outcome {
   const first = output.split('\n', 1)[0] ?? '';
   const shown = outcomeShownIn(first);
   if (shown !== 'unknown') return shown;
-  if (/^(?:Error\b|Command timed out)/.test(first)) return 'failed';
+  if (/^(?:Error\b|Command timed out|<tool_use_error>Blocked)/.test(first)) return 'failed';
   return /^(?:<tool_use_error>|\[Request interrupted|Command running in background)/.test(first) ? 'unknown' : 'ok';
 }

@@ -9,12 +9,13 @@ export interface Section {
 /** Early Cursor files leave the agent's name empty. */
 export const TURN = /^_\*\*(User|Agent|Assistant|)((?: [-(].{0,200})?)\*\*_\s*$/;
 
-const ENVELOPE = '<tool-use ';
+export const ENVELOPE = '<tool-use ';
 const CURSOR_BLOCK = /^(?:```bash|<details>|<think>|Read file: )/;
 const CALL_LINE = /^(?:Tool use: \*\*|Read file: )/;
 
-export function sectionsOf(lines: string[]): Section[] {
-  const sections: Section[] = [];
+/** `before` is the last section of the piece of the file that these lines follow. */
+export function sectionsOf(lines: string[], before?: Section): Section[] {
+  const sections: Section[] = before ? [{ byUser: false, note: before.note, lines: [] }] : [];
   for (let index = 0; index < lines.length; index++) {
     const line = lines[index] ?? '';
     const current = sections.at(-1);

@@ -1,12 +1,13 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { Outcome } from '../../common/events.js';
 import { outcomeShownIn } from '../common/exit-status.js';
-import { type Entry, slashCommandIn } from '../common/recorder.js';
-import { mayBeRendering, recordRendering } from '../common/rendering.js';
+import { type Entry, mentionsOf, slashCommandIn } from '../common/recorder.js';
+import { mayBeRendering, RenderingRecorder } from '../common/rendering.js';
 import { inputFor, kindOfTool } from '../common/tools.js';
-import { decode, linesOf, readWhole, wholeReading } from '../common/whole-file.js';
+import { linesOf, piecesOf, wholeReading } from '../common/whole-file.js';
 import { markerOf } from '../markdown/roles.js';
 import type { LogReader } from '../reader.js';
+import { unwrap } from './unwrap.js';
 
 const PROMPT = /^[>❯][ \u00a0](?=\s*\S)/;
 const BULLET = /^[⏺●]\ufe0f?[ \u00a0]/;
@@ -15,15 +16,16 @@ const RESULT = /^\s{0,8}⎿\s*/;
 const FURNITURE = /^(?:[╭│╰✻✽✶✳✢∴※═]|─{5}|={20}| ?▐▛|! )|^ {2}\S.*\(ctrl\+\w to expand\)\s*$/;
 const BANNER = /Welcome to Claude Code|Claude Code v\d/;
 const CALL = /^([A-Z][\w ]{1,30})\(/;
-/** A line shorter than this was not wrapped by the terminal, so the command itself breaks there. */
-const NARROWEST_WRAP = 50;
+const TIMEOUT = /\s+(?:timeout:(?:\s+\d+(?:\.\d+)?[a-z]+)+|\(timeout [^()]+\))$/;
+/** What the screen adds below a call, which is not the call's output. */
+const NOTE = /^(?:\(timeout |(?:Running )?(?:Pre|Post)ToolUse|Allowed by |Shell cwd was reset|Loaded \S+$)/;
 
 /** What Claude Code shows on screen, saved with `/export` or pasted from the terminal. */
 export const terminalReader: LogReader = {
   format: 'terminal',
   mayHold: mayBeRendering,
   recognises(head) {
-    const lines = screenLines(decode(head));
+    const lines = screenLines(linesOf(head));
     const first = lines.findIndex((line) => BULLET.test(line) || BANNER.test(line));
     const above = lines.slice(0, first);
     // A Markdown log or a manual may quote a piece of the screen.
@@ -35,24 +37,25 @@ export const terminalReader: LogReader = {
     return has(BULLET) && (has(RESULT) || has(/^⏺/) || (has(PROMPT) && (has(BANNER) || has(/^❯/))));
   },
   read(file, _cursor, sink) {
-    const lines = screenLines(readWhole(file));
-    recordRendering(
-      {
-        agent: 'claude',
-        folder: folderIn(lines),
-        namedWhenSaved: true,
-        entries: paragraphsOf(lines).flatMap(entriesOf),
-      },
-      file,
-      sink,
-    );
+    let recorder: RenderingRecorder | undefined;
+    for (const piece of piecesOf(file, (line) => BULLET.test(stripVTControlCharacters(line)))) {
+      const lines = screenLines(piece);
+      recorder ??= new RenderingRecorder(
+        { agent: 'claude', folder: folderIn(lines), namedWhenSaved: true },
+        file,
+        sink,
+      );
+      const paragraphs = paragraphsOf(lines);
+      const width = widthOf(paragraphs);
+      recorder.add(paragraphs.flatMap((paragraph) => entriesOf(paragraph, width)));
+    }
     return wholeReading(file);
   },
 };
 
 /** A capture made with `script` or `tmux` still has its colour codes. */
-function screenLines(text: string): string[] {
-  return linesOf(stripVTControlCharacters(text));
+function screenLines(lines: string[]): string[] {
+  return lines.map((line) => (line.includes('\x1b') ? stripVTControlCharacters(line) : line));
 }
 
 /** The folder in the first banner, unless it was shortened to fit. */
@@ -83,18 +86,38 @@ function paragraphsOf(lines: string[]): string[][] {
   return paragraphs;
 }
 
-function entriesOf(paragraph: string[]): Entry[] {
+/** The screen is at least as wide as its rules and the agent's prose. */
+function widthOf(paragraphs: string[][]): number {
+  const prose = paragraphs.filter(([first = '']) => BULLET.test(first) && !CALL.test(first.slice(2)));
+  const rules = paragraphs.flatMap(([first = '']) => (first.startsWith('─────') ? first : []));
+  return [...prose.flat(), ...rules].reduce((width, { length }) => Math.max(width, length), 0);
+}
+
+function entriesOf(paragraph: string[], width: number): Entry[] {
   const split = paragraph.findIndex((line) => RESULT.test(line));
   const [first = '', ...rest] = split < 0 ? paragraph : paragraph.slice(0, split);
-  const result = split < 0 ? [] : paragraph.slice(split);
+  const results = split < 0 ? [] : resultsIn(paragraph.slice(split));
   const text = [first.replace(PROMPT, '').replace(BULLET, ''), ...rest.map((line) => line.replace(/^ {1,2}/, ''))]
     .join('\n')
     .trim();
-  if (PROMPT.test(first)) return typedEntries(text.replace(/\\$/gm, ''));
+  if (PROMPT.test(first)) {
+    const mentioned = results.flatMap((result) => /^Read (.+) \(\d+ lines\)/.exec(result)?.[1] ?? []);
+    return [...typedEntries(text.replace(/\\$/gm, '')), ...mentionsOf(mentioned)];
+  }
   if (!BULLET.test(first)) return [];
   const name = CALL.exec(text)?.[1];
-  if (name && kindOfTool(name) && text.endsWith(')')) return [callEntry(name, text.slice(name.length + 1, -1), result)];
-  return result.length > 0 ? [] : [{ kind: 'say', text }];
+  const shown = [first, ...rest].join('\n').trimEnd().replace(TIMEOUT, '');
+  if (name && kindOfTool(name) && (shown.endsWith(')') || split >= 0)) return [callEntry(name, shown, results, width)];
+  return split >= 0 ? [] : [{ kind: 'say', text }];
+}
+
+function resultsIn(lines: string[]): string[] {
+  const results: string[][] = [];
+  for (const line of lines) {
+    if (RESULT.test(line)) results.push([]);
+    results.at(-1)?.push(line.replace(RESULT, '').replace(/^ {1,5}/, ''));
+  }
+  return results.map((result) => result.join('\n').trim());
 }
 
 function typedEntries(text: string): Entry[] {
@@ -106,29 +129,18 @@ function typedEntries(text: string): Entry[] {
   return /^Error: (?:Error during|API Error|No messages)|^Try "[^\n]*"$/.test(text) ? [] : [{ kind: 'prompt', text }];
 }
 
-function callEntry(name: string, shown: string, result: string[]): Entry {
-  const argument = unwrap(shown, kindOfTool(name) === 'shell' ? ' ' : '');
-  const next = result.findIndex((line, index) => index > 0 && RESULT.test(line));
-  const lines = result
-    .slice(0, next < 0 ? undefined : next)
-    .map((line) => line.replace(RESULT, '').replace(/^ {1,5}/, ''));
-  const output = lines
-    .join('\n')
-    .replace(/^\(No (?:content|output)\)/i, '')
-    .trim();
-  const outcome = result.length > 0 ? outcomeOf(output) : 'unknown';
-  // A command that was cut short cannot be replayed, so it must not count as one that worked.
-  const isCut = argument.endsWith('…') && outcome === 'ok';
-  const input = inputFor(name, kindOfTool(name) === 'skill' ? argument.replace(/^\//, '') : argument);
-  return { kind: 'call', call: { name, input, outcome: isCut ? 'unknown' : outcome, output } };
-}
-
-function unwrap(shown: string, joiner: string): string {
-  const lines = shown.split('\n').map((line) => line.replace(/^ {1,4}/, ''));
-  const breaks = (line: string): boolean => line.length < NARROWEST_WRAP || /\\$|<<-? ?['"]?\w+['"]?$/.test(line);
-  return lines.reduce(
-    (text, line, index) => text + (breaks(lines[index - 1] ?? '') ? `\n${line}` : joiner + line.trimStart()),
-  );
+function callEntry(name: string, shown: string, results: string[], width: number): Entry {
+  const kind = kindOfTool(name);
+  const { text, isCertain } = unwrap(shown, width, kind === 'shell');
+  const argument = text.slice(text.indexOf('(') + 1).replace(/\)$/, '');
+  const own = results.filter((result) => !NOTE.test(result));
+  const output = own[0]?.replace(/^\(No (?:content|output)\)/i, '').trim();
+  const outcomes = own.map(outcomeOf);
+  const outcome = outcomes.find((each) => each === 'failed') ?? outcomes[0] ?? 'unknown';
+  // A command that cannot be put together again must not count as one that worked.
+  const isWhole = isCertain && text.endsWith(')') && !/…['"]?$|\s{2}timeout: /.test(argument);
+  const input = inputFor(name, argument);
+  return { kind: 'call', call: { name, input, outcome: outcome === 'ok' && !isWhole ? 'unknown' : outcome, output } };
 }
 
 function outcomeOf(output: string): Outcome {

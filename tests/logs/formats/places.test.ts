@@ -17,6 +17,7 @@ it("follows each agent's own setting for where it keeps its files", async () => 
     '/b/sessions',
     '/b/archived_sessions',
     '/c/.gemini/tmp',
+    '/c/.cache/.gemini/tmp',
     '/d/opencode/e.db',
     '/d/opencode/storage/session',
   ]);
