@@ -7,8 +7,6 @@ interface BaseEvent {
   id: string;
   at: number;
   bySubagent?: boolean;
-  /** Reads and searches made since the event before. */
-  searches?: number;
   /** On a call that failed: what the agent said next, which usually gives the cause. */
   diagnosis?: string;
 }
@@ -41,8 +39,6 @@ export interface CommandEvent extends BaseEvent {
   masked?: boolean;
   /** Of a failure, the lines that give its cause, likeliest first. Otherwise the closing line, if it says anything. */
   output?: string;
-  /** Marks of the error lines that it printed although it passed. */
-  chatter?: string[];
   /** Lines that look like errors, printed by a call that passed. */
   warnings?: string;
   /** The line of an earlier tool result that spelled it out before the agent first ran it. */

@@ -3,6 +3,7 @@ import { groupBy, sum, unique } from '../common/collections.js';
 import { codeOf, HarvestError, messageOf, UsageError } from '../common/errors.js';
 import { isInside } from '../common/files.js';
 import { resolvePath } from '../common/paths.js';
+import { counted } from '../common/text/cut.js';
 import { digest } from '../common/text/hash.js';
 import type { Context } from '../store/context.js';
 import { markUsual } from '../store/event-writing.js';
@@ -13,7 +14,7 @@ import { type FileSink, Intake, type NewCounts, UNSETTLED } from './intake.js';
 import { usualPlaces } from './places.js';
 import { unmatchedPatterns } from './projects/choice.js';
 import { reviseProjects } from './projects/revise.js';
-import { readers } from './readers.js';
+import { mayBeLog } from './read-file.js';
 import { loadWatermark, type Mark, type Skipped, saveWatermark, type Watermark } from './watermark.js';
 
 /** What was new in this read. */
@@ -21,7 +22,7 @@ export interface ReadSummary extends NewCounts {
   files: number;
   bytes: number;
   skippedLines: number;
-  /** Files that could not be read. They are tried again next time. */
+  /** Files that could not be read. They are tried again next time, or when they change if their format is unknown. */
   problems: Problem[];
   /** Conversations in the logs, new or not, that are not stored. */
   skipped: Skipped[];
@@ -30,6 +31,9 @@ export interface ReadSummary extends NewCounts {
 }
 
 const SAVE_EVERY_MS = 5000;
+const NAMES_SHOWN = 3;
+const UNKNOWN_FORMAT = 'It is in no log format that can be read.';
+const LAST_UNREAD = 'reading-unread';
 const LAST_SKIPPED = 'reading-skipped';
 
 /** Reads what is new in the logs into the store. */
@@ -38,7 +42,7 @@ export async function readLogs(context: Context): Promise<ReadSummary> {
   const places = placesToRead(context);
   const counts = { files: 0, bytes: 0, conversations: 0, prompts: 0, commands: 0, skippedLines: 0 };
   const summary: ReadSummary = { ...counts, problems: [], skipped: [], places };
-  const paths = findFiles(places, (path) => readers.some((reader) => reader.mayHold(path)), summary.problems);
+  const paths = findFiles(places, mayBeLog, summary.problems);
   const watermark = loadWatermark(context.paths.watermark, getFact(db, 'database-id') ?? '', reporter.say, paths);
   const settingsChanged = applySettings(watermark, context);
   let isDirty = dropMissing(watermark, places, paths) || settingsChanged;
@@ -74,12 +78,16 @@ export async function readLogs(context: Context): Promise<ReadSummary> {
   intake.finish();
 
   summary.skipped = totalSkipped(paths.flatMap((path) => watermark.sources.get(path)?.skipped ?? []));
+  const unread = paths.filter((path) => watermark.sources.get(path)?.unread);
   if (!context.logs) {
+    if (isDirty) setFact(db, LAST_UNREAD, unread);
     markUsual(db, paths);
     if (isDirty) setFact(db, LAST_SKIPPED, summary.skipped);
   }
   settle(context);
   for (const { file, message } of summary.problems) reporter.say(`Skipped ${file}: ${message}`);
+  for (const line of describeUnread(unread)) reporter.say(line);
+  summary.problems = summary.problems.concat(unread.map((file) => ({ file, message: UNKNOWN_FORMAT })));
   const skippedFolders = [...summary.skipped, ...lastSkipped(context)].map(({ folder }) => folder);
   for (const message of unmatchedPatterns(context, skippedFolders)) reporter.say(message);
   return summary;
@@ -88,6 +96,18 @@ export async function readLogs(context: Context): Promise<ReadSummary> {
 /** The conversations that the last read of the usual logs left out. */
 export function lastSkipped({ db }: Context): Skipped[] {
   return getFact(db, LAST_SKIPPED) ?? [];
+}
+
+/** The files among the usual logs whose format the last read did not know. */
+export function lastUnread({ db }: Context): string[] {
+  return getFact(db, LAST_UNREAD) ?? [];
+}
+
+export function describeUnread(files: string[]): string[] {
+  const names = files.slice(0, NAMES_SHOWN).join(', ') + (files.length > NAMES_SHOWN ? ', …' : '');
+  return files.length > 0
+    ? [`Not read, being in no known log format: ${counted(files.length, 'file')} (${names})`]
+    : [];
 }
 
 /** `--logs`, or else the usual places and those in the settings. */

@@ -62,8 +62,6 @@ interface RawBase {
   /** Where the call ran, if not in the conversation's folder. */
   cwd?: string;
   bySubagent?: boolean;
-  /** Reads and searches made since the event before. */
-  searches?: number;
   /** On a call that failed: what the agent said next. */
   diagnosis?: string;
 }

@@ -33,12 +33,11 @@ export interface Place {
 export function sanitise(raw: RawEvent, place: Place): LogEvent | undefined {
   const details = detailsOf(raw, place);
   if (!details) return undefined;
-  const { id, at, bySubagent, searches } = raw;
+  const { id, at, bySubagent } = raw;
   const base = {
     id: eventId(id),
     at: Math.floor(at),
     bySubagent: bySubagent || undefined,
-    searches: searches || undefined,
     diagnosis: raw.diagnosis && opening(raw.diagnosis, DIAGNOSIS, place),
   };
   return Object.assign(base, details);

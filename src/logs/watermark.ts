@@ -51,7 +51,9 @@ export function loadWatermark(
     if (saved.version === VERSION && saved.database === database) {
       return { ...fresh, projects: saved.projects, sources: byPath(saved.sources, files) };
     }
-    say(`${path} belongs to another database or version. Reading the logs again; nothing will count twice.`);
+    const cause =
+      saved.version < VERSION ? 'This version keeps more' : `${path} belongs to another database or version`;
+    say(`${cause}. Reading the logs again; nothing will count twice.`);
   } catch {
     say(`${path} is damaged. Reading the logs again; nothing will count twice.`);
   }

@@ -27,11 +27,12 @@ interface Stored {
   has_main: number;
   shares_history: number;
   pruned_until: number;
+  outdated: number;
 }
 
 const LISTED = '(SELECT value FROM json_each(?1))';
 /** The fields of other events that hold the agent's words. */
-const AGENTS_WORDS = ['diagnosis', 'answers', 'topic'];
+const AGENTS_WORDS = ['diagnosis', 'answers', 'topic', 'suggestedBy'];
 
 // An older copy of a file may be read after a newer one, so an event is only ever replaced by a fuller one.
 const UPSERT_EVENTS = `
@@ -40,6 +41,7 @@ const UPSERT_EVENTS = `
   ON CONFLICT DO UPDATE SET at = excluded.at, position = excluded.position, data = excluded.data
   WHERE data != excluded.data AND iif(kind = 'reply', excluded.at >= at,
     (excluded.data ->> 'outcome' IS NOT 'unknown' OR data ->> 'outcome' IS 'unknown')
+    AND (excluded.data ->> 'diagnosis' IS NOT NULL OR data ->> 'diagnosis' IS NULL)
     AND (excluded.data ->> 'expanded' IS NOT NULL OR data ->> 'expanded' IS NULL))`;
 
 /** Idempotent, and the same in the end whatever order updates come in. Call it inside a transaction. */
@@ -58,6 +60,8 @@ export function saveUpdate(db: Database, update: ConversationUpdate): Saved {
   if (otherForm?.rendered) db.run('DELETE FROM events WHERE conversation = ?', otherForm.key);
 
   const hasMain = events.some(({ event }) => !event.bySubagent);
+  const isReread = stored?.outdated && hasMain;
+  if (isReread) db.run('UPDATE conversations SET outdated = 0, headless = 1 WHERE key = ?', stored.key);
   const key = events.length > 0 ? upsertConversation(db, update, hasMain) : (stored?.key ?? 0);
   addSource(db, key, update);
   const holders = db.all<{ id: string; shared: number }>(
@@ -66,6 +70,7 @@ export function saveUpdate(db: Database, update: ConversationUpdate): Saved {
     key,
     JSON.stringify([...update.events.keys()]),
   );
+  if (isReread && update.format === 'terminal') dropScreenCommands(db, stored);
   const siblings = partsOf(db, sessionOf(update.id)).filter(({ id }) => id !== update.id);
   const isKnown = siblings.map(({ id }) => settleWithSibling(db, key, id, [...update.events.keys()])).includes(true);
   const rows = events.map(({ event: { id, kind, at, ...data }, position }) => [id, kind, at, position, data]);
@@ -122,6 +127,16 @@ export function markUsual(db: Database, paths: string[]): void {
   db.run(
     'UPDATE sources SET usual = 1 WHERE NOT usual AND path IN (SELECT value FROM json_each(?))',
     JSON.stringify(paths),
+  );
+}
+
+/** A command on a screen is known by its text, which is now put together otherwise. Another file's are left alone. */
+function dropScreenCommands(db: Database, { key, pruned_until }: Stored): void {
+  db.run(
+    `DELETE FROM events WHERE conversation = ?1 AND kind = 'command' AND at > ?2
+       AND (SELECT count(*) FROM sources WHERE conversation = ?1) = 1`,
+    key,
+    pruned_until,
   );
 }
 

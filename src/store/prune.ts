@@ -42,7 +42,7 @@ export function savePrunings(db: Database, prunings: Pruning[]): void {
       );
       db.run(`DELETE FROM events WHERE id IN ${LISTED}`, JSON.stringify(deleted));
       db.run(
-        `UPDATE events SET pruned = 1, data = json_replace(json_remove(data, '$.args', '$.output', '$.topic', '$.chatter',
+        `UPDATE events SET pruned = 1, data = json_replace(json_remove(data, '$.args', '$.output', '$.topic',
            '$.warnings', '$.diagnosis', '$.answers', '$.suggestedBy'), '$.text', '')
          WHERE id IN ${LISTED}`,
         JSON.stringify(reduced),

@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { Transcript } from '../../demo/transcript.js';
@@ -131,6 +131,42 @@ describe('why it failed', () => {
     expect(await readLogs(context)).toMatchObject({ files: 1, conversations: 0, prompts: 0, commands: 0 });
     expect(commands(eventsOf(context.db, 'one'))).toMatchObject([{ diagnosis: 'The cause.' }]);
   });
+});
+
+it('judges afresh what an earlier release stored, if its log still exists', async () => {
+  const box = sandbox();
+  const context = await box.context();
+  const observer = (id) => talk({ id }).record('user', 'Take notes.', { entrypoint: 'sdk-ts' }).save(box.logs);
+  const [gone] = [observer('gone'), observer('kept')];
+  box.write(join(box.logs, 'screen.txt'), '❯ go\n\n⏺ Bash(make)\n  ⎿  ok\n');
+  await readLogs(context);
+  context.db.exec(
+    "UPDATE conversations SET outdated = 1, headless = 0; UPDATE events SET id = 'x' WHERE kind = 'command'",
+  );
+  for (const file of [gone, context.paths.watermark]) rmSync(file);
+  await readLogs(context);
+  const conversations = listConversations(context.db);
+  expect(conversations).toMatchObject([
+    { id: 'gone', headless: false },
+    { id: 'kept', headless: true },
+    { headless: false },
+  ]);
+  expect(conversations.map(({ id }) => eventsOf(context.db, id).length)).toEqual([1, 1, 2]);
+});
+
+it('names the files in a format that it does not read, each time, and no side file', async () => {
+  const box = sandbox();
+  const context = await box.context();
+  const foreign = [
+    box.write(join(box.logs, 'p/other.jsonl'), '{"role":"user","message":{"content":"hi"}}\n'),
+    box.write(join(box.logs, 'p/state.vscdb'), 'SQLite format 3'),
+  ];
+  talk().prompt('go').save(box.logs);
+  box.write(join(box.logs, 'p/one/subagents/agent-a.meta.json'), '{}');
+  box.write(join(box.logs, 'p/empty.jsonl'), '');
+  await readLogs(context);
+  expect((await readLogs(context)).problems.map(({ file }) => file)).toEqual(foreign);
+  expect((await box.run('status')).stdout).toContain('other.jsonl');
 });
 
 describe('who spoke', () => {

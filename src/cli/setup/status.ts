@@ -1,6 +1,7 @@
 import colors from 'picocolors';
 import { counted, oneLine } from '../../common/text/cut.js';
 import { isoTime } from '../../common/time.js';
+import { describeUnread } from '../../logs/ingest.js';
 import { describeSkipped } from '../../runs/setup/skipped.js';
 import { gatherStatus, type Overview } from '../../runs/setup/status.js';
 import type { Context } from '../../store/context.js';
@@ -92,7 +93,11 @@ function logs({ read }: Overview): Section {
   return {
     json: { logs: read },
     rows: {
-      Logs: [isNew ? 'none read yet; "harvest init" is the place to start' : stored, ...describeSkipped(read.skipped)],
+      Logs: [
+        isNew ? 'none read yet; "harvest init" is the place to start' : stored,
+        ...describeSkipped(read.skipped),
+        ...describeUnread(read.unread),
+      ],
     },
   };
 }

@@ -7,12 +7,12 @@ import { kindOfTool } from '../common/tools.js';
  * always structure, and what comes before the first inner brace is at the top level. Whatever it is unsure of is decoded.
  */
 export interface Skimmed {
-  is: 'irrelevant' | 'search' | 'unsure' | 'reply' | 'result' | 'error';
+  /** `tool` is a call that gives no event. */
+  is: 'irrelevant' | 'tool' | 'unsure' | 'reply' | 'result' | 'error';
   bySubagent?: boolean;
 }
 
 const IRRELEVANT: Skimmed = { is: 'irrelevant' };
-const SEARCH: Skimmed = { is: 'search' };
 const UNSURE: Skimmed = { is: 'unsure' };
 
 const HEAD_BYTES = 2048;
@@ -53,8 +53,8 @@ export function skim(line: Buffer): Skimmed {
   const name = blocks.length === 1 && /"name":"([^"]*)"$/.exec(blocks[0])?.[1];
   if (!name) return UNSURE;
   const kind = kindOfTool(name);
-  if (kind === 'search' || (kind === 'read' && !IN_SKILL.test(whole))) return SEARCH;
-  return kind || name === 'ExitPlanMode' ? UNSURE : IRRELEVANT;
+  const isKept = kind === 'read' ? IN_SKILL.test(whole) : kind ? kind !== 'search' : name === 'ExitPlanMode';
+  return isKept ? UNSURE : { is: 'tool' };
 }
 
 const RESULT_COPY = Buffer.from('UseResult":');

@@ -91,10 +91,8 @@ export class TranscriptParser {
     const { is, bySubagent } = skim(line);
     if (is === 'irrelevant' || this.#mustRestart) return;
     this.#offset = offset;
-    if (is === 'search') {
-      this.#recorder.turn.searches++;
-      this.#state.attendance.usesTools = true;
-    } else if (is === 'reply') this.#takeReply(line.length, bySubagent);
+    if (is === 'tool') this.#state.attendance.usesTools = true;
+    else if (is === 'reply') this.#takeReply(line.length, bySubagent);
     else if (is === 'result') this.#takeSuccess(line, bySubagent);
     else this.#takeWhole(line);
   }
@@ -103,7 +101,7 @@ export class TranscriptParser {
   finish(): Carried | undefined {
     if (this.#mustRestart) return undefined;
     this.#catchUp();
-    const { promptId } = this.#recorder.turn;
+    const { promptId } = this.#recorder;
     this.#recorder.giveReply();
     for (const { recorder, place, call } of this.#open) recorder.call(place, call);
     // Whether a person was there is known only now.
@@ -117,7 +115,7 @@ export class TranscriptParser {
   #catchUp(): void {
     if (!this.#carried) return;
     this.#state = this.#carried;
-    this.#recorder.turn.promptId = this.#carried.lastPrompt;
+    this.#recorder.promptId = this.#carried.lastPrompt;
     this.#carried = undefined;
   }
 

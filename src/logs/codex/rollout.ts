@@ -1,6 +1,6 @@
 import { digest } from '../../common/text/hash.js';
 import { contentText, type Fields, fieldsOf, stringOf, timeOf } from '../common/json.js';
-import { eventIdsOf, type Place, Recorder, type Step, type TurnState } from '../common/recorder.js';
+import { eventIdsOf, type Place, Recorder, type Step } from '../common/recorder.js';
 import type { EventSink, LogFile } from '../reader.js';
 import { type Thread, threadOf } from './thread.js';
 import { Turn } from './turn.js';
@@ -15,7 +15,7 @@ export interface Checkpoint {
   turnId: string;
   /** Prompts under this turn id. Old versions have no such ids, and count on. */
   prompts: number;
-  recorded?: TurnState;
+  promptId?: string;
   /** Commands that scripts ran are reported by items, so the scripts need not be read. */
   reportsScripts?: boolean;
   /** A subagent is going through the history that it took over from its parent. */
@@ -190,7 +190,7 @@ export class Rollout {
   }
 
   #record(): void {
-    const { thread, recorded, reportsScripts } = this.#state;
+    const { thread, promptId, reportsScripts } = this.#state;
     if (!thread || this.#mustRestart) return;
     const { conversation } = thread;
     const { steps, scripted } = this.#turn;
@@ -201,15 +201,15 @@ export class Rollout {
       this.#given.at(-1)?.push(event.id);
       if (event.position >= this.#newFrom) this.#sink.add(conversation, event);
     };
-    this.#recorder ??= new Recorder({ add }, conversation, recorded);
+    this.#recorder ??= new Recorder({ add }, conversation, promptId);
     this.#recorder.record(steps.filter((step) => !superseded.has(step)));
-    this.#state.recorded = { ...this.#recorder.turn };
+    this.#state.promptId = this.#recorder.promptId;
   }
 
   #rollBack(prompts: number): void {
     const { thread } = this.#state;
     if (prompts > this.#given.length && this.#isResumed) this.#mustRestart = true;
     else if (thread && prompts > 0) this.#sink.retract(thread.conversation, this.#given.splice(-prompts).flat());
-    this.#state.recorded = this.#recorder = undefined;
+    this.#state.promptId = this.#recorder = undefined;
   }
 }

@@ -18,12 +18,6 @@ export interface Step {
   entry: Entry;
 }
 
-/** What a recorder must remember to carry on in a later read. */
-export interface TurnState {
-  promptId: string;
-  searches: number;
-}
-
 /** Something that the agent said. Most of it is never needed, so a reader may leave it undecoded until it is. */
 export type Words = () => { place: Place; text: string } | undefined;
 
@@ -46,7 +40,8 @@ const DIAGNOSIS_CALLS = 8;
 
 /** Turns what happened, given in order, into events, and ties each to what led to it and what was said of it. */
 export class Recorder {
-  turn: TurnState;
+  /** The prompt that the next reply belongs to. */
+  promptId: string;
   offer: Offer = {};
   readonly #sink: Pick<EventSink, 'add'>;
   readonly #conversation: RawConversation;
@@ -54,10 +49,10 @@ export class Recorder {
   readonly #subagent: Work = { suggestions: new Suggestions(), failures: [] };
   #reply: Words | undefined;
 
-  constructor(sink: Pick<EventSink, 'add'>, conversation: RawConversation, turn?: TurnState) {
+  constructor(sink: Pick<EventSink, 'add'>, conversation: RawConversation, promptId = '') {
     this.#sink = sink;
     this.#conversation = conversation;
-    this.turn = { promptId: '', searches: 0, ...turn };
+    this.promptId = promptId;
   }
 
   record(steps: Iterable<Step>): void {
@@ -92,8 +87,7 @@ export class Recorder {
 
   beginTurn(promptId: string): void {
     this.giveReply();
-    // Searches that led to no command or edit are no part of the next request.
-    this.turn = { promptId, searches: 0 };
+    this.promptId = promptId;
   }
 
   say(words: Words, position: number, bySubagent?: boolean): void {
@@ -112,9 +106,7 @@ export class Recorder {
   /** Gives the events that were made of it. */
   call(place: Place, call: ToolCall): RawEvent[] {
     const work = place.bySubagent ? this.#subagent : this.#main;
-    const kind = kindOfTool(call.name);
     const actions = actionsOf(call);
-    if (actions.length === 0 && (kind === 'read' || kind === 'search')) this.turn.searches++;
     work.failures = work.failures.filter(
       (each) => each.endsAt > place.position || ++each.callsSince <= DIAGNOSIS_CALLS,
     );
@@ -134,7 +126,7 @@ export class Recorder {
 
   /** The last thing said before the next prompt is the reply. It takes its id from the prompt, so there is only one. */
   giveReply(): void {
-    const { promptId } = this.turn;
+    const { promptId } = this;
     const { place, text } = (promptId && this.#reply?.()) || {};
     if (place && text) this.#sink.add(this.#conversation, { ...place, id: `${promptId}:reply`, kind: 'reply', text });
     this.#reply = undefined;
@@ -152,9 +144,8 @@ export class Recorder {
   }
 
   #give(place: Place, action: Action): RawEvent {
-    const event = { ...place, ...action, searches: this.turn.searches || undefined };
+    const event = { ...place, ...action };
     this.#sink.add(this.#conversation, event);
-    this.turn.searches = 0;
     return event;
   }
 }

@@ -3,7 +3,7 @@ import { counted } from '../../common/text/cut.js';
 import { DAY_MS } from '../../common/time.js';
 import { pendingProposals } from '../../curate/proposals/pending.js';
 import { readLibrary, type Status as SkillStatus } from '../../library/library.js';
-import { lastSkipped } from '../../logs/ingest.js';
+import { lastSkipped, lastUnread } from '../../logs/ingest.js';
 import type { Skipped } from '../../logs/watermark.js';
 import { type Account, accountFault, payingAccount } from '../../model/account.js';
 import { findClaude, NO_CLAUDE } from '../../model/claude.js';
@@ -26,7 +26,7 @@ export interface Overview {
   pause?: schedule.Pause;
   runs: Record<schedule.Job, schedule.RunRecord>;
   lastHarvest?: RunSummary;
-  read: { conversations: number; projects: number; skipped: Skipped[] };
+  read: { conversations: number; projects: number; skipped: Skipped[]; unread: string[] };
   library: Record<SkillStatus, number>;
   proposals: number;
   month: Spend;
@@ -56,6 +56,7 @@ export async function gatherStatus(context: Context): Promise<Overview> {
       conversations: listConversations(db, now).length,
       projects: listProjects(db).length,
       skipped: lastSkipped(context),
+      unread: lastUnread(context),
     },
     library: { active: 0, stale: 0, draft: 0, archived: 0, ...Object.fromEntries(tally(skills.map((s) => s.status))) },
     proposals: pendingProposals(context, library).filter(({ kind }) => kind !== 'draft').length,

@@ -198,3 +198,25 @@ describe('Codex', () => {
     );
   });
 });
+
+it('keeps the words after a slow command has failed, and what the next prompt answers, as the file grows', async () => {
+  const said = (words) => event('agent_message', { message: words });
+  const printed = (id, output) => line('response_item', { type: 'function_call_output', call_id: id, output });
+  const records = [
+    meta('t1'),
+    event('task_started', { turn_id: 'u1' }),
+    event('user_message', { message: 'test it' }),
+    call('a', 'exec_command', { cmd: 'make test' }),
+    printed('a', 'Process running with session ID 7\nOutput:\n'),
+    said('Still running.'),
+    call('b', 'write_stdin', { session_id: 7 }),
+    printed('b', 'Process exited with code 2\nOutput:\nerror: no database'),
+    said('The database is down. Start it?'),
+    event('task_complete'),
+    event('task_started', { turn_id: 'u2' }),
+    event('user_message', { message: 'yes' }),
+  ];
+  const log = await eventsOfGrowing(sandbox(), 'a.jsonl', jsonl(records));
+  expect(log.ofKind('command')).toMatchObject([{ diagnosis: 'The database is down. Start it?' }]);
+  expect(log.ofKind('prompt').at(-1).said).toBe('The database is down. Start it?');
+});

@@ -27,7 +27,7 @@ const TALK = [
 const EVENTS = [
   { kind: 'prompt', text: 'ship it' },
   { kind: 'skill', name: 'release' },
-  { command: 'make', outcome: 'failed', searches: 1 },
+  { command: 'make', outcome: 'failed' },
   { kind: 'edit', path: 'a.c', outcome: 'ok' },
   { command: 'git push', outcome: 'denied' },
   { kind: 'reply', text: 'Not pushed.' },
@@ -56,6 +56,29 @@ function opencode() {
 }
 
 describe('OpenCode', () => {
+  it('reads typed answers, reasons for refusing and mentioned skills, and nothing that was undone', async () => {
+    const questions = [{ question: 'Which?', options: [{ label: 'A' }] }];
+    const error = 'The user rejected permission to use this specific tool call with the following feedback: not main';
+    const talk = [
+      ['user', [text('go'), { type: 'file', url: 'file:///srv/skills/tidy/SKILL.md' }]],
+      [
+        'assistant',
+        [tool('question', { questions }, { output: 'User has answered your questions: "Which?"="neither".' })],
+      ],
+      ['assistant', [tool('bash', { command: 'git push' }, { status: 'error', error })]],
+      ['user', [text('undone')]],
+    ];
+    const messages = talk.map(([role, parts], m) => ({ info: { id: `msg_${m}`, role }, parts }));
+    const info = { id: 'ses_1', revert: { messageID: 'msg_3' } };
+    const log = await eventsIn(sandbox().write('out.json', JSON.stringify({ info, messages })));
+    expect(log.ofKind('prompt')).toMatchObject([
+      { text: 'go' },
+      { text: 'neither', said: 'Which?' },
+      { text: 'not main', did: 'git push' },
+    ]);
+    expect(log.ofKind('skill')).toMatchObject([{ name: 'tidy' }]);
+  });
+
   it.each(['-wal', 'main'])(
     'reads a database in use, with its rows in the %s file, and changes no file',
     async (where) => {

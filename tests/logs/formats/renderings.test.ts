@@ -65,6 +65,51 @@ describe('SpecStory', () => {
   });
 });
 
+describe('a call on a screen 60 columns wide', () => {
+  const path = `/srv/${'deep/'.repeat(14)}run.sh`;
+  it.each([
+    ['Bash(make all) timeout: 5m 0s\n  ⎿  done', 'make all', 'ok'],
+    [
+      'Bash(make all)\n  ⎿  PreToolUse:Bash hook error\n  ⎿  Error: Exit code 2\n  ⎿  (timeout 2m)',
+      'make all',
+      'failed',
+    ],
+    ['Bash(make all)\n  ⎿  (timeout 2m)', 'make all', 'unknown'],
+    ['Bash(cd web\n      make all)\n  ⎿  done', 'cd web\nmake all', 'ok'],
+    [
+      `Bash(make ${'all '.repeat(10)}all\n      the-documents)\n  ⎿  done`,
+      `make ${'all '.repeat(11)}the-documents`,
+      'ok',
+    ],
+    [`Bash(${path.slice(0, 53)}\n      ${path.slice(53)})\n  ⎿  done`, path, 'unknown'],
+    ['Bash(make all)\n  ⎿  Error: PreToolUse:Bash hook error: skill-harvester stopped this', 'make all', 'denied'],
+  ])('is read from %j', async (shown, command, outcome) => {
+    const log = await eventsIn(sandbox().write('a.txt', `❯ go\n\n⏺ ${shown}\n\n${'─'.repeat(60)}\n`));
+    expect(log.ofKind('command')).toMatchObject([{ command, judged: { outcome } }]);
+  });
+});
+
+it.each([
+  [
+    'Markdown',
+    '# Chat\r\n',
+    (n, out) =>
+      `## User\r\ngo ${n}\r\n## Assistant\r\n${F}console\r\n$ make ${n}\r\n${out}\r\nExit code 2\r\n${F}\r\nCause ${n}.\r\n`,
+  ],
+  ['the terminal', '', (n, out) => `❯ go ${n}\n\n⏺ Bash(make ${n})\n  ⎿  Error: ${out}\n\n⏺ Cause ${n}.\n\n`],
+  [
+    'SpecStory',
+    '<!-- Claude Code Session s1 -->\n\n',
+    (n, out) =>
+      `_**User**_\n\ngo ${n}\n\n_**Agent (m)**_\n\n<tool-use data-tool-name="Bash">\n\`make ${n}\`\n${F}text\nExit code 2\n${out}\n${F}\n</tool-use>\n\n_**Agent (m)**_\n\nCause ${n}.\n\n`,
+  ],
+])('loses nothing between the pieces of a long log from %s', async (_name, head, turn) => {
+  const numbers = [...Array(150).keys()];
+  const log = await eventsIn(sandbox().write('a.md', head + numbers.map((n) => turn(n, 'é '.repeat(3000))).join('')));
+  expect(log.ofKind('command')).toMatchObject(numbers.map((n) => ({ command: `make ${n}`, diagnosis: `Cause ${n}.` })));
+  expect(log.ofKind('prompt').map(({ said }) => said)).toEqual(numbers.map((n) => (n ? `Cause ${n - 1}.` : undefined)));
+});
+
 describe('text from the terminal', () => {
   const SCREEN = `
  ▐▛███▜▌   Claude Code v2.1.90
