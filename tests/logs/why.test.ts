@@ -166,7 +166,7 @@ it('names the files in a format that it does not read, each time, and no side fi
   box.write(join(box.logs, 'p/empty.jsonl'), '');
   await readLogs(context);
   expect((await readLogs(context)).problems.map(({ file }) => file)).toEqual(foreign);
-  expect((await box.run('status')).stdout).toContain('other.jsonl');
+  expect((await box.harvest(['status'])).stdout).toContain('other.jsonl');
 });
 
 describe('who spoke', () => {
