@@ -34,6 +34,7 @@ export class Daemon {
   /** No file has these, so both are looked at on starting. That also replaces the hooks after an upgrade. */
   readonly #stamps = { settings: '', proposals: '' };
   #settings: Settings;
+  #proposalsFile: string;
   /** Unknown until the first read. */
   #activeAt: number | undefined;
   #saved = '';
@@ -44,6 +45,7 @@ export class Daemon {
     this.#logger = logger;
     this.#stopped = stopped;
     this.#settings = context.settings;
+    this.#proposalsFile = context.paths.proposals;
     this.#problems = new Problems(logger);
     this.#timetable = new Timetable(context.paths.stateDir, this.#startedAt);
     this.#watcher = new LogWatcher({
@@ -101,23 +103,24 @@ export class Daemon {
 
   #read(): void {
     this.#pace.startRead(performance.now());
-    this.#start('reading', 'read', async ({ error, notice, survey, timeZone, hasNomination }) => {
+    this.#start('reading', 'read', async ({ error, notice, survey, timeZone, hasNomination, proposalsFile }) => {
       if (hasNomination) this.#pace.settleNow();
       this.#pace.endRead(performance.now(), error === undefined);
       this.#problems.set('reading', error ? `Cannot read the logs: ${error}` : notice);
       this.#activeAt = Math.max(this.#activeAt ?? 0, survey?.activeAt ?? 0);
+      this.#proposalsFile = proposalsFile ?? this.#proposalsFile;
       if (timeZone) this.#timetable.machineZone = timeZone;
       if (survey) await this.#watcher.follow(survey, this.#stopped);
     });
   }
 
   #work(due: Job | undefined): void {
-    const { stateDir, proposals } = this.#context.paths;
+    const { stateDir } = this.#context.paths;
     const isPaused = currentPause(stateDir, Date.now()) !== undefined;
     if (isPaused && this.#runningJob()) this.#lanes.get('working')?.child.stop();
     if (this.#lanes.has('working')) return;
 
-    const stamp = stampOf([proposals]);
+    const stamp = stampOf([this.#proposalsFile]);
     if (stamp !== this.#stamps.proposals) {
       this.#stamps.proposals = stamp;
       this.#start('working', 'proposals');

@@ -22,6 +22,8 @@ export interface TaskResult extends RunEnd {
   survey?: LogFolders;
   /** One waits in a conversation that has gone quiet, though others may go on. */
   hasNomination?: boolean;
+  /** In a synced library, each machine has its own. */
+  proposalsFile?: string;
   /** As a fresh process sees it: a long-lived one never learns that the laptop has travelled. */
   timeZone?: string;
 }

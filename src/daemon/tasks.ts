@@ -1,5 +1,6 @@
 import { counted } from '../common/text/cut.js';
 import { freshNominations } from '../learn/nominations.js';
+import { proposalsFile } from '../library/machines.js';
 import { readLogs } from '../logs/ingest.js';
 import type { Context } from '../store/context.js';
 import { machineTimeZone } from './calendar.js';
@@ -24,6 +25,7 @@ async function read(context: Context): Promise<TaskResult> {
     notice: first && `${counted(problems.length, 'log')} skipped, such as ${first.file}: ${first.message}`,
     survey: surveyPlaces(places, [stateDir, logDir], context.now()),
     timeZone: machineTimeZone(),
+    proposalsFile: proposalsFile(context),
     hasNomination: freshNominations(context).length > 0,
   };
 }

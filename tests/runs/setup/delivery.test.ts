@@ -65,6 +65,12 @@ describe('status and doctor', () => {
     expect(await failures()).toEqual({});
   });
 
+  it("give a sync's own cure for what it left half written", async () => {
+    const { box, failures } = await published();
+    box.write(join(box.library, '.machines/laptop-1.json'), '{');
+    expect(await failures()).toEqual({ library: expect.stringContaining('Let the sync finish') });
+  });
+
   it('see a tag with a mistake, and a skill that is gone, which restore puts back', async () => {
     const { box, path, failures } = await published();
     box.write(path, `${box.read(path)}\n- Use pnpm. <!-- lesson c1a2b3c4 {befroe: [make]} -->\n`);

@@ -29,7 +29,8 @@ export async function checkDelivery(context: Context, library?: Library): Promis
   return Promise.all(Object.entries(looks).map(([name, look]) => check(name, () => look(context, read()))));
 }
 
-function checkLibrary({ paths }: Context, { skills, missing, problems }: Library): CheckResult {
+function checkLibrary({ paths }: Context, { skills, missing, problems, unsynced }: Library): CheckResult {
+  if (unsynced[0]) return { detail: 'a sync is unfinished, or has met a conflict', fix: unsynced[0].message };
   if (problems[0]) return { detail: `${problems[0].path}: ${problems[0].message}`, fix: 'Mend that file.' };
   if (missing.length === 0) return { detail: `${counted(skills.length, 'skill')} in ${paths.library}` };
   return {
