@@ -5,8 +5,14 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { digest } from '../../src/common/text/hash.js';
-import { addReleases, withOneJob } from '../runs/night/fixture.js';
+import { shop, wrapperFailure } from '../evaluate/shop.js';
 import { sandbox } from '../support/sandbox.js';
+
+function withOneLesson() {
+  const box = shop();
+  box.talks(0, 6, wrapperFailure);
+  return box;
+}
 
 async function serve(box, args = []) {
   const server = box.harvest(['dashboard', ...args]);
@@ -50,23 +56,26 @@ describe('harvest dashboard', () => {
   });
 
   it('shows new conversations on a reload, changes no file, and outlives a broken setting', async () => {
-    const box = withOneJob();
-    await box.json(['--now', '--writer', 'offline']);
+    const box = withOneLesson();
+    await box.json(['scan']);
     const { url } = await serve(box);
     expect(dataIn((await visit(url)).body).repeats.days).toHaveLength(6);
-    addReleases(box, 6, 7);
+    box.talks(6, 7, wrapperFailure);
     const before = filesIn(box.root);
     expect(dataIn((await visit(url)).body).repeats.days).toHaveLength(7);
     expect(filesIn(box.root)).toEqual(before);
 
     box.configure({ writer: 'nobody' });
-    expect(await visit(url)).toMatchObject({ status: 500, body: expect.stringContaining('config.yaml') });
+    expect(await visit(url)).toMatchObject({
+      status: 500,
+      body: expect.stringMatching(/cannot be shown.*config\.yaml/s),
+    });
     box.configure({});
     expect((await visit(url)).status).toBe(200);
   });
 
   it('writes one private file with --out, and none in a dry run', async () => {
-    const box = withOneJob();
+    const box = withOneLesson();
     const file = join(box.root, 'pages/skills.html');
     await box.json(['dashboard', '--out', 'pages/skills.html', '--dry-run']);
     expect(existsSync(file)).toBe(false);
@@ -82,6 +91,10 @@ describe('harvest dashboard', () => {
     expect(await box.harvest(['dashboard', '--out', box.home])).toMatchObject({
       exitCode: 1,
       stderr: expect.stringContaining(`Cannot write ${box.home}`),
+    });
+    expect(await box.harvest(['dashboard', '--logs', 'lgos'])).toMatchObject({
+      exitCode: 2,
+      stderr: expect.stringContaining('lgos does not exist'),
     });
     expect((await box.harvest(['dashboard', '--port', 'eighty'])).exitCode).toBe(2);
     expect((await box.harvest(['dashboard', '--port', '80', '--out', 'a.html'])).exitCode).toBe(2);

@@ -5,12 +5,17 @@ import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vites
 import { shownDiff } from '../../src/dashboard/data/text.js';
 import { renderPage } from '../../src/dashboard/page.js';
 import { takeSnapshot } from '../../src/dashboard/snapshot.js';
+import { merging } from '../../src/library/changes.js';
+import { withLibrary } from '../../src/library/journal.js';
+import { readLibrary, requireSkill } from '../../src/library/library.js';
+import { addVerdict } from '../../src/store/verdicts.js';
+import { eveningOf, noTrouble, quickCure, seeding, shop, unwrapping, wrapperFailure } from '../evaluate/shop.js';
 import { createSandbox, sandbox } from '../support/sandbox.js';
-import { dayAt, fill, MARKUP, SECRET, TODAY } from './fixture.js';
+import { addJob, fill, MARKUP, SECRET, TODAY } from './fixture.js';
 
 const CHROMIUM = '/usr/bin/chromium';
 
-const box = createSandbox();
+const box = shop(createSandbox());
 const world = { data: undefined, browser: undefined };
 const skillNamed = (name) => world.data.skills.find((skill) => skill.name === name);
 
@@ -21,13 +26,44 @@ beforeAll(async () => {
 afterAll(() => box.remove());
 
 describe("the dashboard's data", () => {
-  it('agrees with harvest list', async () => {
-    const asOf = ['--as-of', new Date(TODAY).toISOString()];
-    await box.json(['scan', ...asOf]);
-    const { skills } = await box.json(['list', ...asOf]);
-    const standing = ({ name, status, uses }) => ({ name, status, uses });
-    expect(world.data.skills.map(standing)).toEqual(skills.map(standing));
-    expect(skillNamed('publish-site')).toMatchObject({ uses: 6, weeklyUses: [0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1] });
+  it('keeps the failing cases of a model through the next night, and says that the score fell', () => {
+    const { series, failing, skills } = world.data.bench;
+    expect(series.map(({ label, failing }) => [label, failing.length])).toEqual([
+      ['sonnet', 2],
+      ['nightly, with no model call', 0],
+    ]);
+    expect(failing).toEqual(series[0].failing);
+    const fall = { before: { rate: 1 }, overall: { rate: 1 / 3 }, regressions: [] };
+    expect([series[0].runs.at(-1), ...skills]).toMatchObject([fall, fall]);
+  });
+
+  it('counts as ready only what a night would write', async () => {
+    const own = shop();
+    own.talks(0, 4, quickCure, wrapperFailure, (talk) => talk.fail('./up.sh', 'error: the port is taken'));
+    const context = await own.on(4, seeding, unwrapping);
+    const lessons = [{ id: seeding.id, conversations: 4 }];
+    const refusal = { job: seeding.id, project: 'shop', writer: 'claude', outcome: 'refused', skill: null, lessons };
+    addVerdict(context.db, own.library, { ...refusal, at: eveningOf(4), reason: 'It is not shown.' });
+    const { ready, list } = (await takeSnapshot(context)).candidates;
+    expect([ready, list.map(({ held }) => Boolean(held))]).toEqual([1, [false, true, true]]);
+  });
+
+  it('gives a merged skill the evidence of both', async () => {
+    const own = shop();
+    own.talks(0, 6, noTrouble);
+    await addJob(own, 'ship', [0, 1], 6);
+    const context = await addJob(own, 'release', [2, 3, 4, 5], 6);
+    const [keep, drop] = ['ship', 'release'].map((name) => requireSkill(readLibrary(context), name));
+    await withLibrary(context, (commit) => commit(merging(context, keep, drop)));
+    const { evidence } = (await takeSnapshot(context)).skills.find(({ name }) => name === 'ship');
+    expect(evidence.map(({ occurrences }) => occurrences)).toEqual([2, 4]);
+  });
+
+  it('gives the options that its commands need, as a shell takes them', async () => {
+    const own = sandbox();
+    const logs = [own.write("dana's logs/a.jsonl", '')];
+    const { options } = await takeSnapshot(await own.context({ logs, library: `${own.home}/my skills` }));
+    expect(options).toBe(` --library ~/'my skills' --logs '${own.root}/dana'\\''s logs/a.jsonl'`);
   });
 
   it('holds no secret and no path of a home', () => {
@@ -37,7 +73,7 @@ describe("the dashboard's data", () => {
 
   it('lists no candidate that a skill carries', () => {
     const carried = world.data.skills.flatMap(({ evidence }) => evidence.map(({ id }) => id));
-    expect(carried.length).toBeGreaterThan(4);
+    expect(carried.length).toBeGreaterThan(2);
     expect(world.data.candidates.list.filter(({ id }) => carried.includes(id))).toEqual([]);
   });
 
@@ -48,11 +84,8 @@ describe("the dashboard's data", () => {
   });
 
   it('hides what came after --as-of', async () => {
-    const { skills, bench, failures, cost } = await takeSnapshot(await box.context({ asOf: dayAt(30) }));
-    expect(skills.find(({ name }) => name === 'publish-site').history.map(({ kind }) => kind)).toEqual([
-      'publish',
-      'draft',
-    ]);
+    const { skills, bench, failures, cost } = await takeSnapshot(await box.context({ asOf: eveningOf(30) }));
+    expect(skills.find(({ name }) => name === 'publish-site').history.map(({ kind }) => kind)).toEqual(['publish']);
     expect([bench.series[0].runs.length, failures.list.length, cost.days.length]).toEqual([1, 0, 1]);
   });
 });
@@ -70,7 +103,7 @@ describe.skipIf(!existsSync(CHROMIUM))('the page, in Chromium', () => {
     const faults = [];
     page.on('pageerror', (error) => faults.push(error.message));
     page.on('console', (message) => message.type() === 'error' && faults.push(message.text()));
-    page.on('request', (request) => request.url() !== url && faults.push(request.url()));
+    page.on('request', (request) => !request.url().startsWith(url) && faults.push(request.url()));
     onTestFinished(async () => {
       await page.close();
       expect(faults).toEqual([]);
@@ -98,34 +131,40 @@ describe.skipIf(!existsSync(CHROMIUM))('the page, in Chromium', () => {
       return new Uint32Array(data.buffer).filter((pixel) => pixel === ink).length;
     }, name);
 
-  it('leads with the repeats, and shows every part', async () => {
-    const page = await open();
+  it('leads with the mistakes that come back, and shows every part', async () => {
+    const page = await open({ ...world.data, options: ' --logs ~/logs' });
     await unfoldAll(page);
-    expect((await page.locator('h2').allInnerTexts())[0]).toBe('Repeats per conversation');
-    const { before, after } = world.data.repeats.total;
     const wanted = {
       repeats: [
-        `${before.perConversation.toFixed(2)} → ${after.perConversation.toFixed(2)}`,
-        /1 Feb 2026 .*publish-site/,
+        /^Repeats .*? 1 mistake keeps coming back Repeats are up Last 7 days: 3 mistakes stopped; 7 repeats in 7 /,
+        /no font .*? no lesson yet/,
+        /11 Mar 2026 .*publish-site/,
       ],
-      library: [/publish-site field-notes .*? active \S+ 6 /, /my-notes .*? active yours/],
-      created: [/1 Feb 2026 5 add-migration/],
+      lessons: [
+        /stops the command trim make .*? told in 3 conversations, stopped 3 calls; .*? 10 of 10 conversations before, 0 of 35 since: fewer/,
+        'on the error error: no such table',
+      ],
+      library: [/publish-site shop .*? active/, /my-notes .*? active yours/],
+      created: [/11 Mar 2026 2 /],
       benchmark: [
-        '100% development (2 of 2)',
-        '50% validation (1 of 2)',
-        '1 regressed 1 fixed',
-        'column-1 add-migration validation passed last time one more column It chose no skill.',
+        '0% validation (0 of 2)',
+        'down from 100%',
+        'site-2 publish-site validation new case what comes last?',
       ],
       failures: [/missing-step The skill leaves out.*? 2 too-long/, 'it lost on validation', '+- Look.'],
-      candidates: [/proofs\.sh.*? 3 times in 3 conversations .*? 3 to go/],
-      proposals: ['Revise my-notes', 'harvest accept revision-'],
-      cost: ['24 Feb 2026 $0.15 2 18 KB', 'patch $0.10 1'],
+      candidates: [/no font.*? 17 times in 17 conversations .*? held back/],
+      proposals: ['Revise my-notes'],
+      cost: ['11 Apr 2026 $0.15 2 18 KB', 'patch $0.10 1'],
     };
+    expect(await textOf(page, '#benchmark')).not.toMatch(/No case fail|no change/);
+    const commands = await page.locator('code', { hasText: /^harvest / }).allInnerTexts();
+    expect(commands.join()).toContain('harvest accept revision-');
+    expect(commands.filter((command) => !command.endsWith(' --logs ~/logs'))).toEqual([]);
     for (const [section, parts] of Object.entries(wanted)) {
       for (const part of parts) expect(await textOf(page, `#${section}`)).toMatch(part);
     }
     for (const [section, ink] of [
-      ['repeats', 'good'],
+      ['repeats', 'info'],
       ['repeats', 'warn'],
       ['created', 'good'],
       ['benchmark', 'info'],
@@ -135,19 +174,23 @@ describe.skipIf(!existsSync(CHROMIUM))('the page, in Chromium', () => {
     }
   });
 
-  it('claims no before and after while the trend is unclear', async () => {
-    const { repeats } = world.data;
-    const page = await open({ ...world.data, repeats: { ...repeats, total: { ...repeats.total, trend: 'unclear' } } });
-    expect(await textOf(page, '#repeats .headline')).toMatch(/^[\d.]+ \d+ repeats in [^→]+no clear change$/);
-  });
-
-  it('narrows the repeats to one project', async () => {
+  it('keeps theme, project, search and the open skill through a reload, and closes the skill on Back', async () => {
     const page = await open();
-    await page.getByLabel('Project').selectOption('field-notes');
-    await unfoldAll(page);
-    const text = await textOf(page, '#repeats');
-    expect(text).toContain('0 repeats in 12 conversations');
-    expect(text).not.toContain('add-migration');
+    await page.getByLabel('Project').selectOption('blog');
+    expect(await textOf(page, '#repeats')).toContain('No mistakes keep coming back');
+    await page.getByLabel('Project').selectOption('shop');
+    await page.getByRole('button', { name: 'Dark theme' }).click();
+    await page.getByLabel('Search lessons').fill('ORDERS_v2');
+    await page.getByLabel('Search skills').fill('thumbnails');
+    await page.locator('#library').getByRole('button', { name: 'publish-site' }).click();
+    await page.reload();
+    expect(await textOf(page, 'dialog h2')).toBe('publish-site');
+    await page.goBack();
+    await page.locator('dialog').waitFor({ state: 'detached' });
+    expect(await page.getByLabel('Project').inputValue()).toBe('shop');
+    expect(await textOf(page, '#repeats .headline')).toContain('Repeats are up');
+    expect([await names(page), await page.locator('#lessons li').count()]).toEqual([['publish-site'], 1]);
+    expect(await page.locator('html').getAttribute('data-theme')).toBe('dark');
   });
 
   it('keeps text from logs, skills and models as text', async () => {
@@ -157,7 +200,8 @@ describe.skipIf(!existsSync(CHROMIUM))('the page, in Chromium', () => {
     for (const part of ['#library', '#benchmark', '#failures', '#proposals', 'dialog']) {
       expect(await textOf(page, part)).toContain(MARKUP);
     }
-    expect(await textOf(page, '#candidates')).toContain('</script><img');
+    for (const part of ['#repeats', '#lessons', '#candidates'])
+      expect(await textOf(page, part)).toContain('</script><img');
     expect([await page.title(), await page.locator('img').count()]).toEqual(['skill-harvester', 0]);
   });
 
@@ -165,20 +209,18 @@ describe.skipIf(!existsSync(CHROMIUM))('the page, in Chromium', () => {
     const page = await open();
     const focused = () => page.evaluate(() => document.activeElement.ariaLabel ?? document.activeElement.textContent);
     const tabTo = async (name) => {
-      for (let presses = 0; presses < 40 && (await focused()) !== name; presses++) await page.keyboard.press('Tab');
+      for (let presses = 0; presses < 60 && (await focused()) !== name; presses++) await page.keyboard.press('Tab');
       expect(await focused()).toBe(name);
     };
     await tabTo('Search skills');
-    await page.keyboard.type('DATABASE server');
-    expect(await names(page)).toEqual(['add-migration']);
-    await tabTo('add-migration');
+    await page.keyboard.type('FRONT warm');
+    expect(await names(page)).toEqual(['publish-site']);
+    await tabTo('publish-site');
     await page.keyboard.press('Enter');
-    expect(await textOf(page, 'dialog')).toMatch(
-      /Outcomes .*Loaded when needed.* Evidence .*weight column.* Revisions .*Published/,
-    );
+    expect(await textOf(page, 'dialog')).toMatch(/Outcomes .*Evidence .*please publish-site.* Revisions .*Published/);
     await page.keyboard.press('Escape');
     await page.locator('dialog').waitFor({ state: 'detached' });
-    expect(await focused()).toBe('add-migration');
+    expect(await focused()).toBe('publish-site');
   });
 
   it('draws a page of 1,000 skills at a time, and sorts and filters them all', async () => {
@@ -204,15 +246,29 @@ describe.skipIf(!existsSync(CHROMIUM))('the page, in Chromium', () => {
     expect(await inkOf(page, 'created', 'good')).toBeGreaterThan(10);
   });
 
-  it('fits a phone', async () => {
-    const page = await open(world.data, { viewport: { width: 360, height: 700 } });
+  it('cuts nothing off on a phone', async () => {
+    const page = await open(world.data, { viewport: { width: 340, height: 700 } });
+    await page.locator('#library').getByRole('button', { name: 'publish-site' }).click();
     await unfoldAll(page);
-    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+    const cutOff = await page.evaluate(() =>
+      [...document.querySelectorAll('html, #page *')]
+        .filter((each) => each.clientWidth > 0 && each.scrollWidth > each.clientWidth + 1)
+        .map((each) => each.outerHTML.slice(0, 120)),
+    );
+    expect(cutOff).toEqual([]);
+  });
+
+  it('says so when the projects wait for a yes', async () => {
+    const own = shop();
+    own.talks(0, 2, noTrouble);
+    own.configure({ projects: { include: ['blog'] } });
+    const page = await open(await takeSnapshot(await own.context()));
+    expect(await textOf(page, '#repeats')).toContain('none has been read: 2 conversations waiting for your yes');
   });
 
   it('says in each empty part what would fill it', async () => {
     const page = await open(await takeSnapshot(await sandbox().context()));
-    expect(await page.locator('section:has(.empty)').count()).toBe(8);
+    expect(await page.locator('section:has(.empty)').count()).toBe(9);
     expect(await textOf(page, '#library')).toContain('harvest --now');
     expect(await textOf(page, 'main')).not.toMatch(/NaN|undefined|null/);
   });

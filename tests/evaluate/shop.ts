@@ -49,8 +49,7 @@ export const slowFailure = (talk) =>
 export const wrapperFailure = (talk) => talk.fail('trim make lint', NO_TARGET, 2).run('make lint', 'All checks passed');
 export const noTrouble = (talk) => talk.run('make lint', 'All checks passed');
 
-export function shop() {
-  const box = sandbox();
+export function shop(box = sandbox()) {
   const [project, other] = ['shop', 'blog'].map((name) => join(box.root, name));
   for (const folder of [project, other]) box.write(join(folder, '.git/HEAD'), 'ref: refs/heads/main\n');
   const talksIn = (cwd, from, to, ...parts) => {

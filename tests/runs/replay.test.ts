@@ -53,7 +53,7 @@ describe('harvest replay', () => {
   it('finds a stop of a command that worked, and a wrong hint in output that the store does not keep', async () => {
     const box = shop();
     box.talks(0, 3, wrapperFailure);
-    box.talks(3, 4, (talk) => talk.run('make check | tail', `handles ${NO_TARGET}\n12 passed`));
+    box.talks(3, 4, (talk) => talk.run('make check | tail', `handles ${NO_TARGET.slice(7)}\n12 passed`));
     box.talks(4, 5, (talk) => talk.run('trim make lint'));
     expect(await replayed(box)).toMatchObject({ stops: 1, wrongStops: 1, hints: 1, wrongHints: 1 });
   });
