@@ -3,6 +3,7 @@ import { relative } from 'node:path';
 import { unique, uniqueBy } from '../common/collections.js';
 import { isInside } from '../common/files.js';
 import type { LessonLine } from '../common/lesson.js';
+import { isToldAtStart } from '../common/lesson.js';
 import { resolvePath } from '../common/paths.js';
 import type { Context } from '../store/context.js';
 import { expandGlobs, foldPhrase, keysOf, parsePattern, parseUnless } from './match.js';
@@ -78,7 +79,12 @@ export function libraryRows(context: Context, tellings: Telling[]): BriefingRow[
 export function lessonRows(lessons: Briefed[]): BriefingRow[] {
   const rows = lessons.flatMap(({ line, project, skill, file, told, onError, stops, isPersons, isJob }) => {
     if (!told && !onError) return [];
-    const flags = { start: told && line.trigger.kind === 'start', stops, person: isPersons, job: isJob };
+    const flags = {
+      start: told && isToldAtStart(line) && settings.hooks.lessons,
+      stops,
+      person: isPersons,
+      job: isJob,
+    };
     const named = Object.entries(flags).flatMap(([flag, isSet]) => (isSet ? flag : []));
     // A line with no tag is known by its words.
     const text = /^p[0-9a-f]{7}$/.test(line.id) ? line.text : '';

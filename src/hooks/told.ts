@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { memoised, unique } from '../common/collections.js';
-import { countConversations, type Lesson, type LessonLine } from '../common/lesson.js';
+import { countConversations, isToldAtStart, type Lesson, type LessonLine } from '../common/lesson.js';
 import { redactSecrets } from '../common/redact/redact.js';
 import { DAY_MS } from '../common/time.js';
 import { publishedLessons, type SkillLesson, taggedLines } from '../library/lesson-lines.js';
@@ -74,7 +74,7 @@ export function whatIsTold(context: Context, library: Library): Telling[] {
   const tellings = lessons
     .map(judge)
     .sort((a, b) => Number(b.isPersons) - Number(a.isPersons) || weightOf(b.lesson.id) - weightOf(a.lesson.id));
-  shareOutStart(tellings.filter(({ told, lesson }) => told && lesson.trigger.kind === 'start'));
+  shareOutStart(tellings.filter(({ told, lesson }) => told && isToldAtStart(lesson)));
   return tellings;
 }
 
@@ -108,7 +108,8 @@ function shareOutStart(tellings: Telling[]): void {
       const size = [...`\n- ${text}${skill.kind === 'lessons' ? '' : ` (See the skill ${skill.name}.)`}`].length;
       if (size <= room) room -= size;
       else if (project !== null && skill.project === null) telling.crowdedOutIn.push(project);
-      else Object.assign(telling, { told: false, why: { kind: 'no-room', text: 'there is no room at the start' } });
+      else if (!telling.lesson.atStart)
+        Object.assign(telling, { told: false, why: { kind: 'no-room', text: 'there is no room at the start' } });
     }
   }
 }

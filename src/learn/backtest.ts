@@ -52,7 +52,8 @@ export function backtest(history: History, lesson: Lesson): Backtest {
   if (isInTime && meets(own) && earnsPlace(own) && !leavesMany) return own;
   if (isMistake && isCommon(history, lesson)) return measure(history, lesson, { kind: 'start' });
   if (errors.length > 0) return measure(history, lesson, { kind: 'output' });
-  if (trigger.kind === 'command' && own.citedFired > 0 && kind !== 'correction') return own;
+  if (trigger.kind !== 'output' && kind === 'workflow' && earnsPlace(own)) return own;
+  if (trigger.kind === 'command' && own.citedFired > 0 && kind === 'pitfall') return own;
   return measure(history, lesson, { kind: 'start' });
 }
 

@@ -79,7 +79,11 @@ export function describeEpisode(history: History, episode: Episode, mostSteps = 
       ? [...lines.slice(0, half), `(${lines.length - mostSteps} more)`, ...lines.slice(-half)]
       : lines;
   const next = history.after(episode)?.request;
-  return [`typed ${quoted(episode.request, 400)}`, ...shown, ...(next ? [`then typed: ${quoted(next, 160)}`] : [])]
+  return [
+    episode.request ? `typed ${quoted(episode.request, 400)}` : `plan: ${episode.topic ?? 'none'}`,
+    ...shown,
+    ...(next ? [`then typed: ${quoted(next, 160)}`] : []),
+  ]
     .map((line) => `  ${line}`)
     .join('\n');
 }

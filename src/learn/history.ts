@@ -36,7 +36,6 @@ export interface CommandPart {
 }
 
 const MAX_WORD = 60;
-const parsed = memoised(partsOfCommand);
 
 export function historyOf(project: string | null, episodes: Episode[]): History {
   const byConversation = groupBy(episodes, ({ conversation }) => conversation);
@@ -44,6 +43,7 @@ export function historyOf(project: string | null, episodes: Episode[]): History 
     [...byConversation.values()].flatMap((own) => own.map((episode, index) => [episode, own[index + 1]] as const)),
   );
   const actions = episodes.flatMap((episode) => episode.steps.map((step, index) => ({ step, episode, index })));
+  const parsed = memoised(partsOfCommand);
   const partsOf = (step: Step): CommandPart[] => (step.kind === 'command' ? parsed(step.command) : []);
   const runs = new Map(tally(actions.flatMap(({ step }) => unique(partsOf(step).map(({ key }) => key)))));
   return {
@@ -85,7 +85,9 @@ function partsOfCommand(command: string): CommandPart[] {
     const inner = words.slice(start);
     const looks = onlyShows(inner);
     if (piped && looks) return [];
-    const shown = [...env, ...written].map((word) => (word.length > MAX_WORD || word.includes('\n') ? '<text>' : word));
+    const shown = [...env, ...written].map((word) =>
+      word.length > (/\s/.test(word) ? MAX_WORD : 2 * MAX_WORD) || word.includes('\n') ? '<text>' : word,
+    );
     const named = namingWords(inner);
     const key = words.slice(0, start + named);
     // A script is what is run. What a plain tool such as `rm` does lies in the folder that it works in.

@@ -71,6 +71,6 @@ export function withEvidence(history: History, signals: Signal[], lesson: Lesson
 }
 
 export function withBacktest(history: History, lesson: Lesson): Lesson {
-  if (lesson.hold && lesson.foundBy === 'counting') return lesson;
+  if (lesson.hold && lesson.foundBy === 'counting' && !lesson.backtest) return lesson;
   return { ...lesson, backtest: backtest(history, lesson) };
 }

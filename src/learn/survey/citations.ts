@@ -110,7 +110,7 @@ export function checkAnswer(
         ...revision,
         kind,
         title,
-        ...worded(history, named),
+        ...worded(history, { errors: earlier?.errors, ...named }),
         job: named.onlyInJob,
         revisedAt: known.now,
       } as Lesson,
