@@ -9,15 +9,7 @@ export const START = Date.parse('2026-01-05T09:00Z');
 
 const COLUMNS = 'isbn subtitle edition weight language series translator cover pages format imprint genre'.split(' ');
 const FEATURES = 'search cart wishlist reviews coupons receipts stock vouchers returns preorders ratings'.split(' ');
-const MIGRATION_REQUESTS = [
-  'add a migration for the % column',
-  'add a migration for a % column on books',
-  '添加数据库迁移：% 字段',
-  'please add a migration for the % column',
-  '添加数据库迁移：% 字段',
-  'add a migration for the % column',
-  '添加数据库迁移：% 字段',
-];
+const MIGRATION_REQUESTS = ['add a migration: %', 'please add a migration, % on books', 'add a migration: a % column'];
 const FEATURE_REQUESTS = ['build', 'make a first version of', 'I need', 'start on', 'sketch', 'implement', 'finish'];
 const REMINDERS = [
   'you forgot to update the changelog',
@@ -105,7 +97,7 @@ function feature(index: number, day: number, hasSkill = false): Transcript {
 
 function stocktake(index: number, day: number): Transcript {
   const aisle = 'ABCDEF'[index];
-  return conversation('stocktake', day, SHOP, `reconcile the stocktake for aisle ${aisle}`)
+  return conversation('stocktake', day, SHOP, `reconcile the stocktake, aisle ${aisle}`)
     .run(`pnpm stock:count --aisle ${aisle}`, `${300 + 7 * index} books counted`)
     .run('pnpm stock:reconcile --write', '0 differences left')
     .reply(`Aisle ${aisle} agrees with the shelves.`);

@@ -2,11 +2,12 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { execa } from 'execa';
 import { DAY_MS, isoDate } from '../src/common/time.js';
-import { firstMonth, laterMonths, START } from './conversations.js';
+import { firstMonth, laterMonths, SHOP, START } from './conversations.js';
 
 export const LAST_DAY = 125;
 
 const CLI = resolve(import.meta.dirname, '../dist/cli.js');
+const MISTAKE = 'npx playwright test';
 const CONFIG = 'writer: offline\nlibrary:\n  archiveDir: ../.archive\n';
 
 /** Lives through four months in `folder`, from empty state, with the real commands. */
@@ -30,8 +31,9 @@ export async function playStory(folder: string, print: (text: string) => void): 
     for (const command of commands) print(`\n$ harvest ${command}\n${await harvest(day, command)}`);
   };
   await chapter(27, 'a month of work on two projects', 'scan', '--now', 'accept --all');
-  const example = 'skills-auto/add-migration/SKILL.md';
+  const example = 'skills-auto/bookshop-lessons/SKILL.md';
   print(`\n$ cat ${join(folder, example)}\n${readFileSync(join(folder, example), 'utf8').trimEnd()}`);
+  print(`\nThe next day the agent tries ${MISTAKE} again. The hook answers:\n\n${await tryMistake(folder)}`);
   await chapter(62, 'the stocktake is over, so its skill goes unused', 'curate');
   await chapter(104, "the supplier's prices now come by a feed", '--now', 'accept --all');
   const edited = join(folder, 'skills-auto/sync-distributor-feed/SKILL.md');
@@ -62,6 +64,19 @@ export function harvestIn(
     },
     extendEnv: false,
   };
+}
+
+/** Runs the library's own hook, as Claude Code would before the command. */
+async function tryMistake(folder: string): Promise<string> {
+  const library = join(folder, 'skills-auto');
+  const { hooks } = JSON.parse(readFileSync(join(library, 'hooks/hooks.json'), 'utf8'));
+  const call = { hook_event_name: 'PreToolUse', tool_name: 'Bash', tool_input: { command: MISTAKE } };
+  const { stdout } = await execa('/bin/sh', ['-c', hooks.PreToolUse[0].hooks[0].command], {
+    input: JSON.stringify({ session_id: 'next-day', cwd: SHOP, ...call }),
+    env: { HOME: join(folder, 'home'), PATH: '/usr/bin:/bin', CLAUDE_PLUGIN_ROOT: library },
+    extendEnv: false,
+  });
+  return JSON.parse(stdout).hookSpecificOutput.permissionDecisionReason;
 }
 
 /** The novelty gate keeps duplicates out, so it takes a person's edit to make one. */

@@ -80,7 +80,7 @@ export function lessonRows(lessons: Briefed[]): BriefingRow[] {
   const rows = lessons.flatMap(({ line, project, skill, file, told, onError, stops, isPersons, isJob }) => {
     if (!told && !onError) return [];
     const flags = {
-      start: told && isToldAtStart(line) && settings.hooks.lessons,
+      start: told && isToldAtStart(line),
       stops,
       person: isPersons,
       job: isJob,

@@ -73,6 +73,7 @@ export function whatIsTold(context: Context, library: Library): Telling[] {
   const weightOf = memoised((id: string) => recentConversations(stored.get(id)));
   const tellings = lessons
     .map(judge)
+    .map((telling) => (on.lessons ? telling : { ...telling, lesson: { ...telling.lesson, atStart: false } }))
     .sort((a, b) => Number(b.isPersons) - Number(a.isPersons) || weightOf(b.lesson.id) - weightOf(a.lesson.id));
   shareOutStart(tellings.filter(({ told, lesson }) => told && isToldAtStart(lesson)));
   return tellings;

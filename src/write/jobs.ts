@@ -71,7 +71,7 @@ export function offlineAnswer({ lead: { id, title, trigger, commands, project } 
   return {
     id,
     name,
-    description: `The usual steps${project ? ` in ${project}` : ''}. Use when asked to "${phrase}".`,
+    description: `${phrase.replace(/^./, (first) => first.toUpperCase())}${project ? ` in ${project}` : ''}, in the usual steps. Use when asked to "${phrase}".`,
     procedure: commands.map((command) => ({ text: `Run ${code(command)}.` })),
     pitfalls: [],
     verification: 'Each step ran to its end with no error.',

@@ -24,6 +24,10 @@ describe('the demo', () => {
     expect(printed[0]).toContain('made up');
   });
 
+  it('shows a real stop', () => {
+    expect(printed.join()).toMatch(/The hook answers:\s+skill-harvester stopped this[^$]*pnpm e2e:headless/);
+  });
+
   it('ends with a stale skill, an archived one and a merge proposal', () => {
     expect(example['skills-auto/import-supplier-prices/SKILL.md']).toContain('status: stale');
     expect(example['.archive/reconcile-stocktake/SKILL.md']).toContain('status: archived');

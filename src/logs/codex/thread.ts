@@ -20,7 +20,10 @@ export function threadOf(meta: Fields): Thread {
   const root = meta.session_id === id ? '' : stringOf(meta.session_id);
   const parent = spawner || subagent ? root || spawner : '';
   const isScripted =
-    /^(?:automation|system|memory_consolidation)$/.test(stringOf(meta.thread_source)) || meta.source === 'exec' || meta.source === 'mcp' || /^codex_(?:exec|sdk)/.test(stringOf(meta.originator));
+    /^(?:automation|system|memory_consolidation)$/.test(stringOf(meta.thread_source)) ||
+    meta.source === 'exec' ||
+    meta.source === 'mcp' ||
+    /^codex_(?:exec|sdk)/.test(stringOf(meta.originator));
   // Reviews and Codex's own housekeeping are subagents that name no parent.
   const headless = isScripted || (!parent && Boolean(subagent ?? internal));
   return {
