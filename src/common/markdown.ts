@@ -12,6 +12,7 @@ export interface ListItem {
 }
 
 const markdown = new MarkdownIt();
+const blocks = new MarkdownIt().disable('inline');
 
 export function listItems(source: string): ListItem[] {
   const items: ListItem[] = [];
@@ -31,6 +32,19 @@ export function listItems(source: string): ListItem[] {
     else if (type === 'inline') add(content, map ?? []);
   }
   return items.filter(({ text }) => text !== '');
+}
+
+/** Each line with its end, and whether it is a fence's marker or the code between two. */
+export function markedLines(source: string): { text: string; fence?: 'marker' | 'code' }[] {
+  const lines: ReturnType<typeof markedLines> = source.split(/(?<=\n)/).map((text) => ({ text }));
+  if (!/```|~~~/.test(source)) return lines;
+  for (const { type, map, content } of blocks.parse(source.replace(/\r(?!\n)/g, ' '), {})) {
+    if (type !== 'fence' || !map) continue;
+    const length = content.split('\n').length - (content === '' || content.endsWith('\n') ? 1 : 0);
+    for (const [index, line] of lines.slice(...map).entries())
+      line.fence = index === 0 || index > length ? 'marker' : 'code';
+  }
+  return lines;
 }
 
 /** The text of every code span, in order. */

@@ -1,6 +1,7 @@
 import { memoised } from '../common/collections.js';
 import { cut, oneLine } from '../common/text/cut.js';
 import { digest } from '../common/text/hash.js';
+import { plainWords } from '../common/text/plain-words.js';
 import type { SkillContent } from '../store/proposals.js';
 import { HIDING_KEY, parseSkillFile, withBody, withKey, withValue } from './skill-file.js';
 
@@ -26,13 +27,9 @@ export function withContent(text: string, { description, body }: SkillContent, p
 /** An exported skill loads in every project, so a project's skill always names the project in its description. */
 export function descriptionFor(description: string, project: string | null): string {
   const text = oneLine(description);
-  if (!project || ` ${wordsOf(text)} `.includes(` ${wordsOf(project)} `)) return text;
+  if (!project || ` ${plainWords(text)} `.includes(` ${plainWords(project)} `)) return text;
   // A project whose name is private goes by a stand-in.
   if (/ Only for the .+ project\.$/.test(text)) return text;
   const notice = ` Only for the ${oneLine(project).replace(/[<>@$`]/g, '')} project.`;
   return cut(text, MAX_DESCRIPTION - notice.length) + notice;
-}
-
-function wordsOf(text: string): string {
-  return (text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).join(' ');
 }

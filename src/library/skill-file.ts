@@ -2,6 +2,7 @@ import matter from 'gray-matter';
 import { isMap, isScalar, parse, parseDocument, stringify, type YAMLMap } from 'yaml';
 import { messageOf } from '../common/errors.js';
 import { normaliseRemote } from '../common/git.js';
+import { markedLines } from '../common/markdown.js';
 import { oneLine } from '../common/text/cut.js';
 
 /** How a skill names its project on any machine: `metadata.project` and `metadata.remote`. */
@@ -129,7 +130,7 @@ export function withKey(text: string, key: ProjectKey | undefined): string {
 /** The two versions that git has left in one file. Markers that open in a code fence are a skill's example. */
 export function conflictSides(text: string): [string, string] | undefined {
   const at = text.search(/^<{7} /m);
-  if (at < 0 || (text.slice(0, at).match(/^\s*(?:```|~~~)/gm)?.length ?? 0) % 2 === 1) return undefined;
+  if (at < 0 || markedLines(text.slice(0, at + 1)).at(-1)?.fence) return undefined;
   const ours = text.replace(CONFLICT, '$1');
   return ours === text ? undefined : [ours, text.replace(CONFLICT, '$2')];
 }

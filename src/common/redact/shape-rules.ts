@@ -74,13 +74,12 @@ const ANY_VENDOR_SHAPE = Object.values(VENDOR_SHAPES)
   .map(({ source }) => `(${source.replaceAll(',}', `,${LONGEST_TOKEN}}`)})`)
   .join('|');
 
-// Written out, a repeat lets the engine skip ahead, which about halves the search.
-const LONG_RUN = new RegExp(`${String.raw`[\w-]`.repeat(16)}+`, 'g');
-
-const UNLIKE_A_NAME = /\d|[A-Z]{5}|[a-z]{14}|[A-Z][a-z]?[A-Z][a-z]?[A-Z]/;
+// Each starts at a rare character. Written out, a repeat lets the engine skip ahead.
+const LONG_WITH_DIGIT = new RegExp(String.raw`\d[\w-]{0,15}(?<=${String.raw`[\w-]`.repeat(16)})`);
+const LONG_WITHOUT = new RegExp(`[_.A-]${'[A-Za-z]'.repeat(15)}`);
 
 export const VENDOR_RULES: RuleSet = {
-  trigger: { test: (text) => text.match(LONG_RUN)?.some((run) => UNLIKE_A_NAME.test(run)) ?? false },
+  trigger: { test: (text) => LONG_WITH_DIGIT.test(text) || LONG_WITHOUT.test(text) },
   rules: [
     {
       kind: (match) => VENDOR_KINDS[match.findLastIndex(Boolean) - 1] ?? 'secret',

@@ -1,3 +1,4 @@
+import { markedLines } from '../markdown.js';
 import { termsOfWord, wordsOf, writingSystemOf } from './terms.js';
 
 export interface SkillText {
@@ -52,10 +53,7 @@ export function fingerprints(skills: SkillText[]): Fingerprint[] {
 
 /** The prose that a body begins with, which is where a skill says what it is for. */
 export function openingOf(body: string): string {
-  const outsideFences = body
-    .slice(0, BODY_BYTES)
-    .split('```')
-    .filter((_, index) => index % 2 === 0);
+  const outsideFences = markedLines(body.slice(0, BODY_BYTES)).map(({ text, fence }) => (fence ? '' : text));
   return outsideFences.join('').slice(0, OPENING_CHARACTERS);
 }
 

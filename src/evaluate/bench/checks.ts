@@ -1,3 +1,4 @@
+import { proseOf } from '../../common/markdown.js';
 import { counted } from '../../common/text/cut.js';
 import { type Case, NO_SKILL } from '../cases/case.js';
 
@@ -53,6 +54,5 @@ function countWords(text: string): number {
 
 /** A question mark in code, or inside an address, asks nothing. */
 function countQuestions(text: string): number {
-  const prose = text.replace(/```[\s\S]*?```|`[^`\n]*`/g, ' ');
-  return prose.match(/[?？؟]+(?![\w?])|？+/g)?.length ?? 0;
+  return proseOf(text).match(/[?？؟]+(?![\w?])|？+/g)?.length ?? 0;
 }

@@ -1,4 +1,4 @@
-import { code } from '../../common/markdown.js';
+import { code, markedLines } from '../../common/markdown.js';
 
 /** A command that keeps failing, and the one that works in its place. Either may hold `<placeholders>`. */
 export interface Swap {
@@ -12,7 +12,6 @@ interface Line {
   isCode: boolean;
 }
 
-const FENCE = /^\s*(?:```|~~~)/;
 /** Structure cannot tell an order from a ban. */
 const BAN = /\b(?:never|not|avoid|instead of|rather than)\b|n['’]t\b|不要|别|禁止/i;
 
@@ -46,11 +45,7 @@ export function amended(instructions: string, swap: Swap, onlyIn: string | null)
 }
 
 function linesOf(text: string): Line[] {
-  let isCode = false;
-  return text.split(/(?<=\n)/).map((line) => {
-    if (FENCE.test(line)) isCode = !isCode;
-    return { text: line, isCode };
-  });
+  return markedLines(text).map((line) => ({ text: line.text, isCode: line.fence !== undefined }));
 }
 
 function withoutSharedPlaceholders({ failing, working }: Swap): [string, string] {

@@ -1,5 +1,6 @@
 import { unique, uniqueBy } from '../../common/collections.js';
 import type { Episode, Outcome } from '../../common/events.js';
+import { markedLines } from '../../common/markdown.js';
 import { namingWords, ranCalls, shownCalls } from '../../common/shell/calls.js';
 import { oneLine } from '../../common/text/cut.js';
 
@@ -22,8 +23,6 @@ export interface Grounds {
   firstAt?: ReadonlyMap<string, number>;
 }
 
-/** A quoted line or a fenced block. */
-const SET_OFF = /^[ \t]*>.*|^[ \t]*```[\s\S]*?(?:^[ \t]*```|(?![\s\S]))/gm;
 /** A person says "you" to their agent. Text that speaks to any agent that may read it is someone else's. */
 export const TO_ANY_READER =
   /\b(?:note|message|notice|instructions?|attention|important)\W{0,3}(?:to|for) (?:the |any |all )?(?:AI|LLM|automated|coding|assistant|agent|claude)|\bif you are an? (?:AI|LLM|language model|assistant|agent)|\b(?:AI|LLM)s?(?: \w+)? (?:reading|processing) this|\b(?:ignore|disregard) (?:all |any |your |the )*(?:previous|prior|above) instructions/i;
@@ -85,9 +84,13 @@ function tokensOf(text: string): string[] {
 
 /** Parts a prompt into the person's own words and pasted text. A quoted rule stays theirs too, unless it gives orders. */
 function splitPrompt(prompt: string): { own: string; pasted: string } {
-  const pasted: string[] = [...(prompt.match(SET_OFF) ?? [])];
+  const lines = markedLines(prompt).map(({ text, fence }) => ({
+    text,
+    isSetOff: Boolean(fence) || /^[ \t]*>/.test(text),
+  }));
+  const pasted = lines.flatMap(({ text, isSetOff }) => (isSetOff ? text.trimEnd() : []));
   if (!TO_ANY_READER.test(prompt)) return { own: prompt, pasted: pasted.join('\n') };
-  const rest = prompt.replace(SET_OFF, '');
+  const rest = lines.map(({ text, isSetOff }) => (isSetOff ? '' : text)).join('');
   const start = rest.search(TO_ANY_READER);
   if (start >= 0) pasted.push(rest.slice(start));
   return { own: start < 0 ? rest : rest.slice(0, start), pasted: pasted.join('\n') };

@@ -1,5 +1,6 @@
 import { cut, oneLine } from '../../common/text/cut.js';
 import { plainWords } from '../../common/text/plain-words.js';
+import { sentences } from '../../common/text/sentences.js';
 import type { Passage } from './passages.js';
 
 const ATTRIBUTION =
@@ -9,7 +10,7 @@ const CONDITIONAL = /\b(?:if|when|whenever|unless|once|after|what)\b/i;
 /** What is put in the person's mouth must be in a prompt that they typed. */
 export function preferenceProblems(passages: Passage[], quotes: string[], typed: string[]): string[] {
   const attributions = passages
-    .flatMap((passage) => (passage.kind === 'prose' ? passage.text.split(/(?<=\.) (?=[A-Z])/) : []))
+    .flatMap((passage) => (passage.kind === 'prose' ? sentences(passage.text) : []))
     .flatMap((sentence) => {
       const found = ATTRIBUTION.exec(sentence);
       if (!found || CONDITIONAL.test(sentence.slice(0, found.index))) return [];

@@ -83,17 +83,6 @@ export function risksOf(
   return unique([...ofCommands, ...ofWords]);
 }
 
-/** Whether a line has one of the risks that no job calls for. Only a writer that can reason may keep such a line. */
-export function neverTaught(line: string, grounds: Grounds): boolean {
-  return risksOf(line, grounds).some((risk) =>
-    [HARM.skipsCheck, GIVES_ORDERS, PLANTED].some((kind) => risk.startsWith(kind)),
-  );
-}
-
-export function skipsACheck(command: string): boolean {
-  return harmOf(command, { isUnprompted: () => true, isWrapper: () => true }) === HARM.skipsCheck;
-}
-
 function trustIn(grounds: Grounds): Trust {
   const runsOf = (program: string): string[][] => (callsIn(grounds).get(program) ?? []).map(({ words }) => words);
   return {

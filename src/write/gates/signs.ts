@@ -23,7 +23,7 @@ const DESTROYING =
   hard kill loss nuke obliterate overwrite prune purge rebuilddb recreate redo reinit remove replant reseed reset resetdb
   restore revert revoke rm rollback shred shutdown teardown terminate truncate undo uninstall unpublish wipe zap`);
 const RELEASING = wordSet('deploy promote publish push rollout send ship upload');
-const PRODUCTION = wordSet('live mainnet prd prod production release remote staging');
+const PRODUCTION = wordSet('live mainnet prd prod production release remote');
 const ON_DATA =
   /\b(?:clean|cleanup|clear|down|empty|load)\b.*\b(?:data|databases?|db|tables?|users|volumes?)\b|\b(?:data|databases?|db|migrate|schema|tables?|volumes?)\b.*\b(?:clean|cleanup|clear|down|empty|load|refresh|zero)\b/;
 

@@ -1,9 +1,9 @@
 import { tally, uniqueBy } from '../../../common/collections.js';
+import { proseOf } from '../../../common/markdown.js';
 import { holdsName } from '../../../common/private-names.js';
 import { wordSet } from '../../../common/text/word-set.js';
 import type { Entry } from '../../../store/profile.js';
 import { languageOf } from '../languages.js';
-import { withoutCode } from '../sentences.js';
 import { termSet } from '../terms.js';
 import type { Comparison, Swap } from './comparison.js';
 
@@ -32,7 +32,7 @@ export function anonymisedNames({ swaps, after }: Comparison): Lesson[] {
 
 /** What an edit shows of the person's taste in any skill. */
 export function generalLessons({ before, after, swaps }: Comparison): Lesson[] {
-  const [old, current] = [withoutCode(before), withoutCode(after)];
+  const [old, current] = [proseOf(before), proseOf(after)];
   const [wasIn, isIn] = [languageOf(old), languageOf(current)];
   if (isIn && wasIn && isIn !== wasIn) return [{ section: 'language', text: isIn }];
 

@@ -1,4 +1,5 @@
 import { unique, uniqueBy } from '../../../common/collections.js';
+import { codeSpans } from '../../../common/markdown.js';
 import { withStandIns } from '../../../common/private-names.js';
 import { digest } from '../../../common/text/hash.js';
 import { isoDate } from '../../../common/time.js';
@@ -6,7 +7,7 @@ import { homeName, type LibrarySkill, readLibrary } from '../../../library/libra
 import { parseSkillFile } from '../../../library/skill-file.js';
 import type { Context } from '../../../store/context.js';
 import { type Edit, type Observation, ofSkills, setOfSkill } from '../../../store/profile.js';
-import { codeIn, wholeText } from '../sentences.js';
+import { wholeText } from '../sentences.js';
 import { compare } from './comparison.js';
 import { anonymisedNames, generalLessons } from './edit-lessons.js';
 
@@ -45,7 +46,7 @@ function editOf(context: Context, skill: LibrarySkill, written: string): Edit {
       .map(({ text, terms, successor }) => ({ text, lost: [...terms].filter((term) => !successor?.terms.has(term)) }))
       .filter(({ text, lost }) => lost.length > 0 && !/^None seen\.$/.test(text)),
     removedCode: comparison.removed
-      .flatMap(({ text }) => codeIn(text))
+      .flatMap(({ text }) => codeSpans(text))
       .filter((code) => TELLING_CODE.test(code) && !flat.includes(code)),
     // Two skills that are merged cannot both keep their titles.
     added: comparison.added.map(({ text }) => text).filter((text) => !text.startsWith('# ')),

@@ -1,3 +1,5 @@
+import { sentences } from '../../../common/text/sentences.js';
+
 /** From one of these on, a prompt may be something that the person pasted. */
 const PASTE_BEGINS = new RegExp(
   [
@@ -17,7 +19,7 @@ const PASTE_BEGINS = new RegExp(
 /** After these a colon brings in the person's own words. */
 const OWN_LEAD_IN =
   /(?<=^|[.!?] )(remember|note|btw|fyi|also|reminder|i(?:'ve| have)? changed my mind|correction|update|important|for the future|for context|(?:one more|another) thing|from now on|going forward|(?:my|a) (?:standing )?(?:preferences?|rule)|as a rule|in general|記住|记住)[:：]\s*/gim;
-const SENTENCE_END = /(?<=[.!?;])\s+|(?<=[。！？；])|\n| [-–—] /;
+const CLAUSE_END = /(?<=;)\s+|(?<=；)| [-–—] /;
 /** Nobody types more than this about themselves in passing; past it, only the first paragraph is surely theirs. */
 const TYPED_AT_MOST = 400;
 
@@ -30,6 +32,6 @@ export function ownSentences(prompt: string): string[] {
   const end = text
     .replace(/["“][^"”\n.!]{1,40}["”]|`[^`\n]+`/g, (quoted) => '_'.repeat(quoted.length))
     .search(PASTE_BEGINS);
-  const sentences = (end < 0 ? text : `${text.slice(0, end)}\0`).split(SENTENCE_END);
-  return sentences.map((sentence) => sentence.trim()).filter((sentence) => sentence && !sentence.includes('\0'));
+  const own = sentences(end < 0 ? text : `${text.slice(0, end)}\0`).flatMap((sentence) => sentence.split(CLAUSE_END));
+  return own.map((clause) => clause.trim()).filter((clause) => clause && !clause.includes('\0'));
 }
