@@ -6,7 +6,7 @@ import { decide } from '../../../src/curate/proposals/decide.js';
 import { gatePatch } from '../../../src/evaluate/patch/gates.js';
 import { bindingsFor, editProblems } from '../../../src/learn/profile/bindings.js';
 import { addEntry } from '../../../src/learn/profile/by-hand.js';
-import { tendProfile } from '../../../src/learn/profile/tend.js';
+import { updateProfile } from '../../../src/learn/profile/update.js';
 import { merging } from '../../../src/library/changes.js';
 import { withContent } from '../../../src/library/content.js';
 import { undo, withLibrary } from '../../../src/library/journal.js';
@@ -176,10 +176,10 @@ describe('an anonymised name', () => {
   it('is taken out of the skills that already hold it, once', async () => {
     const box = await edited(anonymise);
     await box.add('invoice', { description: 'Bill Globex.', body: 'Send globex-eu the bill.' });
-    await box.on(1, tendProfile);
+    await box.on(1, updateProfile);
     expect(box.skillText('invoice')).toMatch(/description: Bill client\.\n[\s\S]*Send <client>-eu the bill\./);
     await box.on(1, undo);
-    await box.on(2, tendProfile);
+    await box.on(2, updateProfile);
     expect(box.skillText('invoice')).toContain('globex-eu');
   });
 
@@ -191,7 +191,7 @@ describe('an anonymised name', () => {
       project: 'globex',
     });
     edit(box, path, (text) => text.replace('for globex', 'for ACME'));
-    await box.on(1, tendProfile);
+    await box.on(1, updateProfile);
     expect(await box.on(1, ({ db }) => listProposals(db, box.library))).toEqual([]);
     expect(box.said.join()).toContain('Only you can rename it');
   });
@@ -200,7 +200,7 @@ describe('an anonymised name', () => {
     const box = world();
     await box.add('invoice', { description: 'Send the bill.', project: 'globex' });
     await box.on(1, (context) => addEntry(context, 'private', 'Globex', { standIn: '<client>' }));
-    await box.on(1, tendProfile);
+    await box.on(1, updateProfile);
     expect(box.read(join(box.library, 'invoice/SKILL.md'))).toContain('Send the bill. Only for the client project.\n');
   });
 });
