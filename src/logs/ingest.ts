@@ -55,7 +55,8 @@ export async function readLogs(context: Context): Promise<ReadSummary> {
   };
   let savedAt = Date.now();
   let done = 0;
-  for await (const turn of turnsOf(paths, watermark.sources, context.paths.home)) {
+  const setup = { home: context.paths.home, wantsReads: context.settings.projects.exclude.length > 0 };
+  for await (const turn of turnsOf(paths, watermark.sources, setup)) {
     const { path } = turn;
     done++;
     try {

@@ -84,6 +84,7 @@ export class Intake {
         });
     };
     return {
+      wantsReads: this.#reaches !== undefined,
       add: (conversation, raw) => addSanitised(conversation, locate(conversation, raw)),
       addSanitised,
       retract: (conversation, rawIds) => {
@@ -147,8 +148,10 @@ export class Intake {
 
   #add(update: ConversationUpdate, { event, root, position, at, cwd, uncut }: Sanitised): void {
     const visited = cwd ? this.#place(cwd) : undefined;
-    const asRun = event?.kind === 'command' && uncut ? { ...event, command: uncut } : event;
-    if (visited?.refusal === 'excluded' || (asRun && this.#reaches?.(asRun, root))) {
+    const asRun = uncut
+      ? { id: '', at, kind: 'command' as const, command: uncut, cwd, outcome: 'ok' as const }
+      : undefined;
+    if (visited?.refusal === 'excluded' || [event, asRun].some((one) => one && this.#reaches?.(one, root))) {
       this.#mute(sessionOf(update.id), at);
       // It may have been stored before the folder was excluded, with the path cut off.
       if (event) update.retracted.push(event.id);

@@ -31,6 +31,8 @@ export interface Reading<Cursor> {
 }
 
 export interface EventSink {
+  /** Without it, a reader may save itself the work of giving events of the kind `read`. */
+  wantsReads?: boolean;
   /** Giving an id again updates that event, so a reader may repeat itself freely. */
   add(conversation: RawConversation, event: RawEvent): void;
   /** Takes back events that an earlier read may have given, such as rewound messages. */
@@ -71,6 +73,8 @@ export type RawEvent = RawBase &
   (
     | { kind: 'prompt'; text: string; queued?: boolean; said?: string; did?: string }
     | { kind: 'reply'; text: string }
+    // Any other call that is given a path. It is checked against `projects.exclude`, and never stored.
+    | { kind: 'read'; path: string }
     // `outcome` is what the exit status says, and `judged` what the output shows.
     | { kind: 'command'; command: string; outcome: Outcome; output?: string; judged: Judged; suggestedBy?: string }
     | { kind: 'edit'; path: string; outcome: Outcome; output?: string; created?: boolean }

@@ -58,6 +58,8 @@ function detailsOf(raw: RawEvent, place: Place): Details | undefined {
         answers: answersOf(raw, place),
       };
     }
+    case 'read':
+      return undefined;
     case 'reply': {
       const text = opening(raw.text, REPLY, place);
       return text ? { kind: 'reply', text } : undefined;

@@ -32,7 +32,7 @@ interface Stored {
 
 const LISTED = '(SELECT value FROM json_each(?1))';
 /** The fields of other events that hold the agent's words. */
-const AGENTS_WORDS = ['diagnosis', 'answers', 'topic', 'suggestedBy'];
+const AGENTS_WORDS = ['answers', 'topic'];
 
 // An older copy of a file may be read after a newer one, so an event is only ever replaced by a fuller one.
 const UPSERT_EVENTS = `
@@ -94,10 +94,15 @@ export function mute(db: Database, session: string, since: number, parts: Pick<C
     since,
   );
   for (const { id } of parts) {
-    const later = 'conversation = (SELECT key FROM conversations WHERE id = ?) AND at >= ?';
+    const own = 'conversation = (SELECT key FROM conversations WHERE id = ?)';
     const fields = AGENTS_WORDS.map((field) => `'$.${field}'`).join();
-    db.run(`DELETE FROM events WHERE ${later} AND kind = 'reply'`, id, since);
-    db.run(`UPDATE events SET data = json_remove(data, ${fields}) WHERE ${later}`, id, since);
+    db.run(
+      `DELETE FROM events WHERE ${own} AND at >= ? AND (kind = 'reply' OR data ->> 'suggestedBy' NOT NULL)`,
+      id,
+      since,
+    );
+    db.run(`UPDATE events SET data = json_remove(data, ${fields}) WHERE ${own} AND at >= ?`, id, since);
+    db.run(`UPDATE events SET data = json_remove(data, '$.diagnosis') WHERE ${own}`, id);
     db.run('UPDATE conversations SET revision = revision + 1 WHERE id = ?', id);
   }
 }
@@ -142,8 +147,10 @@ function dropScreenCommands(db: Database, { key, pruned_until }: Stored): void {
 
 function dropAgentsWords(events: ConversationUpdate['events'], since: number): void {
   for (const [id, { event }] of events) {
+    // A failure is explained some time after it, and a command may be taken from what the excluded folder printed.
+    delete event.diagnosis;
     if (event.at < since) continue;
-    if (event.kind === 'reply') events.delete(id);
+    if (event.kind === 'reply' || (event.kind === 'command' && event.suggestedBy)) events.delete(id);
     else for (const field of AGENTS_WORDS) Reflect.deleteProperty(event, field);
   }
 }

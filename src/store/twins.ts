@@ -15,7 +15,7 @@ export interface Form {
   folded: string[];
 }
 
-/** None unless some rendering has no id, which is the only case that needs them. */
+/** Those that may newly match: renderings with no id and what has changed, or all when such a rendering has changed. */
 export function listForms(db: Database): Form[] {
   if (!db.get('SELECT 1 FROM conversations WHERE anonymous IS NOT NULL LIMIT 1')) return [];
   return queryJson(
@@ -27,7 +27,8 @@ export function listForms(db: Database): Form[] {
          SELECT substr((data ->> 'text') || coalesce(data ->> 'topic', ''), 1, 400) AS text FROM events
          WHERE conversation = key AND kind = 'prompt' ORDER BY at, position))),
        'folded', json((SELECT json_group_array(t.format) FROM twins t WHERE t.conversation = key)))) AS json
-     FROM conversations WHERE has_main`,
+     FROM conversations WHERE has_main AND (anonymous NOT NULL OR clues_revision != revision
+       OR EXISTS (SELECT 1 FROM conversations WHERE anonymous NOT NULL AND clues_revision != revision))`,
   );
 }
 

@@ -9,6 +9,7 @@ export interface Assignment {
   /** Shared by both threads: its one element is the index of the first path that neither has taken. */
   next: Int32Array;
   home: string;
+  wantsReads: boolean;
   port: MessagePort;
 }
 

@@ -15,6 +15,8 @@ export interface Turn {
   readInto(sinkFor: (format: string) => FileSink): Promise<FileRead | undefined>;
 }
 
+type ThreadSetup = Pick<Assignment, 'home' | 'wantsReads'>;
+
 // Below this, starting a thread costs about what it saves.
 const BACKLOG_BYTES = 100e6;
 // The second thread hands a file over in one piece, and two enormous lines must not be held at once.
@@ -22,7 +24,7 @@ const MAX_SHARED_BYTES = 32e6;
 const THREAD_YOUNG_MEGABYTES = 8;
 
 /** Gives each file once, in any order. A large backlog of new logs is shared with a second thread. */
-export async function* turnsOf(paths: string[], marks: Map<string, Mark>, home: string): AsyncGenerator<Turn> {
+export async function* turnsOf(paths: string[], marks: Map<string, Mark>, setup: ThreadSetup): AsyncGenerator<Turn> {
   const left = new Set(paths);
   const unread = paths.filter((path) => !marks.has(path) && path.endsWith('.jsonl'));
   const sizes = unread.map(sizeOf);
@@ -30,7 +32,7 @@ export async function* turnsOf(paths: string[], marks: Map<string, Mark>, home: 
   if (isBacklog) optimiseOnlyTheHottest();
   if (isBacklog && availableParallelism() > 1) {
     const shared = unread.filter((_, index) => (sizes[index] ?? 0) <= MAX_SHARED_BYTES);
-    for await (const turn of sharedTurns(shared, home)) {
+    for await (const turn of sharedTurns(shared, setup)) {
       left.delete(turn.path);
       yield turn;
     }
@@ -39,11 +41,11 @@ export async function* turnsOf(paths: string[], marks: Map<string, Mark>, home: 
 }
 
 /** Leaves out the files that the second thread took and could not read. */
-async function* sharedTurns(paths: string[], home: string): AsyncGenerator<Turn> {
+async function* sharedTurns(paths: string[], setup: ThreadSetup): AsyncGenerator<Turn> {
   const { port1: inbox, port2: port } = new MessageChannel();
   const next = new Int32Array(new SharedArrayBuffer(4));
   const thread = new Worker(packageFile('dist/logs/backlog/thread.js'), {
-    workerData: { paths, next, home, port } satisfies Assignment,
+    workerData: { paths, next, port, ...setup } satisfies Assignment,
     transferList: [port],
     execArgv: [],
     resourceLimits: { maxYoungGenerationSizeMb: THREAD_YOUNG_MEGABYTES },

@@ -4,7 +4,7 @@ import { readFile } from '../read-file.js';
 import type { Assignment, Recording } from './messages.js';
 
 // The second thread. It decodes and redacts; what may be kept is decided, and stored, by the first.
-const { paths, next, home, port }: Assignment = workerData;
+const { paths, next, home, wantsReads, port }: Assignment = workerData;
 const placer = new EventPlacer(home);
 
 for (let path = paths[Atomics.add(next, 0, 1)]; path !== undefined; path = paths[Atomics.add(next, 0, 1)]) {
@@ -17,6 +17,7 @@ async function record(path: string): Promise<Recording> {
   const calls: Recording['calls'] = [];
   const locate = placer.forFile();
   const read = await readFile(path, undefined, () => ({
+    wantsReads,
     add: (conversation, raw) => calls.push([conversation, locate(conversation, raw)]),
     retract: (conversation, ids) => calls.push([conversation, ids]),
   }));

@@ -91,7 +91,7 @@ export class TranscriptParser {
     const { is, bySubagent } = skim(line);
     if (is === 'irrelevant' || this.#mustRestart) return;
     this.#offset = offset;
-    if (is === 'tool') this.#state.attendance.usesTools = true;
+    if (is === 'tool') this.#takeOtherTool(line);
     else if (is === 'reply') this.#takeReply(line.length, bySubagent);
     else if (is === 'result') this.#takeSuccess(line, bySubagent);
     else this.#takeWhole(line);
@@ -140,6 +140,15 @@ export class TranscriptParser {
     this.#noteLine();
     if (!bySubagent) this.#lastReplyAt = offset;
     this.#recorder.say(words, offset, bySubagent);
+  }
+
+  #takeOtherTool(line: Buffer): void {
+    this.#state.attendance.usesTools = true;
+    const record = this.#sink.wantsReads ? parseRecord(line.toString()) : undefined;
+    if (!record) return;
+    this.#enter(record);
+    for (const { input } of blocksOf(record.message?.content))
+      this.#recorder.read(this.#placeOf(record), fieldsOf(input));
   }
 
   #takeSuccess(line: Buffer, bySubagent: boolean | undefined): void {
@@ -343,7 +352,7 @@ export class TranscriptParser {
     const { attendance } = this.#state;
     if (event.kind === 'prompt' && event.id.includes(':answer')) attendance.isCertain = true;
     conversation.headless = !attendance.isCertain;
-    if (!event.bySubagent) this.#last = [conversation, event];
+    if (!event.bySubagent && event.kind !== 'read') this.#last = [conversation, event];
     this.#sink.add(conversation, event);
   }
 

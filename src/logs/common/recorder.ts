@@ -3,7 +3,7 @@ import { parseUserText } from '../typed-text.js';
 import { refusalReason } from './exit-status.js';
 import { questionsOf, typedAnswers } from './questions.js';
 import { type Printed, printedText, Suggestions } from './suggestions.js';
-import { type Action, actionsOf, describeCall, kindOfTool, type ToolCall } from './tools.js';
+import { type Action, actionsOf, describeCall, kindOfTool, pathOf, type ToolCall } from './tools.js';
 
 /** One thing that happened in a conversation. `say` is the agent's text; `skill` is one that the person invoked. */
 export type Entry =
@@ -111,6 +111,7 @@ export class Recorder {
       (each) => each.endsAt > place.position || ++each.callsSince <= DIAGNOSIS_CALLS,
     );
     if (!place.bySubagent) this.#noteOffer(place, call, actions.length > 0);
+    if (actions.length === 0) this.read(place, call.input);
     return actions.map((action, index) => {
       if (action.kind === 'command') action.suggestedBy = work.suggestions.sourceOf(action.command, place.position);
       const event = this.#give(index === 0 ? place : { ...place, id: `${place.id}:${index}` }, action);
@@ -118,6 +119,11 @@ export class Recorder {
       if (outcome === 'failed') work.failures.push({ event, endsAt: call.endsAt ?? place.position, callsSince: 0 });
       return event;
     });
+  }
+
+  read(place: Place, input: ToolCall['input']): void {
+    const path = pathOf(input);
+    if (path) this.#give({ ...place, id: `${place.id}:read` }, { kind: 'read', path });
   }
 
   printed(result: Printed, bySubagent?: boolean): void {

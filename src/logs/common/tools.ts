@@ -92,7 +92,7 @@ export function describeCall({ name, input }: ToolCall): string {
     : `${name} ${stringOf(pathOf(input), input.skill)}`;
 }
 
-function pathOf({ file_path, filePath, path, absolute_path, target_file, notebook_path }: Fields): string {
+export function pathOf({ file_path, filePath, path, absolute_path, target_file, notebook_path }: Fields): string {
   return stringOf(file_path, filePath, path, absolute_path, target_file, notebook_path);
 }
 

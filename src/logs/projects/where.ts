@@ -5,14 +5,14 @@ import { type Checkout, findCheckout } from '../../common/git.js';
 import type { RawConversation, RawEvent } from '../reader.js';
 import { sanitise } from '../sanitise.js';
 import { isHome } from '../short-paths.js';
-import { comparablePath, guessRepository, isWithin, pathFrom } from './naming.js';
+import { comparablePath, guessRepository, isWithin, pathFrom, plainPath } from './naming.js';
 
 /** What is left of an event after `sanitise`, with what the intake needs of the raw one. */
 export interface Sanitised extends Pick<RawEvent, 'position' | 'cwd' | 'at'> {
   event: LogEvent | undefined;
   /** The top of the working tree that it happened in. Its paths are relative to this. */
   root: string;
-  /** A long command as it ran. It is looked through for excluded folders, and never stored. */
+  /** A long command as it ran, or a read as a command. It is looked through for excluded folders, and never stored. */
   uncut?: string;
 }
 
@@ -44,7 +44,9 @@ export class EventPlacer {
       const { position, at, cwd } = raw;
       const isAtRoot = cwd !== undefined && cwd !== root && comparablePath(cwd) === comparablePath(root);
       const event = sanitise(isAtRoot ? { ...raw, cwd: root } : raw, { root, home: this.#home });
-      const uncut = given.kind === 'command' && given.command.length > LONG_COMMAND ? given.command : undefined;
+      const isCut = given.kind === 'command' && given.command.length > LONG_COMMAND;
+      const uncut =
+        given.kind === 'read' ? `cat ${JSON.stringify(plainPath(given.path))}` : isCut ? given.command : undefined;
       return { event, root, position, at, cwd: given.cwd, uncut };
     };
   }

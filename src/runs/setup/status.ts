@@ -8,7 +8,7 @@ import type { Skipped } from '../../logs/watermark.js';
 import { type Account, accountFault, payingAccount } from '../../model/account.js';
 import { findClaude, NO_CLAUDE } from '../../model/claude.js';
 import type { Context } from '../../store/context.js';
-import { listConversations, listProjects } from '../../store/conversations.js';
+import { countSessions, listConversations, listProjects } from '../../store/conversations.js';
 import { lockHolder } from '../../store/lock.js';
 import { type RunSummary, recentRuns } from '../../store/runs.js';
 import * as schedule from '../../store/schedule.js';
@@ -53,7 +53,7 @@ export async function gatherStatus(context: Context): Promise<Overview> {
       recentRuns(db, paths.library, 100).find(({ startedAt, result, error }) => startedAt <= now && result && !error)
         ?.result ?? undefined,
     read: {
-      conversations: listConversations(db, now).length,
+      conversations: countSessions(listConversations(db, now)),
       projects: listProjects(db).length,
       skipped: lastSkipped(context),
       unread: lastUnread(context),

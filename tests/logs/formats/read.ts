@@ -9,6 +9,7 @@ export function logStore() {
   const cursors = new Map();
   const sink = {
     add(conversation, event) {
+      if (event.kind === 'read') return;
       if (!conversations.has(conversation.id)) conversations.set(conversation.id, { ...conversation });
       stored.set(`${conversation.id} ${event.id}`, JSON.parse(JSON.stringify(event)));
     },

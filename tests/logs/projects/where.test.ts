@@ -226,6 +226,20 @@ describe('projects.exclude', () => {
     expect(JSON.stringify(sendable.map((id) => eventsOf(context.db, id)))).not.toMatch(/narwhal/i);
   });
 
+  it.each([
+    ['Read', { file_path: '../clients/acme/a.txt' }],
+    ['Grep', { pattern: 'price', path: '..' }],
+  ])("leaves out the agent's words after %s reached in, those on an earlier failure too", async (tool, input) => {
+    const box = reaching([]);
+    box.configure({ projects: { exclude: ['~/clients'] } });
+    const one = talk('one', join(box.home, 'shop')).prompt('go').fail('make', 'error: no price');
+    one.tool(tool, input, 'narwhal').reply('It fails since the narwhal is unpaid.').prompt('no, stop').save(box.logs);
+    expect(await read(box)).toMatchObject({
+      texts: { shop: ['go', 'make', 'no, stop'] },
+      all: expect.not.stringContaining('narwhal'),
+    });
+  });
+
   it('gives back what it left out when it is lifted', async () => {
     const box = reaching(['cat ../clients/acme/a.txt']);
     box.configure({ projects: { exclude: ['~/clients'] } });
