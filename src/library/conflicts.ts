@@ -7,7 +7,7 @@ import { freePlace } from './changes.js';
 import { fingerprint } from './content.js';
 import { originalName, SKILL_FILE, UNLISTED_FILE } from './folder.js';
 import { lessonsIn } from './lesson-lines.js';
-import { isPublished, type Library, type LibrarySkill, rejectedFolder } from './library.js';
+import { conflictsFolder, isPublished, type Library, type LibrarySkill } from './library.js';
 import { lineMark, type MachineReport } from './machines.js';
 import { areTwoProjects, canMerge, mergeLessons } from './merge-lessons.js';
 import { freeName } from './names.js';
@@ -18,7 +18,7 @@ export const SETTLING = 'settle';
 
 /**
  * The next conflict that needs no decision: two versions of a skill of lessons are merged, and a version that holds
- * nothing of the person's gives way. The version that goes is kept with the rejected skills. The rest is only reported.
+ * nothing of the person's gives way. The version that goes is kept in the state folder. The rest is only reported.
  */
 export function settling(context: Context, library: Library, skill: LibrarySkill): Change | undefined {
   const { name, path, text } = skill;
@@ -32,7 +32,7 @@ export function settling(context: Context, library: Library, skill: LibrarySkill
     if (a.problem || b.problem || (skill.problem && !sides) || (a.author !== 'auto' && main.text !== other.text))
       continue;
     const change = (summary: string, after: string, ...more: Step[]): Change => {
-      const kept = join(freePlace(rejectedFolder(context), name), SKILL_FILE);
+      const kept = freePlace(conflictsFolder(context, name), SKILL_FILE);
       const keep: Step = sides ? { do: 'write', path: kept, after: text } : { do: 'move', from: copy, to: kept };
       const write: Step[] = after === text ? [] : [{ do: 'write', path, before: text, after }];
       const said = `${summary} (${sides ? 'the file with conflict markers' : basename(copy)} is kept as ${kept})`;

@@ -45,7 +45,7 @@ export function readSkillFolder(folder: string, depth = 4): SkillFolder {
   const visit = (current: string, level: number): void => {
     const entries = entriesOf(current, found.problems);
     const [file, ...twins] = entries.filter((name) => /^skill(?:\.unlisted)?\.md$/i.test(name));
-    const conflicted = [...twins, ...entries.filter(isConflictedCopy)].map((name) => join(current, name));
+    const conflicted = [...twins, ...copiesAmong(entries)].map((name) => join(current, name));
     if (file) collect(found, join(current, file), basename(current), conflicted);
     if ((file && level > 0) || level === depth) return;
     for (const name of entries) visit(join(current, name), level + 1);
@@ -70,6 +70,25 @@ export function readCommandFolder(folder: string): SkillFolder {
 
 export function isConflictedCopy(path: string): boolean {
   return CONFLICT_MARK.test(basename(path));
+}
+
+/** The conflicted copies anywhere below a folder. Of its dot-folders, only the archive holds the person's files. */
+export function conflictedCopiesIn(folder: string): string[] {
+  const entries = readdirSync(folder, { withFileTypes: true });
+  const below = entries.filter((entry) => entry.isDirectory() && !/^(?:\.(?!archive$)|node_modules$)/.test(entry.name));
+  return [
+    ...copiesAmong(entries.map(({ name }) => name)).map((name) => join(folder, name)),
+    ...below.flatMap(({ name }) =>
+      entriesOf(join(folder, name)).length > 0 ? conflictedCopiesIn(join(folder, name)) : [],
+    ),
+  ];
+}
+
+/** A person may put a date in brackets too, but seldom keeps the file without it beside it. */
+function copiesAmong(names: string[]): string[] {
+  return names.filter(
+    (name) => isConflictedCopy(name) && (names.includes(originalName(name)) || /^SKILL\b/.test(name)),
+  );
 }
 
 /** The name of the file that a conflicted copy was made of. */

@@ -9,7 +9,7 @@ import type { Context } from '../store/context.js';
 import { listRecords, type SkillRecord } from '../store/skills.js';
 import { fingerprint } from './content.js';
 import { isLink } from './disk.js';
-import { isConflictedCopy, type Problem, readSkillFolder, type Skill } from './folder.js';
+import { conflictedCopiesIn, isConflictedCopy, type Problem, readSkillFolder, type Skill } from './folder.js';
 import { adoption, lineMark, type Machines, readMachines, type SkillNote } from './machines.js';
 import { isSameKey, type ProjectKeys, projectKeys } from './project-key.js';
 import { conflictSides, parseSkillFile } from './skill-file.js';
@@ -75,15 +75,17 @@ export function readLibrary(context: Context): Library {
   const awaited = unique(machines.peers.flatMap((peer) => Object.keys(peer.skills))).filter(
     (name) => isAbsent(name) && !adoption(context).waived.includes(name),
   );
+  const copies = [
+    ...skills.flatMap(({ folder, conflicted }) => (isConflictedCopy(folder) ? folder : conflicted)),
+    ...(machines.others.length > 0 ? conflictedCopiesIn(library) : []),
+  ];
   const unsynced = [
     ...machines.problems,
     ...broken.filter(({ path }) => skills.some((skill) => skill.path === path && conflictSides(skill.text))),
-    ...skills
-      .flatMap(({ folder, conflicted }) => (isConflictedCopy(folder) ? folder : conflicted))
-      .map((path) => ({
-        path,
-        message: `${path} is a conflicted copy from a sync, and is not used. Take what you want from it, and delete it.`,
-      })),
+    ...unique(copies).map((path) => ({
+      path,
+      message: `${path} is a conflicted copy from a sync, and is not used. Take what you want from it, and delete it.`,
+    })),
     ...awaited.map((name) => ({
       path: join(library, name),
       message: `${name} is on another machine and not here. Let the sync finish, or stop waiting: harvest curate --adopt`,
@@ -128,6 +130,11 @@ export function draftsFolder(context: Context): string {
 
 export function rejectedFolder(context: Context): string {
   return join(unpublishedFolder(context), 'rejected');
+}
+
+/** Holds the versions of a skill that gave way when a conflict was settled. */
+export function conflictsFolder(context: Context, skill: string): string {
+  return join(unpublishedFolder(context), 'conflicts', skill);
 }
 
 /** Outside the library, since OpenCode loads every SKILL.md below ~/.claude/skills, in dot-folders too. */

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { HarvestError, messageOf } from '../common/errors.js';
 import { counted } from '../common/text/cut.js';
+import { DAY_MS, isoDate } from '../common/time.js';
 import { dueMoves, type Move } from '../curate/lifecycle.js';
 import type { Outcome } from '../curate/proposals/decide.js';
 import { applyTickedProposals, rewriteProposals } from '../curate/proposals/inbox.js';
@@ -17,7 +18,7 @@ import type { Problem } from '../library/folder.js';
 import { requireLibrary } from '../library/installation.js';
 import { type Commit, labelSkills, withLibrary } from '../library/journal.js';
 import { isCurated, readLibrary } from '../library/library.js';
-import { stopWaiting } from '../library/machines.js';
+import { stopWaiting, usesKnownUntil } from '../library/machines.js';
 import { type ReadSummary, readLogs } from '../logs/ingest.js';
 import { findClaude } from '../model/claude.js';
 import { createModel, type ModelOptions } from '../model/model.js';
@@ -56,6 +57,12 @@ export function curate(context: Context, model: Model | undefined, { adopt = fal
     recordOutcomes(context);
     const { stock, ...weeded } = await withLibrary(context, (commit) => weed(context, commit));
     const unsynced = stock.unsynced.length > 0;
+    const heard = usesKnownUntil(context, stock.machines);
+    if (context.now() - heard > 7 * DAY_MS) {
+      context.reporter.say(
+        `Another machine's uses are known only until ${isoDate(heard)}, so no later day counts as idle. Sync the library; if that machine is gone: harvest curate --adopt`,
+      );
+    }
     if (!unsynced) {
       proposeFixes(context);
       proposeRestoringWanted(context, stock);

@@ -35,7 +35,7 @@ it('over a year, demotes each unused skill in the right week and touches no othe
   box.place('adopted', ADOPTED);
   box.write(join(box.library, 'never/scripts/side.bin'), Buffer.from([0, 255, 13, 10]));
   box.work(1, 4, { cwd: '/home/dev/shelved' });
-  const untouchable = () => [...kept, 'by-hand', 'broken'].map(box.skillText);
+  const untouchable = () => [...kept, 'by-hand', 'broken', 'shelved-project'].map(box.skillText);
   const original = untouchable();
 
   for (let day = 0; day < 364; day++) {
@@ -67,7 +67,7 @@ it('over a year, demotes each unused skill in the right week and touches no othe
   expect(box.skillText('.archive/adopted')).toBe(ADOPTED.replace('active', 'archived'));
   expect(box.skillText('.archive/edited')).toMatch(/Edited on day 20\.\nEdited on day 50\.\n$/);
   expect(snapshot(box.library)['.archive/never/scripts/side.bin']).toBe('\0\xff\r\n');
-  expect(box.listed()).toEqual([...kept, 'by-hand', 'broken', 'shelved-project'].sort().map((name) => `./${name}`));
+  expect(box.listed()).toEqual([...kept, 'by-hand', 'broken'].sort().map((name) => `./${name}`));
 });
 
 /** The curator's changes that are not undone, as `[day, kind, skill]`. */

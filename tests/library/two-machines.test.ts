@@ -132,6 +132,12 @@ it('reports a conflicted copy that the person edited, and keeps it', async () =>
     expect.stringContaining(a.root),
   ]);
   expect(message).toContain('conflicted copy');
+
+  rmSync(path);
+  for (const box of [a, b]) box.write(join(box.library, 'ship/scripts/go.sh'), box.root);
+  a.write(join(a.library, 'ship/minutes (draft of 2026-01-05).md'), 'Mine.');
+  await sync();
+  expect((await problemsOn(b)).map((problem) => b.read(problem.path))).toEqual([b.root]);
 });
 
 it('tells the other machine what was rejected, and gives each its own proposals', async () => {
@@ -169,7 +175,7 @@ it('keeps a skill alive by a use or a pin on either, and demotes only as far as 
   b.work(2, 20);
   a.talk(30, (talk) => talk.skill('auto:used'));
   await a.curate(40);
-  expect((await b.curate(40)).moved).toEqual({});
+  expect([(await b.curate(40)).moved, b.said.at(-1)]).toEqual([{}, expect.stringContaining('known only until')]);
   send();
   expect((await b.curate(41)).moved).toEqual({ idle: 'stale' });
 });

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { unique, uniqueBy } from '../../common/collections.js';
 import { writeWhole } from '../../common/files.js';
 import type { Lesson } from '../../common/lesson.js';
@@ -6,7 +6,7 @@ import { copiesOf, eraseSkill, isAsWritten, shelveSkill } from '../../library/er
 import { withLibrary } from '../../library/journal.js';
 import { NONE_YET, taggedLines, withLine } from '../../library/lesson-lines.js';
 import { lessonPlaces } from '../../library/lesson-places.js';
-import { homeName, readLibrary } from '../../library/library.js';
+import { conflictsFolder, homeName, readLibrary } from '../../library/library.js';
 import type { Context } from '../../store/context.js';
 import { listFailures } from '../../store/failures.js';
 import * as store from '../../store/forget.js';
@@ -116,6 +116,8 @@ export function madeFrom(context: Context, target: Target, touched: Touched[], k
 export async function eraseMade(context: Context, target: Target, made: Made, going: Touched[]): Promise<void> {
   const erase = (): void => {
     for (const { name, fate, erasedLessons } of made.skills) {
+      if (fate === 'erased' || erasedLessons?.length)
+        rmSync(conflictsFolder(context, name), { recursive: true, force: true });
       for (const copy of copiesOf(context, name)) {
         if (fate === 'erased') eraseSkill(copy);
         if (fate === 'archived') shelveSkill(context, copy);
