@@ -50,6 +50,8 @@ export function setMergeDriver(library: string, isOn: boolean): void {
     title,
     isOn ? ['[merge "skill-harvester"]', `\tdriver = ${JSON.stringify(command)}`] : [],
   );
+  // Proposals are one machine's own, and two libraries that were begun apart would both bring the file.
+  setBlock(repository.excludeFile, title, isOn ? ['.curator-proposals*.md'] : []);
   setBlock(join(info, 'attributes'), title, isOn ? [`${JSON.stringify(pattern)} merge=skill-harvester`] : []);
 }
 
