@@ -13,6 +13,7 @@ export interface Figure {
 
 export interface Measured {
   seconds: number;
+  cpuSeconds: number;
   mebibytes: number;
   stdout: string;
 }
@@ -23,7 +24,7 @@ export const hasCorpus: boolean = existsSync(corpus);
 export const NO_CORPUS: Figure[] = [{ name: 'skipped', value: 'no corpus; set HARVEST_CORPUS' }];
 
 const REPORT_PEAK = `data:text/javascript,import { writeSync } from 'node:fs';
-  process.on('exit', () => writeSync(3, String(process.resourceUsage().maxRSS)));`;
+  process.on('exit', () => writeSync(3, JSON.stringify(process.resourceUsage())));`;
 
 /** Wall time and peak memory of a whole node process, with `home` as its HOME and nothing on its PATH. */
 export function measureNode(args: string[], home: string, env: NodeJS.ProcessEnv = {}): Measured {
@@ -36,7 +37,13 @@ export function measureNode(args: string[], home: string, env: NodeJS.ProcessEnv
   });
   const seconds = (performance.now() - started) / 1000;
   if (status !== 0) throw new Error(`${args.join(' ')} exited with ${status}: ${output[2]}`);
-  return { seconds, mebibytes: Number(output[3]) / 1024, stdout: output[1] ?? '' };
+  const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(output[3] ?? '');
+  return {
+    seconds,
+    cpuSeconds: (userCPUTime + systemCPUTime) / 1e6,
+    mebibytes: maxRSS / 1024,
+    stdout: output[1] ?? '',
+  };
 }
 
 export async function inScratchFolder<Result>(work: (folder: string) => Result | Promise<Result>): Promise<Result> {

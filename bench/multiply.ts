@@ -9,8 +9,8 @@ const DATE = /(?<="timestamp":")\d{4}/g;
 const STRIDE = 7919;
 
 /** The real logs over and over, each copy with its own ids, year and command arguments. Gives each file's size. */
-export function* multiplyCorpus(target: string): Generator<number, never> {
-  const source = join(corpus, 'logs');
+export function* multiplyCorpus(target: string, set = ''): Generator<number, never> {
+  const source = join(corpus, 'logs', set);
   const files = readdirSync(source, { recursive: true, encoding: 'utf8' }).filter((path) => path.endsWith('.jsonl'));
   files.sort();
   for (let count = 0; ; count++) {

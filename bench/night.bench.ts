@@ -1,54 +1,51 @@
 import { join } from 'node:path';
-import { sum } from '../src/common/collections.js';
-import { digest } from '../src/common/text/hash.js';
-import { runNight } from '../src/runs/night/night.js';
-import { createContext } from '../src/store/context.js';
-import { scriptedModel } from '../tests/support/scripted-model.js';
-import { atMost, cli, corpus, type Figure, hasCorpus, inScratchFolder, measureNode, NO_CORPUS } from './measure.js';
+import {
+  atMost,
+  cli,
+  type Figure,
+  hasCorpus,
+  inScratchFolder,
+  type Measured,
+  measureNode,
+  median,
+  NO_CORPUS,
+} from './measure.js';
+import { multiplyCorpus } from './multiply.js';
 
-/** As long as a thorough skill. */
-const DRAFT_BYTES = 3000;
-const logs = join(corpus, 'logs', 'chkit');
+const SET = 'context-evaluator';
+const ROUNDS = 3;
 
-/** What a first night on the chkit set sends, and how long a night takes without a model. */
-export default async function measure(): Promise<Figure[]> {
+/** A night with one new conversation in a project of 300 and of 3,000, with lessons published and no model. */
+export default function measure(): Figure[] | Promise<Figure[]> {
   if (!hasCorpus) return NO_CORPUS;
-  return [...(await inScratchFolder(firstNight)), ...(await inScratchFolder(offlineNights))];
-}
+  return inScratchFolder((home) => {
+    const files = multiplyCorpus(join(home, '.claude/projects'), SET);
+    const add = (count: number): void => {
+      for (let added = 0; added < count; added++) files.next();
+    };
+    const harvest = (...args: string[]): Measured => measureNode([cli, ...args], home);
+    const night = (): Measured => harvest('--now', '--writer', 'offline');
+    const laterNight = (): Record<'seconds' | 'cpuSeconds' | 'mebibytes', number> => {
+      night();
+      harvest('accept', '--all');
+      const runs = Array.from({ length: ROUNDS }, () => {
+        add(1);
+        return night();
+      });
+      const middle = (key: 'seconds' | 'cpuSeconds' | 'mebibytes'): number => median(runs.map((run) => run[key]));
+      return { seconds: middle('seconds'), cpuSeconds: middle('cpuSeconds'), mebibytes: middle('mebibytes') };
+    };
 
-/** The answers are scripted, so this measures the requests and the limits, and nothing of the skills' worth. */
-async function firstNight(home: string): Promise<Figure[]> {
-  const context = await createContext({ env: { HOME: home, HARVEST_HOME: join(home, 'state') }, logs: [logs] });
-  const { calls, kilobytes } = context.settings.limits;
-  const script = { draft: fillerDraft, review: { verdict: 'pass' }, survey: { patterns: [] } };
-  const model = scriptedModel(script, { calls, bytes: 1000 * kilobytes });
-  const { published, waiting, refused, postponed } = await runNight(context, { model }).finally(context.close);
-  const sizesOf = (wanted?: string): number[] =>
-    model.requests.flatMap(({ purpose, bytes }) => (purpose === (wanted ?? purpose) ? bytes / 1000 : []));
-  const reviews = sizesOf('review');
-  const pairs = sizesOf('draft').map((size, index) => size + (reviews[index] ?? Number.NaN));
-  return [
-    { name: 'jobs drafted and reviewed', value: String(published.length + waiting.length) },
-    atMost('ready jobs that were not', postponed.length + refused.length, 0, '', 0),
-    atMost('largest first draft with its review', Math.max(...pairs), 24, ' KB', 1),
-    { name: 'sent for drafts and reviews', value: `${sum(pairs).toFixed(1)} KB` },
-    { name: 'sent in all, with the survey', value: `${sum(sizesOf()).toFixed(1)} KB in ${sizesOf().length} calls` },
-  ];
-}
-
-function offlineNights(home: string): Figure[] {
-  return ['first night, offline writer', 'a night with nothing new'].map((name) => ({
-    name,
-    value: `${measureNode([cli, '--now', '--writer', 'offline', '--logs', logs], home).seconds.toFixed(2)} s`,
-  }));
-}
-
-/** Passes the gates, and is like no other. */
-function fillerDraft(_request: unknown, index: number): object {
-  const words = Array.from({ length: DRAFT_BYTES / 6 }, (_, at) => `w${digest(`${index} ${at}`).slice(0, 4)}`);
-  return {
-    name: `filler-${index}`,
-    description: words.slice(0, 40).join(' '),
-    body: `## Procedure\n\n${words.slice(40).join(' ')}\n\n## Pitfalls\n\n## Verification`,
-  };
+    add(300);
+    const first = harvest('scan');
+    const small = laterNight();
+    add(2700);
+    const large = laterNight();
+    return [
+      { name: 'first scan of 300 conversations', value: `${first.seconds.toFixed(2)} s` },
+      atMost(`a night with one more, ${small.seconds.toFixed(2)} s`, small.seconds / first.seconds, 0.4, ' ×'),
+      atMost('a night with one more among 3,000, CPU', large.cpuSeconds, 5, ' s'),
+      atMost('the same, peak memory', large.mebibytes, 250, ' MiB', 0),
+    ];
+  });
 }

@@ -69,6 +69,6 @@ function typical(run: () => Measured): Measured {
 }
 
 function middleOf(runs: Measured[]): Measured {
-  const middle = (key: 'seconds' | 'mebibytes'): number => median(runs.map((each) => each[key]));
-  return { seconds: middle('seconds'), mebibytes: middle('mebibytes'), stdout: '' };
+  const middle = (key: 'seconds' | 'cpuSeconds' | 'mebibytes'): number => median(runs.map((each) => each[key]));
+  return { seconds: middle('seconds'), cpuSeconds: middle('cpuSeconds'), mebibytes: middle('mebibytes'), stdout: '' };
 }

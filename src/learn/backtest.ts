@@ -1,4 +1,4 @@
-import { groupBy, unique, uniqueBy } from '../common/collections.js';
+import { groupBy, memoised, unique, uniqueBy } from '../common/collections.js';
 import type { Episode } from '../common/events.js';
 import type { Backtest, Lesson, Trigger } from '../common/lesson.js';
 import { commandMatcher, errorMatcher, pathMatcher, promptMatcher } from '../hooks/match.js';
@@ -110,7 +110,8 @@ function stoppingPart(history: History, lesson: Lesson, trigger: Trigger & { kin
   return result?.stops ? result : undefined;
 }
 
-function firingsOf({ actions, episodes }: History, { errors }: Lesson, trigger: Trigger): Firing[] {
+function firingsOf(history: History, { errors }: Lesson, trigger: Trigger): Firing[] {
+  const { actions, episodes } = history;
   const where = (test: (action: Action) => boolean): Firing[] =>
     actions
       .filter((action) => action.step.outcome !== 'denied' && test(action))
@@ -118,8 +119,11 @@ function firingsOf({ actions, episodes }: History, { errors }: Lesson, trigger: 
   const at = (episode: Episode): Firing => ({ episode, at: episode.at });
   switch (trigger.kind) {
     case 'command': {
-      const matches = commandMatcher(trigger);
-      return where(({ step }) => step.kind === 'command' && matches(step.command));
+      const { patterns, unless } = trigger;
+      const matching = new Set(
+        patterns.flatMap((pattern) => runsMatching(history)(JSON.stringify({ patterns: [pattern], unless }))),
+      );
+      return where((action) => matching.has(action));
     }
     case 'edit': {
       const matches = pathMatcher(trigger.globs);
@@ -136,6 +140,20 @@ function firingsOf({ actions, episodes }: History, { errors }: Lesson, trigger: 
     case 'start':
       return uniqueBy(episodes, ({ conversation }) => conversation).map(at);
   }
+}
+
+const matched = new WeakMap<History, (trigger: string) => Action[]>();
+
+/** A pattern is tried alone and with others, and matching it means parsing, so each is run over a history once. */
+function runsMatching(history: History): (trigger: string) => Action[] {
+  const find =
+    matched.get(history) ??
+    memoised((trigger: string) => {
+      const matches = memoised(commandMatcher(JSON.parse(trigger)));
+      return history.actions.filter(({ step }) => step.kind === 'command' && matches(step.command));
+    });
+  matched.set(history, find);
+  return find;
 }
 
 /** In each conversation of the history, the first moment that the lesson cites. */

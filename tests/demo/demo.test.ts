@@ -34,11 +34,8 @@ describe('the demo', () => {
     expect(example['skills-auto/.curator-proposals.md']).toMatch(/^## merge-\w+: Merge .*import-supplier-prices/m);
   });
 
-  it('shows that the repeats fall to under a third', () => {
-    const [, before, after] = /Repeats +([\d.]+) per conversation before .*, ([\d.]+) after.*: fewer/.exec(
-      printed.join(),
-    );
-    expect(3 * after).toBeLessThan(Number(before));
+  it('shows that the repeats have stopped', () => {
+    expect(printed.at(-1)).toMatch(/0 repeats in [1-9]\d* conversations/);
   });
 
   it('harvests every skill that its later conversations load, under that name', () => {

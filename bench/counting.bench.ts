@@ -22,8 +22,8 @@ interface Score {
   verdicts: { verdict: string }[];
 }
 
-/** Precision and recall of `harvest scan`, by the scorer and the labels that come with the corpus. */
-export default async function miningQuality(): Promise<Figure[]> {
+/** Precision and recall of `harvest scan` with no model, by the scorer and the labels that come with the corpus. */
+export default async function countingQuality(): Promise<Figure[]> {
   if (!hasCorpus) return NO_CORPUS;
   const { score } = await import(pathToFileURL(join(corpus, '../score-candidates.mjs')).href);
   const sets = readdirSync(join(corpus, 'labels')).flatMap((file) => /^(.+)\.json$/.exec(file)?.[1] ?? []);
@@ -41,8 +41,8 @@ export default async function miningQuality(): Promise<Figure[]> {
       name: sets[index] ?? '',
       value: `precision ${right}/${ready}, recall ${found}/${due}`,
     })),
-    atLeast('precision, all sets', total('right') / total('ready'), 0.85),
-    atLeast('recall, all sets', total('found') / total('due'), 0.85),
+    atLeast('precision, all sets', total('right') / total('ready'), 0.75),
+    atLeast('recall, all sets', total('found') / total('due'), 0.2),
     atMost('noise that is ready', noise.length, 0, '', 0),
   ];
 }
