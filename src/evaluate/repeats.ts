@@ -82,9 +82,13 @@ export function repeatsReader(context: Context, history: History): (project?: st
         : [];
     });
     const hitIn = repeated.map(({ hits }) => hits.map(({ conversation }) => conversation));
+    const total = compare(earlier, latest, hitIn);
+    // Nothing is a repeat at first, so a steady mistake alone would make the early weeks rise.
+    const metIn = repeated.map(({ lesson }) => firstInEach(lesson.evidence).map(({ conversation }) => conversation));
+    if (total.trend === 'more' && compare(earlier, latest, metIn).trend !== 'more') total.trend = 'unclear';
     const thisWeek = all.filter(({ endedAt }) => endedAt > context.now() - WEEK_MS);
     return {
-      total: compare(earlier, latest, hitIn),
+      total,
       week: weekOf(thisWeek, history),
       mistakes: mistakes.sort((a, b) => b.repeats - a.repeats || b.lastAt - a.lastAt),
       periods: periodsOf(all, counts),

@@ -66,6 +66,8 @@ describe("the dashboard's data", () => {
     expect(options).toBe(` --library ~/'my skills' --logs '${own.root}/dana'\\''s logs/a.jsonl'`);
   });
 
+  it('counts a stop as a use', () => expect(skillNamed('shop-lessons').uses).toBe(3));
+
   it('holds no secret and no path of a home', () => {
     expect(skillNamed('my-notes').body).toContain('in ~/notes');
     for (const hidden of [SECRET, '/home/', box.root]) expect(JSON.stringify(world.data)).not.toContain(hidden);
@@ -136,7 +138,7 @@ describe.skipIf(!existsSync(CHROMIUM))('the page, in Chromium', () => {
     await unfoldAll(page);
     const wanted = {
       repeats: [
-        /^Repeats .*? 1 mistake keeps coming back Repeats are up Last 7 days: 3 mistakes stopped; 7 repeats in 7 /,
+        /^Repeats .*? 1 mistake keeps coming back Repeats are up Last 7 days: 3 calls stopped; 7 repeats in 7 /,
         /no font .*? no lesson yet/,
         /11 Mar 2026 .*publish-site/,
       ],

@@ -40,7 +40,7 @@ describe('repeats', () => {
     const { json, rows } = repeatsStatus(await box.on(10));
     expect(json.repeats.week).toEqual({ conversations: 7, repeats: 4, stopped: 2, forewarned: 1, hinted: 1 });
     expect(rows.Repeats[0]).toBe(
-      'Last 7 days: 2 mistakes stopped; 4 repeats in 7 conversations, 1 warned of beforehand and 1 at the error',
+      'Last 7 days: 2 calls stopped; 4 repeats in 7 conversations, 1 warned of beforehand and 1 at the error',
     );
     expect(rows['Coming back']).toEqual([`5× ${unwrapping.title} (has a lesson)`]);
   });
@@ -51,6 +51,13 @@ describe('repeats', () => {
     box.talks(35, 36, noTrouble);
     const { periods, total } = (await dashboardData(await box.on(35))).repeats;
     expect([periods.at(-1), total.trend]).toMatchObject([{ conversations: 8, repeats: 7 }, 'unclear']);
+  });
+
+  it('are not up only because the first sightings are no repeats', async () => {
+    const box = shop();
+    box.talks(0, 24, (talk, day) => (day % 4 === 0 ? inTrouble(talk) : noTrouble(talk)));
+    const { repeats } = repeatsStatus(await box.on(24, ...troubles)).json;
+    expect(repeats).toMatchObject({ before: { hits: 0 }, after: { hits: 9 }, trend: 'unclear' });
   });
 
   it('leave out what the model passed over', async () => {

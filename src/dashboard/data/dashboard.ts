@@ -23,8 +23,9 @@ export async function dashboardData(context: Context): Promise<Dashboard> {
   const { db, paths, settings } = context;
   const now = context.now();
   const { read, candidates } = await scanLogs(context);
+  // The history first, since reading it records the latest uses.
+  const history = readHistory(context);
   const stock = takeStock(context);
-  const history = readHistory(context, stock);
   const records = lessonRecords(context, history);
   const outcomes = skillOutcomes(context, history, stock, records);
   const repeatsIn = repeatsReader(context, history);

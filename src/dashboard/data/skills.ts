@@ -56,7 +56,10 @@ export function skillViews(context: Context, { stock, history, outcomes, bench }
       weeklyUses: byWeek(uses, now),
       body: shown(withoutTags(skill.body).trim()),
       waits: (record?.waits ?? []).map(({ detail }) => detail),
-      evidence: [...ids].flatMap((id) => lessons.get(id) ?? []).map(evidenceOf),
+      evidence: [...ids]
+        .flatMap((id) => lessons.get(id) ?? [])
+        .filter(({ evidence }) => evidence.length > 0)
+        .map(evidenceOf),
       history: entries
         .slice(-MAX_HISTORY)
         .reverse()

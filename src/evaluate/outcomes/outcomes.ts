@@ -15,6 +15,7 @@ import { type History, lessonsBySkill, readHistory } from './history.js';
 export interface LessonRecord {
   /** When it was first published. A revision or a merge does not change it. */
   publishedAt?: number;
+  /** Absent when it was run with another trigger than the line now has. */
   backtest?: Backtest;
   told: number;
   stopped: number;
@@ -60,13 +61,14 @@ export function lessonRecords(context: Context, history: History = readHistory(c
   const dates = firstPublished(context);
   const stored = new Map(history.lessons.map((lesson) => [lesson.id, lesson]));
   return new Map(
-    [...history.lines].map(([id, { skill }]) => {
+    [...history.lines].map(([id, { skill, trigger }]) => {
       const [lesson, deliveries] = [stored.get(id), history.deliveriesOf(id)];
       const publishedAt = dates.get(id) ?? skill.record?.publishedAt;
       const comparison = lesson && publishedAt ? compareAround(publishedAt, [lesson], history) : undefined;
       const stopped = countConversations(deliveries.filter(({ via }) => via === 'stop'));
       const counts = { told: countConversations(deliveries), stopped, failedSince: comparison?.after.hits ?? 0 };
-      return [id, { publishedAt, backtest: lesson?.backtest, ...counts, comparison }];
+      const isTested = JSON.stringify(lesson?.backtest?.trigger) === JSON.stringify(trigger);
+      return [id, { publishedAt, backtest: isTested ? lesson?.backtest : undefined, ...counts, comparison }];
     }),
   );
 }

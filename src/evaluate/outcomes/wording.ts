@@ -27,11 +27,11 @@ const HINT_VERDICTS: Record<HintOutcome['verdict'], string> = {
   'no-quicker': 'no clear gain',
 };
 
-/** `Last 7 days: 2 mistakes stopped; 5 repeats in 9 conversations, 1 warned of beforehand and 3 at the error`. */
+/** `Last 7 days: 2 calls stopped; 5 repeats in 9 conversations, 1 warned of beforehand and 3 at the error`. */
 export function describeWeek({ conversations, repeats, stopped, forewarned, hinted }: Repeats['week']): string {
   if (conversations === 0) return 'Last 7 days: no conversation';
   const told = repeats > 0 ? `, ${forewarned} warned of beforehand and ${hinted} at the error` : '';
-  return `Last 7 days: ${counted(stopped, 'mistake')} stopped; ${counted(repeats, 'repeat')} in ${counted(conversations, 'conversation')}${told}`;
+  return `Last 7 days: ${counted(stopped, 'call')} stopped; ${counted(repeats, 'repeat')} in ${counted(conversations, 'conversation')}${told}`;
 }
 
 /** `3.00 per conversation in the latest 20, against 0.57 in the 64 before: more`. */
@@ -41,7 +41,7 @@ export function describeTrend({ before, after, trend }: Comparison): string {
   return `${lately}, against ${before.perConversation.toFixed(2)} in the ${before.conversations} before: ${TRENDS[trend]}`;
 }
 
-/** `told in 12 conversations, stopped 3 calls; met in 6 of 6 conversations before, 0 of 12 since: fewer`. */
+/** `told in 12 conversations, stopped 3 calls; the mistake came up in 6 of 6 conversations before, 0 of 12 since: fewer`. */
 export function describeRecord({ told, stopped, comparison }: LessonRecord): string {
   const given = `told in ${counted(told, 'conversation')}${stopped > 0 ? `, stopped ${counted(stopped, 'call')}` : ''}`;
   if (!comparison) return given;

@@ -38,7 +38,7 @@ export function Glance({ data }: { data: Dashboard }): VNode {
         <Tile to="proposals" value={proposals.length} name="Waiting for you">
           {proposals.length > 0 ? 'drafts and proposals' : 'nothing to decide'}
         </Tile>
-        <Tile to="candidates" value={candidates.total} name="On their way">
+        <Tile to="candidates" value={candidates.total} name="Candidates">
           {candidates.ready} ready to be written
         </Tile>
         <Tile to="cost" value={dollars(sum(cost.month.map(({ costUsd }) => costUsd)))} name="Cost in 30 days">

@@ -57,10 +57,12 @@ export function LessonList({ lessons, withSkill }: { lessons: LessonView[]; with
       {lessons.map((lesson) => {
         const { id, skill, text, stops, author, held, onError, record } = lesson;
         const [moment, texts] = momentOf(lesson);
-        const { backtest } = record;
+        const backtest = lesson.trigger.kind === 'start' ? undefined : record.backtest;
         return (
           <li key={id}>
-            <Prose text={text} />
+            <p>
+              <Prose text={text} />
+            </p>
             <p class="badges">
               <Badge tone={held ? 'plain' : stops ? 'bad' : 'info'}>
                 {held ? (onError ? 'only on its error' : 'not told') : moment}

@@ -18,7 +18,10 @@ const LABEL_GAP = 10;
 const LINE_GAP = 12;
 
 /** A point's size tells how many conversations it stands for. */
-export function repeatsChart(periods: Period[], marks: Mark[]): ChartConfiguration<'line'> {
+export function repeatsChart(periods: Period[], all: Mark[]): ChartConfiguration<'line'> {
+  const [from = 0, until = 0] = [periods[0]?.from, periods.at(-1)?.until];
+  // A publication long after the last conversation would squeeze them all to one side.
+  const marks = all.filter(({ at }) => at < 2 * until - from + DAY_MS);
   const most = Math.max(...periods.map(({ conversations }) => conversations));
   const min = Math.min(periods[0]?.from ?? 0, marks[0]?.at ?? Infinity);
   const max = Math.max(periods.at(-1)?.until ?? 0, (marks.at(-1)?.at ?? 0) + DAY_MS);
