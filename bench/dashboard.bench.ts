@@ -4,14 +4,16 @@ import { pathToFileURL } from 'node:url';
 import { chromium } from 'playwright-core';
 import { Transcript } from '../demo/transcript.js';
 import { writeWhole } from '../src/common/files.js';
+import { type Lesson, lineOf } from '../src/common/lesson.js';
 import { DAY_MS, isoDate } from '../src/common/time.js';
 import { folderKey } from '../src/evaluate/bench/skills.js';
-import type { Candidate } from '../src/learn/mine/types.js';
+import { withLines } from '../src/library/lesson-lines.js';
 import { renderSkillFile } from '../src/library/skill-file.js';
+import { readLogs } from '../src/logs/ingest.js';
 import { type CaseResult, saveBenchRun } from '../src/store/bench.js';
 import { type Context, createContext } from '../src/store/context.js';
 import { beginEntry, finishEntry, type Step } from '../src/store/journal.js';
-import { addVerdict } from '../src/store/verdicts.js';
+import { saveLessons } from '../src/store/lessons.js';
 import { atMost, cli, type Figure, inScratchFolder, measureNode } from './measure.js';
 import { seededRandom } from './random.js';
 
@@ -28,8 +30,12 @@ const random = seededRandom(7);
 export default function dashboard(): Promise<Figure[]> {
   return inScratchFolder(async (home) => {
     const context = await createContext({ env: { HOME: home, HARVEST_HOME: join(home, 'state') } });
+    const lessons = context.db.transaction(() =>
+      Array.from({ length: SKILLS }, (_, index) => addSkillWithHistory(context, index)),
+    );
+    await readLogs(context);
+    saveLessons(context.db, lessons);
     context.db.transaction(() => {
-      for (let index = 0; index < SKILLS; index++) addSkillWithHistory(context, index);
       for (let run = 0; run < BENCH_RUNS; run++) addBenchRun(context, run);
     });
     context.close();
@@ -61,7 +67,7 @@ async function inBrowser(file: string): Promise<Figure[]> {
     // A browser's first paint is its own start-up.
     await untilPainted(() => page.setContent('<p>Ready'));
     const loading = await untilPainted(() => page.goto(pathToFileURL(file).href));
-    await page.locator('input[type=search]').focus();
+    await page.getByLabel('Search skills').focus();
     const searching = await untilPainted(() => page.keyboard.insertText('skill-77'));
     await page.locator('#library .link').first().focus();
     const opening = await untilPainted(() => page.keyboard.press('Enter'));
@@ -76,13 +82,28 @@ async function inBrowser(file: string): Promise<Figure[]> {
   }
 }
 
-function addSkillWithHistory({ db, paths }: Context, index: number): void {
+function addSkillWithHistory({ db, paths }: Context, index: number): Lesson {
   const [name, project] = [`skill-${index}`, `project-${index % PROJECTS}`];
   const at = START + ((index * DAYS) / SKILLS) * DAY_MS;
   const metadata = { author: 'auto', status: 'active', created: isoDate(at) };
+  const evidence = Array.from({ length: 6 }, (_, earlier) => {
+    const id = words(1);
+    return {
+      conversation: `use-${Math.abs(index - earlier * PROJECTS)}`,
+      episode: id,
+      at,
+      events: [id],
+      quote: words(8),
+    };
+  });
+  const lesson: Lesson = {
+    ...{ id: `c${index}`, project, kind: 'request', author: 'harvested', foundBy: 'survey', title: words(8) },
+    ...{ advice: words(20), trigger: { kind: 'prompt', phrases: [words(4)] }, errors: [], evidence },
+    commands: [`make job-${index}`],
+  };
   const written = renderSkillFile(
     { name, description: words(25), metadata },
-    `${words(300)}\n\nRun \`make job-${index}\`.`,
+    withLines(`${words(300)}\n\nRun \`make job-${index}\`.`, [lineOf(lesson)]),
   );
   const path = join(paths.library, name, 'SKILL.md');
   writeWhole(path, written);
@@ -93,21 +114,12 @@ function addSkillWithHistory({ db, paths }: Context, index: number): void {
   const change = { kind: 'publish', summary: `Published ${name}`, skills: [name], steps };
   finishEntry(db, paths.library, beginEntry(db, paths.library, change, at), steps);
 
-  const occurrences = Array.from({ length: 6 }, () => {
-    const id = words(1);
-    return { episode: id, conversation: id, project, at: at - DAY_MS, events: [id], quote: words(8) };
-  });
-  const candidate: Candidate = {
-    ...{ id: name, kind: 'request', project, title: words(8), occurrences, conversations: 6, ready: true },
-    ...{ steps: [], commands: [`make job-${index}`], files: [], phrases: [words(4)], worth: 1, foundBy: 'counting' },
-  };
-  const verdict = { job: name, project, at, skill: name, reason: '', candidates: [candidate] };
-  addVerdict(db, paths.library, { ...verdict, writer: 'claude', outcome: 'written' });
   new Transcript({ id: `use-${index}`, at: at + 60_000, cwd: `/home/dev/${project}` })
     .prompt(words(10))
     .skill(`auto:${name}`)
     .run(`make job-${index}`)
     .save(join(paths.claudeDir, 'projects'));
+  return lesson;
 }
 
 function addBenchRun({ db, paths }: Context, run: number): void {
