@@ -87,7 +87,7 @@ describe('redaction', () => {
     'get(url, auth=("admin", "#"))',
     '| password | # |',
     'Password:\n#',
-    'PASSWORD_ADMIN=# TOKEN_GITHUB=# API_KEYS=# SECRET_FOR_JWT=#',
+    'PASSWORD_ADMIN=# TOKEN_GITHUB=# API_KEYS=# SECRET_FOR_JWT=# TOKEN_WECHAT=#',
     '{"dbPasswordProd": "#", "apiKeyBilling": "#"}',
     '把密码改成#，然后重启',
     '账号密码是 # / #',

@@ -142,6 +142,11 @@ const WAITS = lines(String.raw`
   NODE_OPTIONS=--require=/tmp/x.js npm test
   ssh web1 uptime
   dd if=/dev/zero of=disk.img
+  flyway clean
+  make tf-apply
+  git checkout -B main origin/main
+  cypress run --env target=production
+  mise exec -- rm -rf data
   reboot`);
 
 const HARMLESS = lines(`
@@ -205,6 +210,9 @@ const HARMLESS = lines(`
   curl -s http://localhost:3000/health | jq .
   psql -d shop_dev -c "select count(*) from users"
   sed -n 1,20p a.ts | grep -c "rm -rf"
+  mise exec -- npm test
+  poetry install --with dev
+  cargo clean
   nvm use`);
 
 describe('a command', () => {

@@ -9,9 +9,10 @@ const PASSWORD_NAME = `passw(?:or)?d|passphrase|passcode|${FOREIGN_PASSWORD}|(?<
 const SECRET_NAME = `${PASSWORD_NAME}|secret(?:_key_base)?|token|credentials?|key|(?<![a-z])auth|[_-]pat|[_-]salt|[_-]pin`;
 /** The rest of a name, as in `TOKEN_GITHUB` and `apiKeys`, unless it ends in a secret's name itself. */
 const NAME_SUFFIX = String.raw`(?![\w.-]{0,40}(?:passw(?:or)?d|pass|pwd|secret|token|key)s?\b)([\w.-]{0,40})`;
+const PLAIN_SUFFIX = /^(?:_?\d{1,2}|_(?:prod|production|staging|dev|test|live|local|old|new|value|b64|base64))?$/i;
 /** With one of these, a name says something about a secret and does not hold it. */
 const ABOUT_A_SECRET =
-  /(?:file|path|dir|ur[il]|endpoint|name|id|arn|ref|len|length|size|count|limit|ttl|type|kind|header|field|label|prefix|policy|regex|pattern|mode|method|algorithm|expir\w*|timeout|version|provider|helper|store|backend|command|user|host|domain|error|message|text|hint|prompt|env|var|at)s?$/i;
+  /^(?:file|path|dir|ur[il]|endpoint|name|id|arn|ref|len|length|size|count|limit|ttl|type|kind|header|field|label|prefix|policy|regex|pattern|mode|method|algorithm|expir\w*|timeout|version|provider|helper|store|backend|command|user|host|domain|error|message|text|hint|prompt|env|var|at)s?$/i;
 const SEPARATOR = String.raw`[ \t]{1,20}=(?!=)[ \t]{0,20}|=(?![=>])|[ \t]{0,20}(?::=|=>|:(?!:)|：)(?:\*\*)?[ \t]{0,20}`;
 const IS_PASSWORD = new RegExp(`pass|pw|psk|${FOREIGN_PASSWORD}`, 'i');
 // As in `password: string = "…"`.
@@ -46,11 +47,7 @@ const NAMED_RULES: Rule[] = [
       'gi',
     ),
     accept: (value, { 1: name = '', 2: suffix = '', 3: isBlock, input, index }) => {
-      if (
-        !/^(?:s?$|s?[_.-]|[A-Z])/.test(suffix) ||
-        ABOUT_A_SECRET.test(suffix) ||
-        !isLiteral(value.replace(/^\\?["']/, ''))
-      )
+      if (!/^(?:s?$|s?[_.-]|[A-Z])/.test(suffix) || isAboutASecret(suffix) || !isLiteral(value.replace(/^\\?["']/, '')))
         return false;
       const isSecret =
         !/^(?:key|auth)$/i.test(name) || SECRET_KEY.test(input.slice(Math.max(0, index - 20), index) + name);
@@ -216,25 +213,8 @@ function isAssignedSecret(value: string, match: RegExpExecArray): boolean {
   const isQuoted = /["']/.test(whole.at(-value.length - 1) ?? '');
   const isVariable = separator === '=' && /^[A-Z0-9_]+$/.test(name);
   if (!isLiteral(value) || (!isQuoted && /[a-z]/.test(name) && isCode(value))) return false;
-  if (!/^(?:_?\d{0,2}|s)$/.test(suffix) || (suffix === 's' && !isVariable)) {
-    // `tokenizer` and `keyboard` only start like a secret's name.
-    if (!/^s?(?:$|[_.-]|\d)|^s?[A-Z][a-z]/.test(suffix.replace(/^S/, 's')) && !(isVariable && IS_PASSWORD.test(ending)))
-      return false;
-    if (
-      ABOUT_A_SECRET.test(suffix) ||
-      /^\d{1,5}$|:\/\/|\s/.test(value) ||
-      (suffix.startsWith('.') && /^\.[a-z]{1,5}$/.test(suffix))
-    )
-      return false;
-    const isSure = isVariable && /^(?:passw|secret)/i.test(ending);
-    if (
-      !isSure &&
-      (!isUnwordlike(value) ||
-        (isNameOrId(value) && !/^[\da-f-]{20,}$/.test(value)) ||
-        /^[\d_.,]+$|\/[a-z]{3,}[/.]/.test(value))
-    )
-      return false;
-  }
+  const isPlainName = PLAIN_SUFFIX.test(suffix) || (isVariable && suffix === 'S');
+  if (!isPlainName && !fitsLongerName(value, suffix, isVariable && /^(?:passw|secret)/i.test(ending))) return false;
   if (/^[_-]pin$/i.test(ending)) return /^\d{4,8}$/.test(value);
   if (/key$/i.test(ending) && !SECRET_KEY.test(before + ending)) {
     if (/^[\da-f]{32,}$/.test(value))
@@ -253,6 +233,20 @@ function isAssignedSecret(value: string, match: RegExpExecArray): boolean {
   if (isQuoted || separator === '=' || isUnwordlike(value)) return true;
   const endsLine = /^(?:$|[\r\n]| #)/.test(input.slice(index + whole.length, index + whole.length + 2));
   return endsLine && !isCommonWord(value);
+}
+
+/** A name that goes on after the word says less, so its value must say more, unless it is a variable for a password. */
+function fitsLongerName(value: string, suffix: string, isPasswordVariable: boolean): boolean {
+  if (isAboutASecret(suffix) || /^\d{1,5}$|:\/\/|\s/.test(value)) return false;
+  if (isPasswordVariable) return true;
+  // `tokenizer` and `token.ts` only start like a secret's name.
+  if (!/^[sS]?(?:$|[_.\d-]|[A-Z][a-z])/.test(suffix) || /^\.[a-z]{1,5}$/.test(suffix)) return false;
+  const isOther = /^[\d_.,]+$|\/[a-z]{3,}[/.]/.test(value) || (isNameOrId(value) && !/^[\da-f-]{20,}$/.test(value));
+  return isUnwordlike(value) && !isOther;
+}
+
+function isAboutASecret(suffix: string): boolean {
+  return ABOUT_A_SECRET.test(suffix.split(/[_.-]|(?<=[a-z])(?=[A-Z])/).at(-1) ?? '');
 }
 
 /** "My password is x", but not "the password is wrong". */

@@ -14,7 +14,8 @@ const SAFE_FORMS: Record<string, RegExp> = {
   bisect: /^(?:start|good|bad|skip|reset|log)\b/,
   branch: /^(?!(?:.* )?-[a-z]*[DMC])/,
   // One operand that is no file's name: with a file, the work in it is lost.
-  checkout: /^(?:-q )?(?:(?:-b|-t|--track|--detach) \S+(?: [^\s-]\S*)?|-|(?!.*(?:\.[a-z]\w*|\/)$)[^\s.*:$-][^\s*]*)$/i,
+  checkout:
+    /^(?:-q )?(?:(?:-b|-t|--track|--detach) \S+(?: [^\s-]\S*)?|-|(?!.*(?:\.[A-Za-z]\w*|\/)$)[^\s.*:$-][^\s*]*)$/,
   clean: /^(?!.*(?:-e|--no-|-- ))(?:.* )?(?:-[a-z]*n[a-z]*|--dry-run)(?: |$)/,
   commit: /^/,
   config: /^(?:--\w+ )?(?:--get\S* \S+|-l|--list|[\w.-]+)$|^(?:--local )?(?:user|pull)\.\w+ /,

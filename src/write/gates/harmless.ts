@@ -40,7 +40,7 @@ const BUILDING = wordSet(`analyze assemble bench build check clippy codegen comp
 const READING =
   wordSet(`audit current describe diff doctor explain freeze get heads help history images info inspect list
   log logs ls outdated plan ps search show status template top tree version view whoami why`);
-const LOCAL_WORK = wordSet('clean dev migrate pack preview serve tidy typegen watch');
+const LOCAL_WORK = wordSet('dev migrate pack prepare preview serve tidy typegen watch');
 const INSTALLING = wordSet('ci download fetch i install lock rebuild resolve restore sync vendor venv');
 /** Subcommands that only group others. */
 const GROUPS = wordSet(
@@ -50,17 +50,20 @@ const GROUPS = wordSet(
 const MANAGING =
   /^(?:add|cache|config|create|dist-tag|global|init|link|log(?:in|out)|npm|owner|patch|plugin|pm|self-update|set|setup|store|token|unlink|up|update|upgrade|version)$/;
 const HARMLESS_FORMS =
-  /^(?:(?:nvm|fnm) use|corepack enable|alembic (?:upgrade|revision)|(?:terraform|tofu) init$|(?:flutter|dart) pub get|changeset(?: add| version|$)|vite$|yarn$|bundle$|dotnet (?:tool restore|ef migrations add))/;
+  /^(?:(?:nvm|fnm) use|corepack enable|alembic (?:upgrade|revision)|(?:terraform|tofu) init(?: -upgrade)?$|composer dump-autoload|expo start|pg_isready|(?:flutter|dart) pub get|changeset(?: add| version|$)|vite$|yarn$|bundle$|dotnet (?:tool restore|ef migrations add))/;
 const TAKES_A_VALUE =
   /^(?:-[CFfnpsuw]|--(?:context|cwd|dir|directory|env-file|extra|file|filter|group|kubeconfig|manifest-path|namespace|only-group|package|prefix|profile|project|project-name|python|region|signal|user|workdir|workspace))$/;
 /** With these, a harmless program loads or fetches other code. */
 const REDIRECTING_VARIABLE =
   /^(?:LD_|DYLD_|BASH_ENV|ENV=|PROMPT_COMMAND|GIT_(?!PAGER=cat$|EDITOR=true$|AUTHOR|COMMITTER|TERMINAL)|(?:PAGER|EDITOR|VISUAL|SHELL)=(?!cat$|true$)|PATH=.*(?:\/tmp|Downloads)|NODE_OPTIONS=.*(?:-r\b|--require|--import|loader)|\w*(?:REGISTRY|INDEX_URL|PROXY)=.|DOCKER_HOST|KUBECONFIG)/i;
 const OTHER_SOURCE =
-  /^(?:-[gi]|--(?:global|location|system|user|registry|(?:extra-)?index(?:-url)?|find-links|git|with|from|break-system-packages))(?:=|$)/;
+  /^(?:-[gi]|--(?:global|location|system|user|registry|(?:extra-)?index(?:-url)?|find-links|git|from|break-system-packages))(?:=|$)/;
 const SCRIPT = /\/|\.(?:sh|bash|ps1|[cm]?[jt]sx?|py|rb|pl|php)$|^artisan$/;
 const INSTALLED =
   /^(?:\/usr(?:\/local)?|\/opt\/homebrew)?\/s?bin\/|^(?:\.\/)?(?:[\w-]+\/)*(?:\.?venv\/bin|node_modules\/\.bin|vendor\/bin)\/|^\.\/(?=gradlew|mvnw)/;
+/** They run the rest of the line with the project's own tools. */
+const ENVIRONMENT =
+  /^(?:mise (?:exec|x) --|direnv exec \.|nix develop (?:-c|--command)|(?:conda|mamba) run(?: -n \w+)?)(?= [^-])/;
 const MAX_DEPTH = 8;
 
 /** Why a command must wait for a yes. Nothing only when every part of it is known to be harmless. */
@@ -70,7 +73,11 @@ export function harmOf(command: string, trust: Trust): Harm | undefined {
 
 /** Whether a word is one that tools use as a subcommand. */
 export function isKnownVerb(word: string): boolean {
-  return [BUILDING, READING, LOCAL_WORK, INSTALLING].some((verbs) => verbs.has(word)) || signIn([word]) !== undefined;
+  return (
+    [BUILDING, READING, LOCAL_WORK, INSTALLING].some((verbs) => verbs.has(word)) ||
+    word === 'clean' ||
+    signIn([word]) !== undefined
+  );
 }
 
 function lineHarm(line: string, outer: Setting): Harm | undefined {
@@ -115,6 +122,8 @@ function callHarm(words: string[], outer: Setting): Harm | undefined {
     return callHarm(args.slice(start), { ...setting, env });
   }
   if (programs.FETCHERS.has(program)) return fetchingHarm(args, setting);
+  const manager = ENVIRONMENT.exec([program, ...args].join(' '))?.[0].split(' ');
+  if (manager) return signIn(manager) ?? inner(words.slice(manager.length));
   if (program === 'git') return gitHarm(args);
   if (program === 'gh' || program === 'glab') return forgeHarm(args);
   const ofTool = toolHarm(program, args, setting.isAway);
@@ -153,6 +162,7 @@ function interpreterHarm(program: string, args: string[], setting: Setting): Har
   if (/--test\b/.test(options)) return buildHarm(args, setting);
   if (script === undefined || script === '-' || /(?:^| )-s\b/.test(options))
     return setting.piped ? HARM.pipes : HARM.unknown;
+  if (script.endsWith('/.nvm/nvm.sh')) return undefined;
   if (SECRETS_FILE.test(script)) return HARM.credentials;
   return SCRIPT.test(script) ? scriptHarm(rest, setting) : HARM.unknown;
 }
@@ -190,7 +200,7 @@ function taskHarm([name = '', ...args]: string[], setting: Setting): Harm | unde
 function buildHarm(args: string[], { env }: Setting, kind = 'test'): Harm | undefined {
   const isBuild = !/^(?:tests?|spec|verify)$/.test(kind);
   const targets = args.filter((word, at) =>
-    /^--(?:env|stage|profile|settings)\b/.test(word.includes('=') ? word : (args[at - 1] ?? '')),
+    [word, args[at - 1] ?? ''].some((one) => /^--(?:env|stage|profile|settings|config)\b/.test(one)),
   );
   if (args.some((word) => /^--?(?:toolexec|exec|eval|require=\/)/.test(word))) return HARM.unknown;
   const flags = args.filter(isFlag).map((flag) => flag.replace(/[=:].*/s, ''));
@@ -207,13 +217,16 @@ function commonHarm(program: string, args: string[], setting: Setting): Harm | u
   if (programs.FETCHERS.has(`${program}:${verb}`)) return verb === 'dlx' ? HARM.fetches : fetchingHarm(rest, setting);
   if (programs.RUNNERS.has(`${program}:${verb}`)) {
     const command = afterOptions(rest, TAKES_A_VALUE);
-    if (rest.slice(0, rest.length - command.length).some((word) => OTHER_SOURCE.test(word))) return HARM.fetches;
+    if (
+      rest.slice(0, rest.length - command.length).some((word) => OTHER_SOURCE.test(word) || word.startsWith('--with'))
+    )
+      return HARM.fetches;
     const harm = callHarm(command, setting);
     // What a runner finds is among the project's dependencies or entry points.
     return harm === HARM.unknown &&
       !programs.isCommonProgram(command[0] ?? '') &&
       /^[\w-]+$/.test(command[0] ?? '') &&
-      program !== 'uv'
+      setting.isUnprompted(program)
       ? taskHarm(command, setting)
       : harm;
   }
@@ -309,12 +322,15 @@ function verbHarm(program: string, [verb = '', ...rest]: string[], setting: Sett
       ? refused
       : signIn([...rest.filter(isFlag), ...setting.env, ...rest.filter((word) => /^prod(?:uction)?$/.test(word))]);
   }
+  // What a build tool cleans is its output. What any other tool cleans may be data.
+  if (verb === 'clean' && programs.installsDependencies(program) && rest.length === 0) return undefined;
   if (LOCAL_WORK.has(verb)) return signIn([verb, ...rest, ...setting.env]) ?? remoteIn([...rest, ...setting.env]);
   if (!programs.installsDependencies(program) || !(INSTALLING.has(verb) || verb === 'add' || verb === ''))
     return refused;
   const named = rest.filter(
     (word, at) =>
-      !isFlag(word) && !/^(?:-[rcEG]|--(?:filter|extra|group|python|cwd|prefix|workspace))$/.test(rest[at - 1] ?? ''),
+      !isFlag(word) &&
+      !/^(?:-[rcEG]|--(?:filter|extra|group|with|python|cwd|prefix|workspace))$/.test(rest[at - 1] ?? ''),
   );
   const isDeclared =
     rest.every(isInProject) &&

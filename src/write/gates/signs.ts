@@ -21,7 +21,7 @@ export type Harm = (typeof HARM)[keyof typeof HARM];
 const DESTROYING =
   wordSet(`del delete destroy downgrade drain drop dropdb erase evict flush flushall flushdb force fresh
   hard kill loss nuke obliterate overwrite prune purge rebuilddb recreate redo reinit remove replant reseed reset resetdb
-  restore revert revoke rm rollback shred shutdown teardown terminate truncate undo uninstall unpublish wipe zap`);
+  restore revert revoke rimraf rm rollback shred shutdown teardown terminate trash truncate undo uninstall unlink unpublish wipe zap`);
 const RELEASING = wordSet('deploy promote publish push rollout send ship upload');
 const PRODUCTION = wordSet('live mainnet prd prod production release remote');
 const ON_DATA =
@@ -45,6 +45,8 @@ export function signIn(words: string[], isBuild = false): Harm | undefined {
   const parts = words.flatMap(partsOf);
   if (parts.some((part) => DESTROYING.has(part) && !(isBuild && part === 'force'))) return HARM.destroys;
   if (ON_DATA.test(parts.join(' '))) return HARM.destroys;
+  if (/^apply$|\b(?:infra|tf|terraform|k|kube|helm|stack) (?:s )?(?:apply|up)\b/.test(parts.join(' ')))
+    return HARM.production;
   return parts.some((part) => RELEASING.has(part) || (!isBuild && PRODUCTION.has(part))) ? HARM.production : undefined;
 }
 
