@@ -27,7 +27,7 @@ export function describeSignal(history: History, signal: Signal): string {
         ? `${count}: ${signal.paths.join(' + ')} changed together (any of them in ${signal.anyChanged})`
         : `${count}: ${signal.paths} ${signal.paths[0]?.includes('*.') ? 'was added' : 'changed'}`;
     case 'request':
-      return `${count}: typed "${signal.phrase}" ${signal.sightings.length} times, then ${signal.commands.join('; ')}`;
+      return `${count}: typed "${signal.phrase}" ${signal.sightings.length} times${signal.commands.length > 0 ? `, then ${signal.commands.join('; ')}` : ''}`;
     case 'nomination':
       return `nominated ${quoted(signal.note, 400)}\n${describeEpisode(history, signal.episode)}`;
   }

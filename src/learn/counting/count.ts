@@ -103,6 +103,16 @@ function patternOf({ key, words }: CommandPart): string {
 }
 
 function request({ phrase, commands }: RecurringRequest): Wording {
+  if (commands.length === 0) {
+    const hold = unconfirmed('No usual steps follow these words.');
+    return {
+      kind: 'request',
+      title: `You keep typing "${cut(phrase, 100)}"`,
+      advice: phrase,
+      trigger: { kind: 'start' },
+      hold,
+    };
+  }
   const steps = commands.map(code).join(', then ');
   return {
     kind: 'request',

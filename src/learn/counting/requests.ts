@@ -2,6 +2,7 @@ import { addTo, groupBy, uniqueBy } from '../../common/collections.js';
 import type { Episode } from '../../common/events.js';
 import { isCommonProgram, takesSubcommand } from '../../common/shell/programs.js';
 import { cut, oneLine } from '../../common/text/cut.js';
+import { plainWords } from '../../common/text/plain-words.js';
 import { type CommandPart, type History, typedSighting } from '../history.js';
 import { usualForm } from './habits.js';
 import { type Counted, commonestFirst, counting } from './signal.js';
@@ -11,7 +12,7 @@ export interface RecurringRequest extends Counted {
   kind: 'request';
   phrase: string;
   episodes: Episode[];
-  /** In their usual order. */
+  /** In their usual order. None when the work that follows varies. */
   commands: string[];
 }
 
@@ -19,6 +20,8 @@ const MIN_CONVERSATIONS = 3;
 const MAX_REQUEST = 300;
 const [MIN_WORDS, MAX_WORDS] = [2, 8];
 const SHARE_OF_REQUEST = 0.25;
+/** A shorter one is a go-ahead, and means something else each time. */
+const MIN_PROMPT_BYTES = 16;
 const USUAL = 0.6;
 /** A step that is this much likelier after the words than elsewhere belongs to them. */
 const TELLING_RATIO = 3;
@@ -66,7 +69,24 @@ export function recurringRequests(history: History): RecurringRequest[] {
       .map(([, own]) => usualForm(own.map(({ part }) => part)));
     return [{ kind: 'request' as const, phrase, episodes, commands: commands.slice(0, MAX_COMMANDS), ...counted }];
   });
-  return commonestFirst(found);
+  return commonestFirst([...found, ...repeatedPrompts(history.episodes.filter((episode) => !taken.has(episode)))]);
+}
+
+/** Whole prompts that keep being typed, whatever follows them. */
+function repeatedPrompts(episodes: Episode[]): RecurringRequest[] {
+  const typed = episodes.filter(
+    ({ request }) => !request.startsWith('/') && Buffer.byteLength(request) >= MIN_PROMPT_BYTES,
+  );
+  return [...groupBy(typed, ({ request }) => plainWords(request))].flatMap(([words, same]) => {
+    const phrase = cut(oneLine(same[0]?.request ?? ''), MAX_REQUEST);
+    const counted = counting(
+      `prompt ${words}`,
+      same.map((episode) => typedSighting(episode, phrase)),
+    );
+    return counted.conversations < MIN_CONVERSATIONS
+      ? []
+      : [{ kind: 'request' as const, phrase, episodes: same, commands: [], ...counted }];
+  });
 }
 
 /** Two words that many a sentence has, such as "it to", are not what was asked. */
