@@ -38,6 +38,7 @@ const PASSED =
   /\b0 fail|with 0 failures|\b[1-9]\d* (?:passed|passing|successful)|SUCCEEDED|BUILD SUCCESS|TESTS PASSED|test result: ok|^ok\s|^PASS\b|[Bb]uilt in |No (?:issues|errors|problems)|All checks passed|^\s*Checked \d+ files|^https:\/\/\S+\/(?:pull|merge_requests|releases)\//m;
 const UNCAUGHT = /^ {0,4}[\w\\.:]{0,80}[a-z](?:Error|Exception)(?:: |$)/m;
 const MAY_HIDE_STATUS = /[|;\n]|\$\(/;
+const MAY_COMPLAIN = /^[\w()/.:-]+ ?: /m;
 /** Saves looking at each line of most passing runs. */
 const MAY_WARN = /error|fatal|fail|exception|not found|no such|^[\w./-]+ ?: .*: |\d\): /im;
 
@@ -64,7 +65,9 @@ export function judgeOutput(command: string, status: Outcome, rawOutput: string)
   const notice = judgeNotice(status, rawOutput);
   if (notice || status === 'denied' || rawOutput === '') return { ...judged, ...notice };
   if (status === 'failed') return { ...judged, lines: errorLines(command, readable(rawOutput), true) };
-  if (PLAIN_LOOK.test(command)) return judged;
+  // What only shows text can fail in silence only by a line that names the shell or the program.
+  const onlyLooks = roughCalls(command).length === 0;
+  if (onlyLooks && !(MAY_HIDE_STATUS.test(command) && MAY_COMPLAIN.test(rawOutput))) return judged;
 
   const output = readable(rawOutput);
   const hidesStatus = status === 'unknown' || MAY_HIDE_STATUS.test(command);
@@ -82,7 +85,7 @@ export function judgeOutput(command: string, status: Outcome, rawOutput: string)
     const lines = errorLines(command, output, false);
     return runsSomething(command) || isOwnError(command, lines) ? failure(lines) : judged;
   }
-  const warnings = MAY_WARN.test(output) && runsSomething(command) ? errorLines(command, output, false) : [];
+  const warnings = !onlyLooks && MAY_WARN.test(output) ? errorLines(command, output, false) : [];
   return { ...judged, lines: passed ? [passed] : [], warnings: warnings.filter((line) => !isSummary(line)) };
 }
 
@@ -106,7 +109,24 @@ function ranNoTests(output: string): boolean {
   return output.includes('Executed 0 tests') && !/Executed [1-9]|Test run with [1-9]/.test(output);
 }
 
-const PLAIN_LOOK = /^(?:git (?:diff|log|show|status)|ls|grep|rg|find|head|tail|wc|sed)\b[^|;&\n]*$/;
+/** The calls in a command that do more than show text, roughly: it saves parsing most commands. */
+export function roughCalls(command: string): string[] {
+  if (lastSplit[0] !== command) lastSplit = [command, splitRoughly(command)];
+  return lastSplit[1];
+}
+
+let lastSplit: [string, string[]] = ['', []];
+
+function splitRoughly(command: string): string[] {
+  return command
+    .replace(/<<-? ?['"]?(\w+)['"]?(.*)\n[\s\S]*?(?:\n\s*\1\b|$)/g, '$2')
+    .replace(/"[^"]*"|'[^']*'/g, (quoted) =>
+      quoted.includes('$(') ? quoted : quoted.replace(/[;&|()\n<>][\s\S]*/, '\0'),
+    )
+    .split(/[;&|()\n]/)
+    .map((call) => call.replace(/^\s*(?:(?:do|then|else|if|!|\w+=\S*)\s+)*|\s*(?:\0|\d?[<>]).*/g, '').trimEnd())
+    .filter((call) => call.length > 1 && !onlyShows(call.split(' ', 4)));
+}
 
 function runsSomething(command: string): boolean {
   return parseShell(command).invocations.some(({ words, piped, nested }) => !piped && !nested && !onlyShows(words));

@@ -352,7 +352,8 @@ export class TranscriptParser {
     const { attendance } = this.#state;
     if (event.kind === 'prompt' && event.id.includes(':answer')) attendance.isCertain = true;
     conversation.headless = !attendance.isCertain;
-    if (!event.bySubagent && event.kind !== 'read') this.#last = [conversation, event];
+    if (!event.bySubagent && event.kind !== 'read')
+      this.#last = conversation.headless ? [conversation, event] : undefined;
     this.#sink.add(conversation, event);
   }
 

@@ -1,6 +1,5 @@
-import { withoutReminders } from '../../common/shell/output.js';
+import { roughCalls, withoutReminders } from '../../common/shell/output.js';
 import { parseShell } from '../../common/shell/parse.js';
-import { onlyShows } from '../../common/shell/programs.js';
 
 /** A tool's result. `mayHold` saves decoding it. */
 export interface Printed {
@@ -11,7 +10,6 @@ export interface Printed {
 
 export const RECENT_RESULTS = 8;
 const MAX_REMEMBERED = 5000;
-const PLAIN_COMMAND = /^[\w ./:@=,+-]+$/;
 const GOES_ON = /[\w/-]/;
 
 export function printedText(text: string, position: number): Printed {
@@ -30,27 +28,20 @@ export class Suggestions {
   /** The line that spelled out a part of the command that is run for the first time. */
   sourceOf(command: string, position: number): string | undefined {
     if (this.#ran.size > MAX_REMEMBERED) this.#ran.clear();
-    let source: string | undefined;
-    for (const part of partsOf(command)) {
-      if (this.#ran.has(part)) continue;
-      this.#ran.add(part);
-      for (const result of this.#results.toReversed()) {
-        if (!source && result.position < position && result.mayHold(part)) source = lineWith(result.text(), part);
+    // A bare name such as `make` is in too many texts to tell anything.
+    const fresh = roughCalls(command).filter((call) => /[ /]/.test(call) && !this.#ran.has(call));
+    for (const call of fresh) this.#ran.add(call);
+    for (const result of this.#results.toReversed()) {
+      const held = result.position < position ? fresh.filter((call) => result.mayHold(call)) : [];
+      if (held.length === 0) continue;
+      const calls = parseShell(command).invocations.map(({ written }) => written.join(' '));
+      for (const call of calls.filter((call) => held.some((start) => call.startsWith(start)))) {
+        const line = lineWith(result.text(), call);
+        if (line) return line;
       }
     }
-    return source;
+    return undefined;
   }
-}
-
-/** A bare name such as `make` is in too many texts to tell anything. */
-function partsOf(command: string): string[] {
-  const calls = PLAIN_COMMAND.test(command)
-    ? [command.split(' ')]
-    : parseShell(command).invocations.map(({ written }) => written);
-  return calls
-    .filter((words) => !onlyShows(words))
-    .map((words) => words.join(' '))
-    .filter((part) => /[ /]/.test(part) && !part.includes('\n'));
 }
 
 function lineWith(text: string, part: string): string | undefined {
