@@ -18,7 +18,7 @@ interface Log {
   head?: string;
   turn(n: number): string;
   tail?: string;
-  pack?(bytes: Buffer): Buffer;
+  isCompressed?: boolean;
 }
 
 const jsonl = (...records: object[]): string => records.map((record) => `${JSON.stringify(record)}\n`).join('');
@@ -62,11 +62,11 @@ const opencode = (n: number): { info: { id: string; role: string }; parts: objec
 
 const listed = (items: object[]): string => `${JSON.stringify(items).slice(1, -1)},`;
 
-/** A zstd frame that stores its content as it is. */
-function zstdFrame(content: Buffer): Buffer {
-  const block = Buffer.alloc(3);
-  block.writeUIntLE((content.length << 3) | 1, 0, 3);
-  return Buffer.concat([Buffer.from('28b52ffd0058', 'hex'), block, content]);
+/** A block of a zstd frame that stores its content as it is. */
+function rawBlock(content: Buffer, isLast: boolean): Buffer {
+  const header = Buffer.alloc(3);
+  header.writeUIntLE((content.length << 3) | Number(isLast), 0, 3);
+  return Buffer.concat([header, content]);
 }
 
 const LOGS: Record<string, Log> = {
@@ -76,7 +76,7 @@ const LOGS: Record<string, Log> = {
     turn: (n) => claude(n, OUTPUT.repeat((0.99 * MAX_LINE_BYTES) / Buffer.byteLength(JSON.stringify(OUTPUT)))),
   },
   Codex: codex,
-  'Codex, compressed': { ...codex, file: 'a.jsonl.zst', pack: zstdFrame },
+  'Codex, compressed': { ...codex, file: 'a.jsonl.zst', isCompressed: true },
   'Gemini CLI': { file: 'a.jsonl', head: jsonl({ sessionId: 'one', startTime: AT }), turn: (n) => jsonl(...gemini(n)) },
   'Gemini CLI, one JSON object': {
     file: 'a.json',
@@ -125,19 +125,22 @@ export default function readersMemory(): Promise<Figure[]> {
 }
 
 /** Gives the number of turns. */
-function writeLog(path: string, { head = '', turn, tail = '', pack = (bytes) => bytes }: Log): number {
-  appendFileSync(path, pack(Buffer.from(head)));
+function writeLog(path: string, { head = '', turn, tail = '', isCompressed }: Log): number {
+  const write = (text: string, isLast = false): void =>
+    appendFileSync(path, isCompressed ? rawBlock(Buffer.from(text), isLast) : text);
+  if (isCompressed) appendFileSync(path, Buffer.from('28b52ffd0058', 'hex'));
+  write(head);
   for (let [turns, size] = [0, 0]; ; turns++) {
-    const bytes = pack(Buffer.from(turn(turns)));
-    size += bytes.length;
-    appendFileSync(path, size > BYTES ? tail : bytes);
+    const text = turn(turns);
+    size += Buffer.byteLength(text);
+    write(size > BYTES ? tail : text, size > BYTES);
     if (size > BYTES) return turns;
   }
 }
 
 function writeDatabase(path: string): number {
   const db = new Database(path);
-  const turns = Math.floor(BYTES / listed(opencode(0)).length);
+  const turns = Math.floor(BYTES / Buffer.byteLength(listed(opencode(0))));
   const columns = 'id, session_id, time_created, time_updated, data';
   db.exec(`CREATE TABLE session (id, directory, time_created); INSERT INTO session VALUES ('ses_1', '/srv/shop', 1);
     CREATE TABLE message (${columns}); CREATE TABLE part (${columns}, message_id)`);

@@ -53,8 +53,8 @@ export default function scanSpeed(): Figure[] | Promise<Figure[]> {
       atMost(`${name}, ${seconds.toFixed(2)} s`, seconds / plain.seconds, limit, ' ×');
     return [
       { name: 'plain readline and JSON.parse pass over 500 MB', value: `${plain.seconds.toFixed(2)} s` },
-      againstPlain('first scan', first, 0.6),
-      atMost('first scan, peak memory', first.mebibytes, 200, ' MiB', 0),
+      againstPlain('first scan', first, 0.5),
+      atMost('first scan, peak memory', first.mebibytes, 160, ' MiB', 0),
       againstPlain('nothing new', nothingNew, 0.1),
       againstPlain('one new conversation', oneNew, 0.2),
       atMost('500 MB against 50 MB, time', first.seconds / tenth.seconds, 12, ' ×'),

@@ -30,6 +30,8 @@ export async function* turnsOf(paths: string[], marks: Map<string, Mark>, setup:
   const sizes = unread.map(sizeOf);
   const isBacklog = sum(sizes) >= BACKLOG_BYTES;
   if (isBacklog) optimiseOnlyTheHottest();
+  // Left to itself, V8 lets the heap grow to four times what is in use.
+  setFlagsFromString('--heap-growing-percent=30');
   if (isBacklog && availableParallelism() > 1) {
     const shared = unread.filter((_, index) => (sizes[index] ?? 0) <= MAX_SHARED_BYTES);
     for await (const turn of sharedTurns(shared, setup)) {

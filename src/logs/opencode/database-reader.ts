@@ -1,5 +1,6 @@
 import { groupBy } from '../../common/collections.js';
 import { digest } from '../../common/text/hash.js';
+import { queryJson } from '../../store/conversations.js';
 import type { Database } from '../../store/database.js';
 import { type Fields, fieldsOf, isFields, parseJson, stringOf } from '../common/json.js';
 import type { EventSink, LogReader, Reading } from '../reader.js';
@@ -54,23 +55,27 @@ class Tables {
 
   /** A row at a time, as a session may be larger than memory. */
   *#messagesOf(session: string): Generator<Message> {
-    const rowsOf = (table: string, columns: string, order = 'time_created'): Fields[] =>
-      this.#select(table, columns, `WHERE session_id = ? ORDER BY ${order}, id`, session);
+    // One JSON text takes far less memory than a row each.
+    const rowsOf = (table: string, column: string, order = 'time_created'): [row: number, value: string][] => {
+      if (!this.#names.has(table)) return [];
+      const rows = `SELECT rowid AS row, ${column} AS value FROM ${table} WHERE session_id = ? ORDER BY ${order}, id`;
+      return queryJson(this.#db, `SELECT json_group_array(json_array(row, value)) AS json FROM (${rows})`, session);
+    };
+    const hasOrder = this.#db.get("SELECT 1 FROM pragma_table_info('session_message') WHERE name = 'seq'");
+    const current = rowsOf('session_message', 'type', hasOrder ? 'seq' : undefined);
     // Late 1.x versions write some rows there too, such as a change of model, while the conversation is in `message`.
-    if (rowsOf('session_message', 'type').some(({ type }) => type === 'user' || type === 'assistant')) {
-      const hasOrder = this.#db.get("SELECT 1 FROM pragma_table_info('session_message') WHERE name = 'seq'");
-      for (const row of rowsOf('session_message', 'rowid AS row', hasOrder ? 'seq' : undefined))
-        yield this.#dataOf('session_message', row);
+    if (current.some(([, type]) => type === 'user' || type === 'assistant')) {
+      for (const [row] of current) yield this.#dataOf('session_message', row);
       return;
     }
-    const parts = groupBy(rowsOf('part', 'id, rowid AS row, message_id'), (part) => part.message_id);
-    for (const row of rowsOf('message', 'id, rowid AS row')) {
-      yield { ...this.#dataOf('message', row), parts: parts.get(row.id)?.map((part) => this.#dataOf('part', part)) };
+    const parts = groupBy(rowsOf('part', 'message_id'), ([, message]) => message);
+    for (const [row, id] of rowsOf('message', 'id')) {
+      yield { ...this.#dataOf('message', row), parts: parts.get(id)?.map(([part]) => this.#dataOf('part', part)) };
     }
   }
 
   /** A row's columns together with the fields of its `data`. */
-  #dataOf(table: string, { row }: Fields): Fields {
+  #dataOf(table: string, row: number): Fields {
     const { data, ...columns } = this.#select(table, '*', 'WHERE rowid = ?', String(row))[0] ?? {};
     const fields = parseJson(stringOf(data));
     this.#bytes += Buffer.byteLength(stringOf(data));
