@@ -10,6 +10,9 @@ import { withSnapshot } from './snapshot.js';
 /** Session id → a digest of its rows' count and times. Rows change in place, so a changed session is read again. */
 type Cursor = Record<string, string>;
 
+type Row = [rowid: number, value: string];
+
+const BATCH_ROWS = 100;
 /** Other tables hold credentials, and are never queried. */
 const SESSION_TABLES = ['session', 'session_v2'];
 const ROW_TABLES = ['message', 'part', 'session_message'];
@@ -53,10 +56,10 @@ class Tables {
     return { cursor, bytes: this.#bytes, skippedLines: this.#broken };
   }
 
-  /** A row at a time, as a session may be larger than memory. */
+  /** A few rows at a time, as a session may be larger than memory. */
   *#messagesOf(session: string): Generator<Message> {
     // One JSON text takes far less memory than a row each.
-    const rowsOf = (table: string, column: string, order = 'time_created'): [row: number, value: string][] => {
+    const rowsOf = (table: string, column: string, order = 'time_created'): Row[] => {
       if (!this.#names.has(table)) return [];
       const rows = `SELECT rowid AS row, ${column} AS value FROM ${table} WHERE session_id = ? ORDER BY ${order}, id`;
       return queryJson(this.#db, `SELECT json_group_array(json_array(row, value)) AS json FROM (${rows})`, session);
@@ -65,22 +68,32 @@ class Tables {
     const current = rowsOf('session_message', 'type', hasOrder ? 'seq' : undefined);
     // Late 1.x versions write some rows there too, such as a change of model, while the conversation is in `message`.
     if (current.some(([, type]) => type === 'user' || type === 'assistant')) {
-      for (const [row] of current) yield this.#dataOf('session_message', row);
+      yield* this.#dataOf('session_message', current);
       return;
     }
     const parts = groupBy(rowsOf('part', 'message_id'), ([, message]) => message);
-    for (const [row, id] of rowsOf('message', 'id')) {
-      yield { ...this.#dataOf('message', row), parts: parts.get(id)?.map(([part]) => this.#dataOf('part', part)) };
+    const messages = rowsOf('message', 'id');
+    const inOrder = this.#dataOf(
+      'part',
+      messages.flatMap(([, id]) => parts.get(id) ?? []),
+    );
+    for (const message of this.#dataOf('message', messages)) {
+      yield { ...message, parts: parts.get(stringOf(message.id))?.map(() => inOrder.next().value) };
     }
   }
 
-  /** A row's columns together with the fields of its `data`. */
-  #dataOf(table: string, row: number): Fields {
-    const { data, ...columns } = this.#select(table, '*', 'WHERE rowid = ?', String(row))[0] ?? {};
-    const fields = parseJson(stringOf(data));
-    this.#bytes += Buffer.byteLength(stringOf(data));
-    if (!isFields(fields)) this.#broken++;
-    return { ...fieldsOf(fields), ...columns };
+  /** Each row's columns together with the fields of its `data`. */
+  *#dataOf(table: string, rows: Row[]): Generator<Fields> {
+    const listed = `JOIN json_each(?) wanted ON ${table}.rowid = wanted.value ORDER BY wanted.key`;
+    for (let from = 0; from < rows.length; from += BATCH_ROWS) {
+      const batch = JSON.stringify(rows.slice(from, from + BATCH_ROWS).map(([row]) => row));
+      for (const { data, ...columns } of this.#select(table, `${table}.*`, listed, batch)) {
+        const fields = parseJson(stringOf(data));
+        this.#bytes += Buffer.byteLength(stringOf(data));
+        if (!isFields(fields)) this.#broken++;
+        yield { ...fieldsOf(fields), ...columns };
+      }
+    }
   }
 
   #select(table: string, columns: string, rest = '', ...values: string[]): Fields[] {
