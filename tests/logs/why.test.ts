@@ -5,6 +5,7 @@ import { Transcript } from '../../demo/transcript.js';
 import { episodesOf } from '../../src/logs/episodes.js';
 import { readLogs } from '../../src/logs/ingest.js';
 import { eventsOf, listConversations } from '../../src/store/conversations.js';
+import { converse, hasClaude } from '../support/real-claude.js';
 import { sandbox } from '../support/sandbox.js';
 
 const talk = (options = {}) => new Transcript({ id: 'one', at: '2026-03-01T10:00Z', ...options });
@@ -268,4 +269,30 @@ it('counts PowerShell calls, and every way in which a skill reaches the agent', 
       .sort(),
   ).toEqual(['auto:a', 'b', 'c', 'd', 'e']);
   expect(commands(events)).toHaveLength(3);
+});
+
+it('keeps a prompt that came with an enormous image', async () => {
+  const content = [
+    { type: 'image', source: { data: 'A'.repeat(3e6) } },
+    { type: 'text', text: 'like "this"' },
+  ];
+  expect(texts((await stored(talk().record('user', content))).events)).toEqual(['like "this"']);
+});
+
+it.skipIf(!hasClaude)("reads a hook's block, a hidden failure and a mention as the real binary logs them", async () => {
+  const box = sandbox();
+  const guard = 'if grep -q alpha; then echo "use beta instead" >&2; exit 2; fi';
+  const hooks = { PreToolUse: [{ matcher: 'Bash', hooks: [{ type: 'command', command: guard }] }] };
+  box.write(join(box.claudeDir, 'settings.json'), JSON.stringify({ hooks, permissions: { allow: ['Bash'] } }));
+  box.write('notes/tidy/SKILL.md', 'Be tidy.');
+  const calls = ['alpha x', 'frob x | tail -1'].map((command) => ({ tool: 'Bash', input: { command } }));
+  await converse(box, { prompt: 'see @notes/tidy/SKILL.md', script: [...calls, { text: 'Neither can run.' }] });
+  const context = await box.context();
+  await readLogs(context);
+  const events = eventsOf(context.db, listConversations(context.db)[0].id);
+  expect(events.filter(({ kind }) => kind === 'skill')).toMatchObject([{ name: 'tidy', via: 'read' }]);
+  expect(commands(events)).toMatchObject([
+    { outcome: 'failed', output: 'use beta instead', diagnosis: 'Neither can run.' },
+    { outcome: 'failed', masked: true, output: expect.stringContaining('frob: command not found') },
+  ]);
 });

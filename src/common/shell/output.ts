@@ -119,12 +119,12 @@ let lastSplit: [string, string[]] = ['', []];
 
 function splitRoughly(command: string): string[] {
   return command
-    .replace(/<<-? ?['"]?(\w+)['"]?(.*)\n[\s\S]*?(?:\n\s*\1\b|$)/g, '$2')
+    .replace(/<<-? ?['"]?(\w+)['"]?(.*)(?:\n[\s\S]*?(?:\n[ \t]*\1\b|$))?/g, '$2')
     .replace(/"[^"]*"|'[^']*'/g, (quoted) =>
       quoted.includes('$(') ? quoted : quoted.replace(/[;&|()\n<>][\s\S]*/, '\0'),
     )
     .split(/[;&|()\n]/)
-    .map((call) => call.replace(/^\s*(?:(?:do|then|else|if|!|\w+=\S*)\s+)*|\s*(?:\0|\d?[<>]).*/g, '').trimEnd())
+    .map((call) => call.replace(/^\s*(?:(?:do|then|else|if|!|\w+=\S*)\s+)*|(?:\0|\d?[<>]).*/g, '').trimEnd())
     .filter((call) => call.length > 1 && !onlyShows(call.split(' ', 4)));
 }
 
