@@ -1,5 +1,6 @@
 # A lesson's words are read from its SKILL.md at the moment of telling, so an edit or a deletion counts at once.
-# LINE[file, id] is the text of a tagged list item and TAG[file, id] its tag. PLAIN[file, 1..PLAINS[file]] have no tag.
+# LINE[file, id] is the text of a list item and TAG[file, id] its tag. An item with no id goes by "=" and its text.
+# PLAIN[file, 1..PLAINS[file]] have no tag.
 
 function readSkill(file,    path, line, count, inHead, fence, item, indent, section, afterBlank, margin, inComment) {
   if (file in PLAINS) return
@@ -33,18 +34,22 @@ function readSkill(file,    path, line, count, inHead, fence, item, indent, sect
 }
 
 function addItem(file, item, section,    start, tag, id, end) {
-  if (start = match(tolower(item), /<!-- *lesson +/)) {
-    id = tag = substr(item, start + RLENGTH)
+  if (start = match(tolower(item), /<!-- *lesson[ {]/)) {
+    tag = substr(item, start + RLENGTH - 1)
     if (!(end = index(tag, "-->"))) return
     item = substr(item, 1, start - 1) " " substr(tag, end + 3)
-    sub(/[^A-Za-z0-9_-].*|-->.*/, "", id)
-    if ((file, id) in TAG) return
-    TAG[file, id] = tolower(substr(tag, 1, end))
+    tag = substr(tag, 1, end - 1) " "
+    sub(/^ +/, "", tag)
+    if (match(tag, /^[A-Za-z0-9_-]+[ {]/)) id = substr(tag, 1, RLENGTH - 1)
   }
   item = oneLine(item)
   gsub(/\\@/, "@", item)
   gsub(/\\[$]/, "$", item)
   gsub(/\\!/, "!", item)
-  if (start) LINE[file, id] = item
-  else if (item != "" && section !~ /^verif/ && tolower(item) !~ /<!-- *lesson/) PLAIN[file, ++PLAINS[file]] = item
+  if (!start && (item == "" || section ~ /^verif/ || tolower(item) ~ /<!-- *lesson([^a-z0-9_]|$)/)) return
+  if (!start) PLAIN[file, ++PLAINS[file]] = item
+  if (id == "") id = "=" item
+  if (LINE[file, id] != "") return
+  LINE[file, id] = item
+  TAG[file, id] = tolower(tag)
 }

@@ -1,7 +1,7 @@
 # Reads the event from stdin, and answers with the lessons that are due. Lessons come in their order of rank.
 #   limits  characters at the start, for one call, and for a conversation
 #   lessons  project  skill  file                   a skill whose lines without a tag are told at the start
-#   lesson  project  skill  file  id  flags  text   flags: start, stops, person, job. Only a line with no tag has a text
+#   lesson  project  skill  file  id  flags  text   flags: start, stops, person, job. Only a line with no id has a text
 
 { EVENT = EVENT "," $0 }
 
@@ -157,17 +157,17 @@ function isQuoted(error, output, command, hasFailed,    n, at, program, programs
 }
 
 # Sets SKILL, ID, FLAGS and WORDING. False for another project's lesson, and for a line that is gone.
-function load(n,    row, at) {
+function load(n,    row, key) {
   cells("lesson", n, row)
   if (row[1] != "" && row[1] != PROJECT) return 0
   SKILL = row[2]
   ID = row[4]
   FLAGS = row[5]
   readSkill(row[3])
-  WORDING = LINE[row[3], ID]
-  for (at = 1; row[6] != "" && at <= PLAINS[row[3]]; at++) if (PLAIN[row[3], at] == row[6]) WORDING = row[6]
+  key = row[6] == "" || LINE[row[3], ID] != "" ? ID : "=" row[6]
+  WORDING = LINE[row[3], key]
   if (WORDING == "") return 0
-  if (TAG[row[3], ID] !~ /stops["']?: *(true|yes|on|y)/) sub(/stops/, "", FLAGS)
+  if (TAG[row[3], key] !~ /stops["']?: *(true|yes|on|y)/) sub(/stops/, "", FLAGS)
   if (FLAGS ~ /job/) WORDING = WORDING " (See the skill " SKILL ".)"
   return 1
 }

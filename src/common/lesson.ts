@@ -1,4 +1,5 @@
 import { sessionOf } from './events.js';
+import { oneLine } from './text/cut.js';
 
 export type LessonKind = 'pitfall' | 'correction' | 'workflow' | 'request';
 
@@ -52,6 +53,8 @@ export interface Lesson {
   revisedAt?: number;
   /** The id of the request whose skill it belongs in, when it holds only within that job. */
   job?: string;
+  /** Version 0.1 wrote it into a skill. That had no signals, so it is known again by its evidence. */
+  carriedOver?: boolean;
   /** Oldest first. */
   evidence: Sighting[];
   backtest?: Backtest;
@@ -126,4 +129,19 @@ export function lineOf({ id, author, trigger, errors, advice, backtest }: Lesson
 
 export function countConversations(sightings: Pick<Sighting, 'conversation'>[]): number {
   return new Set(sightings.map(({ conversation }) => sessionOf(conversation))).size;
+}
+
+/** A list item as the agent is told it, without the backslashes that keep it inert while a skill loads. */
+export function toldText(item: string): string {
+  return oneLine(item).replace(/\\(?=[@$!])/g, '');
+}
+
+/** Literally: it has the whole of one, or it quotes the greater part. */
+export function holdsError(text: string, errors: string[]): boolean {
+  const quoted = [/`([^`]*)`/g, /"([^"]*)"/g].flatMap((marks) =>
+    [...text.matchAll(marks)].map(([, part = '']) => part.replace(/…$/, '')),
+  );
+  return errors.some(
+    (error) => text.includes(error) || quoted.some((part) => 2 * part.length > error.length && error.includes(part)),
+  );
 }

@@ -5,6 +5,7 @@ import { isInside } from '../common/files.js';
 import type { LessonLine } from '../common/lesson.js';
 import { isToldAtStart } from '../common/lesson.js';
 import { resolvePath } from '../common/paths.js';
+import type { SkillLesson } from '../library/lesson-lines.js';
 import type { Context } from '../store/context.js';
 import { expandGlobs, foldPhrase, keysOf, parsePattern, parseUnless } from './match.js';
 import { canStop, knownFolders, LIMITS, type Telling } from './told.js';
@@ -16,7 +17,7 @@ export type BriefingRow = (string | string[])[];
 
 /** A lesson as the hooks need it. Its words are read from `file`, a path in the plugin, when it is told. */
 export interface Briefed extends Pick<Telling, 'told' | 'onError' | 'stops' | 'isPersons'> {
-  line: LessonLine;
+  line: LessonLine & Pick<SkillLesson, 'lacksId'>;
   project: string | null;
   skill: string;
   file: string;
@@ -78,7 +79,8 @@ export function libraryRows(context: Context, tellings: Telling[]): BriefingRow[
 
 export function lessonRows(lessons: Briefed[]): BriefingRow[] {
   const rows = lessons.flatMap(({ line, project, skill, file, told, onError, stops, isPersons, isJob }) => {
-    if (!told && !onError) return [];
+    // Without its row, a line that has no tag would pass for a new one of the person's.
+    if (!told && !onError && !(line.lacksId && line.author === 'harvested')) return [];
     const flags = {
       start: told && isToldAtStart(line),
       stops,
@@ -86,8 +88,7 @@ export function lessonRows(lessons: Briefed[]): BriefingRow[] {
       job: isJob,
     };
     const named = Object.entries(flags).flatMap(([flag, isSet]) => (isSet ? flag : []));
-    // A line with no tag is known by its words.
-    const text = /^p[0-9a-f]{7}$/.test(line.id) ? line.text : '';
+    const text = line.lacksId ? line.text : '';
     return [
       ['lesson', project ?? '', skill, file, line.id, named.join(' '), text],
       ...(told ? triggerRows(line) : []),

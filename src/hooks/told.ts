@@ -3,7 +3,7 @@ import { memoised, unique } from '../common/collections.js';
 import { countConversations, isToldAtStart, type Lesson, type LessonLine } from '../common/lesson.js';
 import { redactSecrets } from '../common/redact/redact.js';
 import { DAY_MS } from '../common/time.js';
-import { publishedLessons, type SkillLesson, taggedLines } from '../library/lesson-lines.js';
+import { publishedLessons, type SkillLesson, writtenLines } from '../library/lesson-lines.js';
 import type { Library, LibrarySkill } from '../library/library.js';
 import { promotedLessons } from '../library/promoted.js';
 import { folderPlacer } from '../logs/projects/choice.js';
@@ -42,13 +42,15 @@ export function whatIsTold(context: Context, library: Library): Telling[] {
   const on = context.settings.hooks;
   const stored = new Map(listLessons(context.db, context.asOf).map((lesson) => [lesson.id, lesson]));
   const here = new Set(knownFolders(context).map(({ project }) => project));
-  const writtenIn = memoised((skill: LibrarySkill) => taggedLines(skill.record?.written ?? ''));
+  const writtenIn = memoised((skill: LibrarySkill) => writtenLines(skill.record));
 
   const judge = (lesson: SkillLesson): Telling => {
-    const { skill, line: _, ...line } = lesson;
+    const { skill, line: _, lacksId: __, ...line } = lesson;
     const { author, hold } = stored.get(line.id) ?? {};
-    const written = writtenIn(skill).get(line.id);
-    const isPersons = [line.author, author].includes('person') || (!!written && !isDeepStrictEqual(written, line));
+    const written = writtenIn(skill).filter(({ id }) => id === line.id);
+    const isPersons =
+      [line.author, author].includes('person') ||
+      (written.length > 0 && !written.some((one) => isDeepStrictEqual(one, line)));
     const silent = { lesson, told: false, onError: false, stops: false, isPersons, crowdedOutIn: [] };
     if (redactSecrets(line.text) !== line.text) {
       return { ...silent, why: { kind: 'secret', text: `${skill.path}, line ${lesson.line}, holds a secret` } };

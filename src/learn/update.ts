@@ -1,4 +1,4 @@
-import { uniqueBy } from '../common/collections.js';
+import { unique, uniqueBy } from '../common/collections.js';
 import type { Lesson, Sighting } from '../common/lesson.js';
 import { errorMatcher } from '../hooks/match.js';
 import { mintId } from '../store/lessons.js';
@@ -20,7 +20,9 @@ export function countedLessons(
   isSettled: (lesson: Lesson) => boolean,
 ): Lesson[] {
   const isOpen = (lesson: Lesson): boolean => lesson.foundBy === 'counting' && !isSettled(lesson);
-  const kept = known.filter((lesson) => !isOpen(lesson)).map((lesson) => withEvidence(history, signals, lesson));
+  const kept = known
+    .filter((lesson) => !isOpen(lesson))
+    .map((lesson) => withEvidence(history, signals, withSignals(signals, lesson)));
   const open = new Set(known.filter(isOpen));
   const ids = new Set(known.map(({ id }) => id));
   const fresh: Lesson[] = [];
@@ -52,6 +54,19 @@ export function accountsFor(lesson: Lesson, { key, kind, sightings }: Signal): b
   const markOf = ({ episode, events }: Sighting): string | undefined => (kind === 'failure' ? events[0] : episode);
   const own = new Set(lesson.evidence.map(markOf));
   return sightings.filter((sighting) => own.has(markOf(sighting))).length >= SAME_EVIDENCE * sightings.length;
+}
+
+/** A lesson that was carried over takes the keys of its signals while their evidence is still the same. */
+function withSignals(signals: Signal[], lesson: Lesson): Lesson {
+  if (!lesson.carriedOver) return lesson;
+  const events = new Set(lesson.evidence.flatMap((sighting) => sighting.events));
+  const isOwn = (signal: Signal): boolean =>
+    accountsFor(lesson, signal) ||
+    (signal.kind === 'nomination' &&
+      lesson.foundBy === 'nomination' &&
+      events.has(signal.sightings[0]?.events[0] ?? '')) ||
+    (signal.kind === 'edit' && signal.paths.length > 1 && signal.paths.every((path) => lesson.advice.includes(path)));
+  return { ...lesson, signals: unique([...(lesson.signals ?? []), ...signals.filter(isOwn).map(({ key }) => key)]) };
 }
 
 /** Code does the counting: every call that printed one of a lesson's errors is evidence, cited or not. */

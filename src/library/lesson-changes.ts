@@ -9,8 +9,8 @@ import { addProposal } from '../store/proposals.js';
 import type { Wait } from '../store/skills.js';
 import { changing } from './changes.js';
 import { currentPath } from './folder.js';
-import { withLibrary } from './journal.js';
-import { NONE_YET, taggedLines, withLine, withLines } from './lesson-lines.js';
+import { labelSkills, withLibrary } from './journal.js';
+import { NONE_YET, statedLines, taggedLines, withLine, withLines } from './lesson-lines.js';
 import { taggedText } from './lesson-tag.js';
 import { isPublished, type Library, type LibrarySkill, readLibrary } from './library.js';
 import { isPeers, lineMark } from './machines.js';
@@ -94,7 +94,7 @@ export function addingLessons(
   const { project } = target;
   const skill = lessonsSkill(library, target);
   if (skill) {
-    const fresh = (text: string): LessonLine[] => lines.filter(({ id }) => !taggedLines(text).has(id));
+    const fresh = (text: string): LessonLine[] => lines.filter(({ id }) => !statedLines(text, skill).has(id));
     const summary = `Added ${counted(lines.length, 'lesson')} to ${skill.name}`;
     return changing('revise', summary, skill, { edit: (text) => withLines(text, fresh(text)) });
   }
@@ -108,6 +108,7 @@ export function addingLessons(
 /** Brings published lines up to date. One that the person has changed, or whose skill is pinned, stays as it is. */
 export function updateLessons(context: Context, lines: LessonLine[]): Promise<LessonLine[]> {
   return withLibrary(context, (commit) => {
+    if (!context.dryRun) labelSkills(context, commit);
     const { skills, machines } = readLibrary(context);
     return skills.flatMap((skill) => {
       if (!skill.ours || skill.pinned || skill.status === 'archived') return [];

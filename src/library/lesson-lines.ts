@@ -1,17 +1,25 @@
 import { uniqueBy } from '../common/collections.js';
-import type { LessonLine } from '../common/lesson.js';
+import { holdsError, type LessonLine } from '../common/lesson.js';
 import { listItems } from '../common/markdown.js';
 import { digest } from '../common/text/hash.js';
+import type { SkillRecord } from '../store/skills.js';
 import type { Problem } from './folder.js';
-import { parseTagged, taggedText } from './lesson-tag.js';
-import { isPublished, type Library, type LibrarySkill } from './library.js';
+import { parseTagged, renderTag, taggedText } from './lesson-tag.js';
+import { homeName, isPublished, type Library, type LibrarySkill } from './library.js';
 
 /** A lesson's line as it stands in a skill. */
 export interface SkillLesson extends LessonLine {
   skill: LibrarySkill;
   /** Counted from 1, in the SKILL.md. */
   line: number;
+  /** The line has no id in it, so the hooks know it by its words. */
+  lacksId?: true;
 }
+
+/** What says which lesson an item of a text states, when the item does not. */
+export type LineOwner = Pick<LibrarySkill, 'name' | 'kind' | 'record'>;
+
+type Item = ReturnType<typeof listItems>[number] & ReturnType<typeof parseTagged> & { lesson?: LessonLine };
 
 export interface SkillLessons {
   lessons: SkillLesson[];
@@ -30,27 +38,83 @@ export function publishedLessons({ skills }: Library): SkillLesson[] {
   return uniqueBy(lessons, ({ id, skill }) => `${skill.project} ${id}`);
 }
 
-/** The tagged lines of any skill. In a skill of lessons, a line with no tag is the person's, and is told at the start. */
 export function lessonsIn(skill: LibrarySkill): SkillLessons {
   const found: SkillLessons = { lessons: [], problems: [] };
-  if (skill.kind !== 'lessons' && !skill.text.includes('<!--')) return found;
-  for (const { text: item, section, from } of itemsOf(skill.text)) {
-    const { text, id, tag, problem } = parseTagged(item);
+  for (const { id, lesson, problem, from } of readItems(skill.text, skill)) {
     const line = from + 1;
     if (problem) {
       const message = `${skill.path}, line ${line}: ${problem}. The lesson is not told until that is mended.`;
-      found.problems.push({ path: skill.path, message, id });
-    } else if (tag && text) {
-      const first = found.lessons.find((lesson) => lesson.id === id);
-      const message = `${skill.path}, line ${line}: line ${first?.line} has the same id, and only that is told. Delete one.`;
-      if (first) found.problems.push({ path: skill.path, message });
-      found.lessons.push({ ...tag, text, skill, line });
-    } else if (text && skill.kind === 'lessons' && !section.startsWith('verif')) {
-      const own = { id: `p${digest(`${skill.name}\n${text}`, 7)}`, author: 'person' as const, stops: false };
-      found.lessons.push({ ...own, trigger: { kind: 'start' }, errors: [], text, skill, line });
+      found.problems.push({ path: skill.path, message, id: id || undefined });
+    } else if (lesson) {
+      const first = id && found.lessons.find((other) => other.id === id);
+      const message =
+        first && `${skill.path}, line ${line}: line ${first.line} has the same id, and only that is told. Delete one.`;
+      if (message) found.problems.push({ path: skill.path, message });
+      found.lessons.push({ ...lesson, skill, line, ...(!id && { lacksId: true }) });
     }
   }
   return found;
+}
+
+/** The lessons that a text of this skill states, by id. One whose tag has a mistake has no line. */
+export function statedLines(text: string, owner: LineOwner): Map<string, LessonLine | undefined> {
+  return new Map(
+    readItems(text, owner).flatMap(({ id, lesson }) => (lesson || id ? [[lesson?.id ?? id ?? '', lesson]] : [])),
+  );
+}
+
+/** A skill's lessons as we wrote them. */
+export function writtenLines({ written = '', ties = [] }: Partial<SkillRecord> = {}): LessonLine[] {
+  return [...[...taggedLines(written).values()].flatMap((line) => line ?? []), ...ties];
+}
+
+/**
+ * An item with no id is still the lesson that we wrote, if that is nowhere else and the item literally holds its words
+ * or its error. Any other is the person's, if it has a tag or stands in a skill of lessons.
+ */
+function readItems(text: string, { name, kind, record }: LineOwner): Item[] {
+  if (kind !== 'lessons' && !record?.ties?.length && !`${text}${record?.written}`.includes('<!--')) return [];
+  const items: Item[] = itemsOf(text).map((item) => ({ ...item, ...parseTagged(item.text) }));
+  for (const item of items) if (item.id && item.tag && item.text) item.lesson = { ...item.tag, text: item.text };
+  const loose = items.filter(
+    ({ id, tag, problem, text, section }) => !id && !problem && text && (tag || !section.startsWith('verif')),
+  );
+  const known = loose.length > 0 ? writtenLines(text === record?.written ? { ties: record.ties } : record) : [];
+  const ids = new Set(items.map(({ id }) => id));
+  const tie = (fits: (item: Item, line: LessonLine) => boolean): void => {
+    for (const line of known) {
+      const item = !ids.has(line.id) && loose.find((each) => !each.lesson && fits(each, line));
+      if (!item) continue;
+      ids.add(line.id);
+      // Only a tag lets a line stop a call.
+      item.lesson = { ...(item.tag ?? { ...line, stops: false }), id: line.id, author: line.author, text: item.text };
+    }
+  };
+  tie((item, line) => item.text === line.text);
+  tie(
+    (item, line) =>
+      !record?.written?.includes(item.text) && (item.text.includes(line.text) || holdsError(item.text, line.errors)),
+  );
+  for (const item of loose.filter(({ lesson, tag }) => !lesson && (tag || kind === 'lessons'))) {
+    const tag = item.tag ?? { trigger: { kind: 'start' as const }, errors: [], stops: false };
+    item.lesson = {
+      ...tag,
+      id: `p${digest(`${homeName({ name })}\n${item.text}`, 7)}`,
+      author: 'person',
+      text: item.text,
+    };
+  }
+  return items;
+}
+
+/** A SKILL.md in which each harvested line has its tag. Nothing else changes. */
+export function withTags(text: string, owner: LineOwner): string {
+  const lines = text.split(/(?<=\n)/);
+  for (const { tag, lesson, from } of readItems(text, owner)) {
+    if (tag || lesson?.author !== 'harvested' || /```|~~~/.test(lines[from] ?? '')) continue;
+    lines[from] = (lines[from] ?? '').replace(/\r?\n$|$/, (end) => ` ${renderTag(lesson)}${end}`);
+  }
+  return lines.join('');
 }
 
 /** The lessons that a SKILL.md has tags for, by id. */
@@ -78,8 +142,8 @@ export function withLines(text: string, added: LessonLine[]): string {
 }
 
 /** A SKILL.md in which one lesson's line is replaced, or with no `line` taken out. */
-export function withLine(text: string, id: string, line?: LessonLine): string {
-  const item = itemsOf(text).find((each) => parseTagged(each.text).id === id);
+export function withLine(text: string, id: string, line?: LessonLine, owner: LineOwner = { name: '' }): string {
+  const item = readItems(text, owner).find((each) => (each.lesson ?? each).id === id);
   if (!item) return text;
   const lines = text.split(/(?<=\n)/);
   const bullet = /^\s*\S+ /.exec(lines[item.from] ?? '')?.[0] ?? '- ';
@@ -88,9 +152,15 @@ export function withLine(text: string, id: string, line?: LessonLine): string {
 }
 
 /** A SKILL.md in which a lesson is taken out, or may stop a call. */
-export function withChange(text: string, { id, change }: { id: string; change: 'remove' | 'stop' }): string {
-  const line = taggedLines(text).get(id);
-  return change === 'remove' ? withLine(text, id) : line ? withLine(text, id, { ...line, stops: true }) : text;
+export function withChange(
+  text: string,
+  { id, change }: { id: string; change: 'remove' | 'stop' },
+  owner: LineOwner = { name: '' },
+): string {
+  const line = statedLines(text, owner).get(id);
+  return change === 'stop' && !line
+    ? text
+    : withLine(text, id, change === 'stop' && line ? { ...line, stops: true } : undefined, owner);
 }
 
 /** A list in the frontmatter is no list of the skill's. Blanking it keeps the line numbers. */

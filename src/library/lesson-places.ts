@@ -1,7 +1,8 @@
+import type { LessonLine } from '../common/lesson.js';
 import type { Context } from '../store/context.js';
-import { listProposals } from '../store/proposals.js';
+import { listProposals, type StoredProposal } from '../store/proposals.js';
 import { listRecords } from '../store/skills.js';
-import { taggedLines } from './lesson-lines.js';
+import { type LineOwner, statedLines, writtenLines } from './lesson-lines.js';
 import { homeName, isPublished, type Library, readLibrary } from './library.js';
 import { projectKeys } from './project-key.js';
 
@@ -13,33 +14,68 @@ export interface Place {
   skill: string;
 }
 
+/** A place, with the lesson as it was last stated there. A job's skill may state one in no single line. */
+export interface PlacedLine extends Place {
+  line?: LessonLine;
+  project: string | null;
+  /** The one that holds it, while it waits or after a no. */
+  proposal?: StoredProposal;
+}
+
 /** By lesson id. A lesson that has a place is never written again. */
 export function lessonPlaces(context: Context, library: Library = readLibrary(context)): Map<string, Place> {
+  return new Map([...placedLines(context, library)].map(([id, { state, skill }]) => [id, { state, skill }]));
+}
+
+export function placedLines(context: Context, library: Library): Map<string, PlacedLine> {
   const { db, paths } = context;
-  const places = new Map<string, Place>();
-  const put = (ids: Iterable<string>, place: Place): void => {
-    for (const id of ids) places.set(id, place);
+  const places = new Map<string, PlacedLine>();
+  const put = (lines: Iterable<string | LessonLine>, place: PlacedLine): void => {
+    for (const line of lines) {
+      if (typeof line === 'string') places.set(line, place);
+      else places.set(line.id, { ...place, line });
+    }
   };
+  const stated = (text: string, owner: LineOwner): (string | LessonLine)[] =>
+    [...statedLines(text, owner)].map(([id, line]) => line ?? id);
   // On another machine it was deleted or rejected, or it has yet to arrive from there.
   const { own, others } = library.machines;
   const reports = own && others.length > 0 ? [{ ...own, retired: {} }, ...others] : others;
   for (const { lessons, retired } of reports)
-    put([...lessons, ...Object.keys(retired)], { skill: '', state: 'removed' });
+    put([...lessons, ...Object.keys(retired)], { skill: '', state: 'removed', project: null });
   // Each source overrules those before it, and the files have the last word.
-  for (const { name, written = '', rejected, promotedTo } of listRecords(db, paths.library)) {
-    put(taggedLines(written).keys(), {
-      skill: name,
-      state: rejected ? 'rejected' : promotedTo ? 'promoted' : 'removed',
-    });
+  for (const record of listRecords(db, paths.library)) {
+    const { name, project, rejected, promotedTo, carries = [] } = record;
+    const state = rejected ? 'rejected' : promotedTo ? 'promoted' : 'removed';
+    put([...carries, ...writtenLines(record).toReversed()], { skill: name, state, project });
   }
-  for (const { action, state, skills } of listProposals(db, paths.library)) {
-    if (action.do !== 'add-lessons' || (state !== 'open' && state !== 'rejected')) continue;
-    const ids = action.lines.map(({ id }) => id);
-    put(ids, { skill: skills[0] ?? '', state: state === 'open' ? 'waiting' : 'rejected' });
+  const proposals = listProposals(db, paths.library);
+  for (const proposal of [
+    ...proposals.filter(({ state }) => state === 'open'),
+    ...proposals.filter(({ state }) => state === 'rejected'),
+  ]) {
+    const {
+      action,
+      skills: [name = ''],
+    } = proposal;
+    const place = {
+      skill: name,
+      state: proposal.state === 'open' ? ('waiting' as const) : ('rejected' as const),
+      proposal,
+    };
+    if (action.do === 'add-lessons') put(action.lines, { ...place, project: action.project });
+    const skill = action.do === 'revise' && library.skills.find((one) => one.name === name && one.record?.ties);
+    if (!skill || action.do !== 'revise') continue;
+    const before = statedLines(skill.record?.written ?? '', skill);
+    const added = [...statedLines(action.content.body, skill).values()].flatMap((line) =>
+      line && !before.has(line.id) ? line : [],
+    );
+    put(added, { ...place, project: skill.project });
   }
   for (const skill of library.skills.toReversed()) {
     const state = isPublished(skill) ? 'published' : skill.status === 'draft' ? 'waiting' : 'archived';
-    put(taggedLines(skill.text).keys(), { skill: homeName(skill), state });
+    const lines = [...(skill.record?.carries ?? []), ...stated(skill.text, skill)];
+    put(lines, { skill: homeName(skill), state, project: skill.project });
   }
   return places;
 }

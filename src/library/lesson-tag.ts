@@ -1,7 +1,7 @@
 import { parse } from 'yaml';
 import { z } from 'zod';
 import { messageOf } from '../common/errors.js';
-import type { LessonLine, Trigger } from '../common/lesson.js';
+import { type LessonLine, type Trigger, toldText } from '../common/lesson.js';
 import { oneLine } from '../common/text/cut.js';
 import { makeInert } from './load-time.js';
 
@@ -10,7 +10,7 @@ import { makeInert } from './load-time.js';
 
 export type Tag = Omit<LessonLine, 'text'>;
 
-const TAG = /<!--\s*lesson\s+([\w-]+)(.*?)-->/i;
+const TAG = /<!--\s*lesson(?=[\s{])\s*(?:([\w-]+?)(?=[\s{]|-->))?(.*?)-->/i;
 const texts = z
   .union([z.coerce.string().array(), z.string().transform((one) => [one])])
   .pipe(z.string().trim().min(1).array().min(1))
@@ -31,7 +31,11 @@ type Fields = z.infer<typeof fieldsSchema>;
 
 /** A list item's text with its tag, with nothing in either that Claude Code acts on while loading. */
 export function taggedText({ text, ...tag }: LessonLine): string {
-  return `${makeInert(oneLine(text).replaceAll('<!--', '<! --'))} ${renderTag(tag)}`;
+  // What opens a heading, a list, a quote or a fence would make it something other than one item.
+  const plain = oneLine(text)
+    .replace(/^(?:(?:[-*+]|#+|\d+[.)]) +|> *)+/, '')
+    .replace(/^(?:```+|~~~+)(.*?)(?:```+|~~~+|$)/, '`$1`');
+  return `${makeInert(plain.replaceAll('<!--', '<! --'))} ${renderTag(tag)}`;
 }
 
 export function renderTag({ id, author, trigger, errors, stops, atStart }: Tag): string {
@@ -54,12 +58,15 @@ export function renderTag({ id, author, trigger, errors, stops, atStart }: Tag):
   return `<!-- lesson ${id} {${pairs.join(', ')}} -->`;
 }
 
-/** Splits a list item into what the agent is told and its tag. A tag with a mistake gives its id and the `problem`. */
+/**
+ * Splits a list item into what the agent is told and its tag. A tag with a mistake gives its id and the `problem`.
+ * The id is empty in a tag that the person wrote without one.
+ */
 export function parseTagged(item: string): { text: string; id?: string; tag?: Tag; problem?: string } {
   const found = TAG.exec(item);
-  const text = oneLine(item.replace(TAG, ' ')).replace(/\\(?=[@$!])/g, '');
+  const text = toldText(item.replace(TAG, ' '));
   if (!found)
-    return /<!--\s*lesson\b/i.test(item) ? { text, problem: 'its tag needs an id and a closing -->' } : { text };
+    return /<!--\s*lesson\b/i.test(item) ? { text, problem: 'its tag needs a trigger and a closing -->' } : { text };
   const [, id = '', source = ''] = found;
   try {
     const written = Object.entries(parse(source, { logLevel: 'error', version: '1.1' }) ?? {});

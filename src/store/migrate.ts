@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { HarvestError } from '../common/errors.js';
 import { packageFile } from '../common/files.js';
+import { carryOver } from './carry-over.js';
 import type { Database } from './database.js';
 
 /** Applies each `migrations/NNN-name.sql` newer than the database, in order, all in one transaction. */
@@ -23,7 +24,9 @@ export function migrate(db: Database, path: string): void {
       );
     }
     for (const { name, version } of migrations) {
-      if (version > current) db.exec(readFileSync(join(folder, name), 'utf8'));
+      if (version <= current) continue;
+      if (version === 19) carryOver(db);
+      db.exec(readFileSync(join(folder, name), 'utf8'));
     }
     db.exec(`PRAGMA user_version = ${latest}`);
   });

@@ -1,3 +1,4 @@
+import type { LessonLine } from '../common/lesson.js';
 import type { Database } from './database.js';
 
 /** Why a draft or a revision waits for the person. */
@@ -15,6 +16,9 @@ export interface SkillRecord {
   kind?: 'job' | 'lessons';
   /** The SKILL.md as we last wrote it. */
   written?: string;
+  /** For a skill written before lines had tags: the lines that state lessons, and the lessons that no one line states. */
+  ties?: LessonLine[];
+  carries?: string[];
   waits?: Wait[];
   publishedAt?: number;
   staleAt?: number;

@@ -2,6 +2,7 @@ import { readIfPresent } from '../../common/files.js';
 import { fingerprint, withContent } from '../../library/content.js';
 import { lessonsSkill } from '../../library/lesson-changes.js';
 import { withChange, withLines } from '../../library/lesson-lines.js';
+import { withoutTags } from '../../library/lesson-tag.js';
 import { isPublished, type Library, type LibrarySkill } from '../../library/library.js';
 import type { Context } from '../../store/context.js';
 import { listJournal } from '../../store/journal.js';
@@ -52,14 +53,17 @@ export function whyOvertaken({ action, basis = {} }: StoredProposal, library: Li
   for (const [name, expected] of Object.entries(basis)) {
     const skill = named(library, name);
     if (!skill) return `${name} is gone`;
-    if (fingerprint(skill.text) !== expected) return `${name} has been edited since it was proposed`;
+    // It may have gained its tags since.
+    if (![skill.text, withoutTags(skill.text)].some((text) => fingerprint(text) === expected))
+      return `${name} has been edited since it was proposed`;
     if (skill.status === 'archived') return `${name} has been archived`;
     if (action.do === 'merge' && skill.pinned) return `${name} has been pinned`;
   }
   if (action.do === 'edit' && hasChanged(action)) return `${action.path} has been edited since it was proposed`;
   if (action.do === 'change-lesson') {
-    const text = named(library, action.skill)?.text ?? '';
-    if (withChange(text, action) === text) return `its line in ${action.skill} is gone or has been changed`;
+    const skill = named(library, action.skill);
+    if (!skill || withChange(skill.text, action, skill) === skill.text)
+      return `its line in ${action.skill} is gone or has been changed`;
   }
   if (action.do === 'put-back' && !library.missing.some(({ name }) => name === action.skill)) {
     return `${action.skill} is no longer missing`;
@@ -109,7 +113,7 @@ function textsOf(action: ProposedAction, library: Library): Pick<Proposal, 'file
     return { comparison: { before: '', after: textOf(action.skill) } };
   const skill = named(library, action.do === 'merge' ? action.keep : action.skill);
   if (action.do === 'change-lesson') {
-    return { file: skill && { path: skill.path, before: skill.text, after: withChange(skill.text, action) } };
+    return { file: skill && { path: skill.path, before: skill.text, after: withChange(skill.text, action, skill) } };
   }
   if (skill && action.content) {
     return {

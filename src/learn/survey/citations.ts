@@ -117,7 +117,17 @@ export function checkAnswer(
       { ...cited, signals: own },
     );
     const made = changed.get(id) as Lesson;
-    if (known.lessons.some((other) => known.isRejected(other) && isSameLesson(made, other))) changed.delete(id);
+    // The model never saw what version 0.1 wrote under its own words, and may take it for new.
+    const isStated = (other: Lesson): boolean =>
+      !earlier &&
+      !!other.carriedOver &&
+      !known.isOpen(other) &&
+      (isSameLesson(made, other) ||
+        (made.kind === other.kind &&
+          !!made.signals?.length &&
+          made.signals.every((key) => other.signals?.includes(key))));
+    if (known.lessons.some((other) => isStated(other) || (known.isRejected(other) && isSameLesson(made, other))))
+      changed.delete(id);
     else ids.set(named.title, id);
   }
   for (const lesson of changed.values()) {

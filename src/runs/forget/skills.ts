@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { unique, uniqueBy } from '../../common/collections.js';
 import { writeWhole } from '../../common/files.js';
-import type { Lesson } from '../../common/lesson.js';
+import { type Lesson, toldText } from '../../common/lesson.js';
 import { copiesOf, eraseSkill, isAsWritten, shelveSkill } from '../../library/erase.js';
 import { withLibrary } from '../../library/journal.js';
 import { NONE_YET, taggedLines, withLine } from '../../library/lesson-lines.js';
@@ -79,7 +79,11 @@ export function madeFrom(context: Context, target: Target, touched: Touched[], k
     const tags = taggedLines(written);
     const losesProject = record.project === target.project;
     // A skill of lessons is nothing but its lines. A job's skill was written whole from its evidence.
-    const isLines = record.kind === 'lessons' && (tags.size > 0 || written.includes(NONE_YET));
+    // So was whatever version 0.1 wrote.
+    const isCarried = [...(record.carries ?? []), ...(record.ties ?? []).map(({ id }) => id)].some((id) =>
+      lessons.has(id),
+    );
+    const isLines = record.kind === 'lessons' && !isCarried && (tags.size > 0 || written.includes(NONE_YET));
     const goesWhole = losesProject || (!isLines && family.some(isRetold));
     const carried = isLines ? [] : [record.job ?? '', ...writtenBy(name).flatMap((verdict) => verdict.lessons)];
     const stated = unique([...tags.keys(), ...carried]).filter((id) => lessons.has(id));
@@ -159,7 +163,10 @@ function eraseRecords(context: Context, target: Target, made: Made, going: Touch
       const written = record.written && withoutLines(record.written, erasedLessons);
       // Our copy of an edited skill may hold what the person took out.
       const isCopy = copiesOf(context, name).some((copy) => isAsWritten(copy, written));
-      records.set(name, { ...record, written: isCopy ? written : undefined });
+      const ties = record.ties?.filter(({ text }) =>
+        copiesOf(context, name).some((copy) => toldText(copy.text).includes(text)),
+      );
+      records.set(name, { ...record, ties, written: isCopy ? written : undefined });
     }
     setRecord(db, paths.library, name, records.get(name));
   }
