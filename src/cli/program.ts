@@ -5,7 +5,7 @@ import { packageFile } from '../common/files.js';
 import { DAY_MS, isoDate } from '../common/time.js';
 import { addDaemonCommands } from './commands/daemon.js';
 import { addDashboardCommand } from './commands/dashboard.js';
-import { addProveCommands } from './commands/evaluate.js';
+import { addEvaluateCommands } from './commands/evaluate.js';
 import { addHarvestCommands } from './commands/harvest.js';
 import { addInsightCommands } from './commands/insight.js';
 import { addLibraryCommands } from './commands/library.js';
@@ -17,12 +17,8 @@ import { helpConfiguration } from './help.js';
 
 const EXAMPLES = `
 Examples:
-  harvest init                       choose projects, see what is there, install the service
-  harvest scan                       what repeats in your logs; no model, no change
-  harvest --now --dry-run            exactly what tonight's run would send
-  harvest --now                      write skills now
-  harvest --now --writer offline     the same with no model; then: harvest accept --all
-  harvest why NAME                   the evidence behind a skill`;
+  harvest --now --dry-run    exactly what tonight's run would send
+  harvest help COMMAND       a command's options and examples`;
 
 /** Runs one command line and gives its exit status. */
 export async function main(argv: string[]): Promise<number> {
@@ -45,7 +41,7 @@ export function createProgram(): Command {
   const program = new Command('harvest')
     .description(`${description}.`)
     .version(version)
-    .option('--logs <path>', 'read this file or folder in place of the usual logs (repeatable)', collect)
+    .option('--logs <path>', 'read only this file or folder of logs (repeatable)', collect)
     .option('--library <dir>', 'use this library in place of ~/.claude/skills/auto')
     .option('--as-of <date>', "set today's date and hide every later event", parseAsOf)
     .option('--dry-run', 'show what would happen, and change nothing')
@@ -59,12 +55,12 @@ export function createProgram(): Command {
   addSetupCommands(program);
   addDaemonCommands(program);
   addInsightCommands(program);
-  addProveCommands(program);
+  addEvaluateCommands(program);
   addDashboardCommand(program);
   addProfileCommands(program);
   addSharingCommands(program);
   addLoopCommands(program);
-  program.commandsGroup('Help:').helpCommand(true);
+  program.helpCommand(true);
   return program;
 }
 

@@ -2,19 +2,15 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { action, repairAction } from '../action.js';
 import { examples } from '../help.js';
 
-const GROUP = 'In the background:';
-
 export function addDaemonCommands(program: Command): void {
   program
     .command('daemon')
-    .helpGroup(GROUP)
     .description('follow the logs, harvest nightly and curate weekly, until stopped')
     .addHelpText('after', '\nExamples:\n  harvest daemon\n  harvest daemon --dry-run     when it would run next')
     .action(action(async () => (await import('../daemon/daemon.js')).daemon));
 
   const service = program
     .command('service')
-    .helpGroup(GROUP)
     .description('have launchd or systemd keep the daemon running')
     .addHelpText('after', '\nExamples:\n  harvest service install\n  harvest service print --for launchd');
   const manager = new Option('--for <manager>', "the default is this platform's").choices(['launchd', 'systemd']);
@@ -39,21 +35,18 @@ export function addDaemonCommands(program: Command): void {
 
   program
     .command('pause')
-    .helpGroup(GROUP)
     .description('hold the scheduled runs; the logs are still read')
     .argument('[duration]', 'such as 90m, 12h, 3d or 2w; the default is until "harvest resume"')
     .addHelpText('after', '\nExamples:\n  harvest pause\n  harvest pause 3d')
     .action(repairAction(async () => (await import('../daemon/pause.js')).pause));
   program
     .command('resume')
-    .helpGroup(GROUP)
     .description('end a pause; a run that was missed happens once')
     .addHelpText('after', examples('resume'))
     .action(repairAction(async () => (await import('../daemon/pause.js')).resume));
 
   program
     .command('logs')
-    .helpGroup(GROUP)
     .description("show the daemon's own log")
     .option('-n, --lines <count>', 'how many of the last entries', parseCount, 50)
     .option('--errors', 'only what went wrong')

@@ -11,8 +11,7 @@ Examples:
 export function addDashboardCommand(program: Command): void {
   program
     .command('dashboard')
-    .helpGroup('Checking skills:')
-    .description('show on one page whether the skills help; no model, no change')
+    .description('show on one page whether the lessons help')
     .option('--out <file>', 'write the page as one HTML file, and serve nothing')
     .addOption(new Option('--port <number>', 'serve on this port').argParser(parsePort).conflicts('out'))
     .addHelpText('after', EXAMPLES)

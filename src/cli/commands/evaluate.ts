@@ -1,12 +1,9 @@
 import type { Command } from 'commander';
 import { action } from '../action.js';
 
-const GROUP = 'Checking skills:';
-
-export function addProveCommands(program: Command): void {
+export function addEvaluateCommands(program: Command): void {
   program
     .command('duplicates')
-    .helpGroup(GROUP)
     .description('rank look-alike pairs in a folder of skills; no model, no change')
     .argument('[dir]', 'a folder of skills (default: the library)')
     .addHelpText('after', '\nExamples:\n  harvest duplicates\n  harvest duplicates ~/.claude/skills --json')
@@ -14,7 +11,6 @@ export function addProveCommands(program: Command): void {
 
   program
     .command('bench')
-    .helpGroup(GROUP)
     .description('run benchmark cases on a folder of skills; exits 1 on a regression')
     .option('--skills <dir>', 'a folder of skills (default: the library)')
     .option('--cases <dir>', 'a folder of JSON cases (default: cases/ in the state folder)')
@@ -28,7 +24,6 @@ export function addProveCommands(program: Command): void {
 
   program
     .command('route')
-    .helpGroup(GROUP)
     .description('show which skill a prompt gets, and the runners-up; no model')
     .argument('<prompt...>', 'what someone would type')
     .option('--skills <dir>', 'a folder of skills (default: the library)')
@@ -41,7 +36,6 @@ export function addProveCommands(program: Command): void {
 
   program
     .command('reflect')
-    .helpGroup(GROUP)
     .description('review one conversation, and keep its failures as cases; alone, list the failures')
     .argument('[conversation]', 'its id or the start of it, its log file, or "last"')
     .option('--patch', 'try patches now, not tonight')

@@ -1,8 +1,6 @@
 import { type Command, Option } from 'commander';
 import { action } from '../action.js';
 
-const GROUP = 'Harvest:';
-
 const SCAN_EXAMPLES = `
 Examples:
   harvest scan                     what repeats in your logs
@@ -23,7 +21,7 @@ Examples:
 export function addHarvestCommands(program: Command): void {
   const now = action(async () => (await import('../harvest/now.js')).now);
   program
-    .option('--now', 'do the nightly run at once: read, mine, write and publish')
+    .option('--now', 'do the nightly run at once: read, learn, write, publish')
     .addOption(new Option('--writer <writer>', 'who writes, for --now and draft').choices(['claude', 'offline']))
     .usage('--now [options] | <command> [options]')
     // With an action of its own, the program would take an unknown command for an argument.
@@ -40,22 +38,19 @@ export function addHarvestCommands(program: Command): void {
 
   program
     .command('scan')
-    .helpGroup(GROUP)
-    .description('read what is new and rank what repeats; no model, no change to the library')
+    .description('rank what repeats; no model, no change to the library')
     .option('--all', 'list every candidate')
     .addHelpText('after', SCAN_EXAMPLES)
     .action(action(async () => (await import('../harvest/scan.js')).scan));
 
   program
     .command('why <name|id>')
-    .helpGroup(GROUP)
-    .description("a skill's or candidate's evidence, gates and history")
+    .description('the evidence and history of a skill or lesson')
     .addHelpText('after', WHY_EXAMPLES)
     .action(action(async () => (await import('../harvest/why.js')).why));
 
   program
     .command('draft <id>')
-    .helpGroup(GROUP)
     .description('write a skill for a candidate, even one that is not ready')
     .addHelpText('after', DRAFT_EXAMPLES)
     .action(action(async () => (await import('../harvest/draft.js')).draft));

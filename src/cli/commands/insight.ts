@@ -4,7 +4,6 @@ import { action } from '../action.js';
 export function addInsightCommands(program: Command): void {
   program
     .command('replay')
-    .helpGroup('Checking skills:')
     .description('learn from the first half of your logs and try it on the second; no model, no change')
     .addHelpText(
       'after',

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import { action } from '../action.js';
-import { commandGroup } from '../help.js';
+import { commandAdder } from '../help.js';
 
 export function addLibraryCommands(program: Command): void {
-  const command = commandGroup(program, 'The library:');
+  const command = commandAdder(program);
 
-  command('list', "show the library's skills, with their status and uses", 'list', 'list --all --json')
+  command('list', "the library's skills, with their status and uses", 'list', 'list --all --json')
     .option('--all', 'also show the skills and slash commands outside the library')
     .action(action(async () => (await import('../library/list.js')).list));
 

@@ -5,7 +5,6 @@ import { action } from '../action.js';
 export function addLoopCommands(program: Command): void {
   const loop = program
     .command('loop')
-    .helpGroup('Loops:')
     .description('chain skills, prompts and commands into a run that is checked and bounded')
     .addHelpText(
       'after',

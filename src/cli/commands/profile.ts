@@ -12,7 +12,6 @@ export function addProfileCommands(program: Command): void {
   const handlers = (): Promise<typeof import('../profile/profile.js')> => import('../profile/profile.js');
   const profile = program
     .command('profile')
-    .helpGroup('You and your team:')
     .description('what is known of you, and how skills are written for you')
     .addHelpText('after', `${SECTIONS}\n${examples('list', 'add expertise "distributed systems"', 'forget emoji')}`);
 

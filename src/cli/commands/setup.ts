@@ -1,13 +1,10 @@
 import type { Command } from 'commander';
 import { action, repairAction } from '../action.js';
 
-const GROUP = 'Setting up and checking:';
-
 export function addSetupCommands(program: Command): void {
   program
     .command('init')
-    .helpGroup(GROUP)
-    .description('choose projects, see what the first night would do, and install the service')
+    .description('choose projects, preview a night, install the service')
     .option('-y, --yes', "ask nothing: keep the settings' choice of projects (at first, all) and install the service")
     .option('--no-service', 'do not install the service')
     .option('--no-replay', 'do not replay the logs, which can take some minutes')
@@ -16,21 +13,18 @@ export function addSetupCommands(program: Command): void {
 
   program
     .command('status')
-    .helpGroup(GROUP)
-    .description('running or not, last and next runs, the library, what waits, and what it has cost')
+    .description('health, runs, repeats, what waits, and the cost')
     .addHelpText('after', '\nExamples:\n  harvest status\n  harvest status --json | jq .healthy')
     .action(action(async () => (await import('../setup/status.js')).status));
 
   program
     .command('doctor')
-    .helpGroup(GROUP)
-    .description('check everything that a night needs, and give the cure for what is wrong')
+    .description('check the setup, and give the cure for what is wrong')
     .addHelpText('after', '\nExamples:\n  harvest doctor\n  harvest doctor --dry-run     leave out the tiny test call')
     .action(repairAction(async () => (await import('../setup/doctor.js')).doctor));
 
   program
     .command('forget')
-    .helpGroup(GROUP)
     .description('erase what was kept of a project or conversation, and what was made from it')
     .argument('<what>', "a project's name or folder, or a conversation's id (or its start) or log file")
     .option('-y, --yes', 'erase without asking')
@@ -44,7 +38,6 @@ export function addSetupCommands(program: Command): void {
 
   program
     .command('uninstall')
-    .helpGroup(GROUP)
     .description('remove the service, hooks, project links and exclude lines; the skills stay')
     .option('--purge', 'also erase the database, the settings and our own logs')
     .option('--yes', 'purge without asking; needed where there is no terminal')

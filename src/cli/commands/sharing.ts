@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { action } from '../action.js';
-import { commandGroup } from '../help.js';
+import { commandAdder } from '../help.js';
 
 export function addSharingCommands(program: Command): void {
-  const command = commandGroup(program, 'You and your team:');
+  const command = commandAdder(program);
 
   command('link', 'publish to Codex CLI, Gemini CLI and OpenCode too, from now on', 'link --dry-run', 'link').action(
     action(async () => (await import('../sharing/agents.js')).link),

@@ -4,20 +4,30 @@ import { z } from 'zod';
 const cron = z.string().refine(isCron, 'not a cron expression; "30 3 * * *" is every day at 03:30');
 
 export const daemonSettings = z.strictObject({
-  harvest: cron.default('30 3 * * *'),
-  curate: cron.default('0 4 * * 0'),
-  /** Unset, it is the machine's. */
-  timezone: z.string().refine(isTimeZone, 'not a time zone; give a name such as Europe/Paris').optional(),
-  /** How long the logs must have been still before a late run starts. */
-  quietMinutes: z.number().min(0).default(30),
-  /** The wait after a first failure. It doubles with each further one. */
-  retryMinutes: z.number().positive().default(15),
-  /** How long new lines are left to gather before they are read. */
-  readDelaySeconds: z.number().min(0).default(15),
-  /** How often every log is checked, whatever the watcher says. */
-  sweepMinutes: z.number().positive().default(15),
-  /** A run that takes longer is stopped. */
-  timeoutMinutes: z.number().positive().max(10_000).default(180),
+  harvest: cron.default('30 3 * * *').describe('When the nightly run starts, as a cron expression.'),
+  curate: cron.default('0 4 * * 0').describe('When the weekly run starts, as a cron expression.'),
+  timezone: z
+    .string()
+    .refine(isTimeZone, 'not a time zone; give a name such as Europe/Paris')
+    .optional()
+    .describe("The IANA time zone of both; unset, the machine's."),
+  quietMinutes: z
+    .number()
+    .min(0)
+    .default(30)
+    .describe('How long the logs must have been still before a late run starts.'),
+  retryMinutes: z
+    .number()
+    .positive()
+    .default(15)
+    .describe('The wait after a failed run, which doubles with further failures.'),
+  readDelaySeconds: z.number().min(0).default(15).describe('How long new log lines gather before they are read.'),
+  sweepMinutes: z
+    .number()
+    .positive()
+    .default(15)
+    .describe('How often every log is checked, in case a change was missed.'),
+  timeoutMinutes: z.number().positive().max(10_000).default(180).describe('A run that takes longer is stopped.'),
 });
 
 export type DaemonSettings = z.infer<typeof daemonSettings>;

@@ -1,12 +1,14 @@
 import { z } from 'zod';
 
 export const hooksSettings = z.strictObject({
-  /** Lessons at the start, when a job is asked for, and when a file is first read or changed. */
-  lessons: z.boolean().default(true),
-  /** Lessons about a command, and after an error that a skill knows. */
-  hints: z.boolean().default(true),
-  /** A proven mistake is stopped once. Off, its lesson is only told. */
-  stops: z.boolean().default(true),
-  /** One line for the person, when there is something new or wrong. */
-  news: z.boolean().default(true),
+  lessons: z
+    .boolean()
+    .default(true)
+    .describe('Tells lessons at the start, when a job is asked for, and when a file is first read or changed.'),
+  hints: z.boolean().default(true).describe('Tells lessons about a command, and after a known error.'),
+  stops: z
+    .boolean()
+    .default(true)
+    .describe('Stops a proven mistake once in a conversation; when off, its lesson is only told.'),
+  news: z.boolean().default(true).describe('Shows you one line at the start when something is new or wrong.'),
 });

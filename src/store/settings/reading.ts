@@ -1,27 +1,26 @@
 import { z } from 'zod';
 
 export const logsSettings = z.strictObject({
-  /** Files and folders that are read besides the usual ones. */
-  paths: z.array(z.string()).default([]),
-  /** Other agents whose logs may be shown to the model. */
-  share: z.array(z.enum(['codex', 'gemini', 'opencode'])).default([]),
-  /** After this long, the text of an episode that nothing cites is erased. */
-  keepDays: z.int().min(30).default(120),
+  paths: z.array(z.string()).default([]).describe('Files and folders to read besides the usual logs.'),
+  share: z
+    .array(z.enum(['codex', 'gemini', 'opencode']))
+    .default([])
+    .describe('Other agents whose logs may be shown to the model.'),
+  keepDays: z.int().min(30).default(120).describe('Days after which conversation text that no lesson cites is erased.'),
 });
 
 export const projectsSettings = z.strictObject({
-  /** Folders, folder names or globs. */
-  include: z.array(z.string()).default([]),
-  exclude: z.array(z.string()).default([]),
-  /** What happens to a project on neither list. Unset, it waits when `include` names any, and is read otherwise. */
-  new: z.enum(['include', 'ask']).optional(),
-  /** Folder or glob → project name. */
-  aliases: z.record(z.string(), z.string().min(1)).default({}),
+  include: z.array(z.string()).default([]).describe('Folders, folder names or globs to read.'),
+  exclude: z.array(z.string()).default([]).describe('Folders, folder names or globs never to read.'),
+  new: z
+    .enum(['include', 'ask'])
+    .optional()
+    .describe('What happens to a project on neither list; unset, it waits for a yes only if `include` names any.'),
+  aliases: z.record(z.string(), z.string().min(1)).default({}).describe('Maps a folder or glob to a project name.'),
 });
 
 export const miningSettings = z.strictObject({
-  /** A candidate is ready when it has occurred more often than this. */
-  occurrences: z.int().min(0).default(5),
-  conversations: z.int().min(1).default(3),
-  survey: z.boolean().default(true),
+  occurrences: z.int().min(0).default(5).describe('A job becomes a skill once it has come up more often than this.'),
+  conversations: z.int().min(1).default(3).describe('The conversations in which a lesson or job must have come up.'),
+  survey: z.boolean().default(true).describe('When off, the model is sent only what counting has found to repeat.'),
 });

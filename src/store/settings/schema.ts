@@ -10,8 +10,11 @@ import { proveSettings } from './prove.js';
 import { logsSettings, miningSettings, projectsSettings } from './reading.js';
 
 export const settingsSchema = z.strictObject({
-  writer: z.enum(['claude', 'offline']).default('claude'),
-  publish: z.enum(['auto', 'ask']).default('auto'),
+  writer: z
+    .enum(['claude', 'offline'])
+    .default('claude')
+    .describe('Who writes; `offline` calls no model, and is also used when no `claude` is found.'),
+  publish: z.enum(['auto', 'ask']).default('auto').describe('With `ask`, every draft and revision waits for your yes.'),
   logs: logsSettings.prefault({}),
   projects: projectsSettings.prefault({}),
   mining: miningSettings.prefault({}),
