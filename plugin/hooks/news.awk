@@ -1,5 +1,5 @@
 # One line for the person, which the model does not see.
-#   new  key  skill  file        stops  key  what        proposal  text        late  seconds  text  pause-file
+#   new  key  skill  file        stops|leaving|gone  key  what        proposal  text        late  seconds  text  pause-file
 
 function news(    file, line, row, text) {
   file = ENVIRON["FOLDER"] "/told"
@@ -7,6 +7,8 @@ function news(    file, line, row, text) {
   close(file)
   text = unseen("new", "New skill", "New skills")
   text = text unseen("stops", "A lesson now stops, once in a conversation", "Lessons now stop, once in a conversation")
+  text = text unseen("leaving", "Unused, and to be archived unless you use or pin it", "Unused, and to be archived unless you use or pin them")
+  text = text unseen("gone", "Archived (harvest restore brings it back)", "Archived (harvest restore brings them back)")
   if (cells("late", 1, row) && now() - row[1] >= 0 && !isPaused(row[3]) && isDue("late", 1)) text = text " " row[2]
   if (cells("proposal", 1, row) && isDue("proposal", 7)) text = text " " row[1]
   # Nobody reads it under `claude -p`, so there it does not count as shown.

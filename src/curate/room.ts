@@ -7,6 +7,7 @@ import { isCurated, isPublished, type LibrarySkill } from '../library/library.js
 import { pluginName } from '../library/manifest.js';
 import { type Clock, listClocks, saveClocks } from '../store/clocks.js';
 import type { Context } from '../store/context.js';
+import { listConversations } from '../store/conversations.js';
 import type { Wait } from '../store/skills.js';
 import {
   BUNDLED_CHARACTERS,
@@ -131,12 +132,17 @@ function noteVisibility(context: Context, stock: Stock, isHidden: IsHidden): Roo
   const cut = new Set(room.cut);
   const isOff = pluginsSwitchedOff(paths.claudeDir).includes(`${basename(paths.library)}@skills-dir`);
   const known = listClocks(db, paths.library);
+  const isBeforeHistory = listConversations(db, now).length === 0 && listConversations(db).length > 0;
+  // A machine that has lost its date would make every skill that it meets tonight look old.
+  if (isBeforeHistory && context.asOf === undefined) return room;
   const clocks = stock.skills.filter(isPublished).map((skill): [string, Clock] => {
     const clock = known.get(skill.name) ?? { firstMet: now, unseen: [] };
+    // It was met while the date ran ahead.
+    if (clock.firstMet > now && context.asOf === undefined) Object.assign(clock, { firstMet: now, unseen: [] });
     const open = clock.unseen.find(({ to }) => to === undefined);
     const isUnseen = isOff || isHidden(skill) || cut.has(skill.name);
-    if (isUnseen && !open) clock.unseen.push({ from: now });
-    if (!isUnseen && open) open.to = now;
+    if (open) Object.assign(open, { from: Math.min(open.from, now), to: isUnseen ? undefined : now });
+    else if (isUnseen) clock.unseen.push({ from: now });
     return [skill.name, clock];
   });
   saveClocks(db, paths.library, new Map(clocks));

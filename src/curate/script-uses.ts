@@ -48,10 +48,11 @@ function locate(word: string, cwd: string): string {
   return /^[/~$]/.test(path) ? posix.normalize(path) : posix.join(cwd, path);
 }
 
-/** The folders above a file that may be a skill's: those that lie directly in `skills` or in a library. */
+/** The folders above a file that may be a skill's: those that lie in `skills`, or in a library or its categories. */
 function skillFoldersIn(path: string, library: string): string[] {
   const parts = path.split('/', 32);
-  return parts
-    .slice(0, -2)
-    .flatMap((part, index) => (['skills', 'auto', library].includes(part) ? parts.slice(0, index + 2).join('/') : []));
+  return parts.slice(0, -1).flatMap((_, index) => {
+    const isInLibrary = parts.slice(0, index).some((part) => part === 'auto' || part === library);
+    return isInLibrary || parts[index - 1] === 'skills' ? parts.slice(0, index + 1).join('/') : [];
+  });
 }

@@ -1,4 +1,4 @@
-import { basename, dirname, join } from 'node:path';
+import { basename, join } from 'node:path';
 import { z } from 'zod';
 import { addTo } from '../common/collections.js';
 import { readJson } from '../library/disk.js';
@@ -15,7 +15,7 @@ import { type Mention, skillResolver } from './which-skill.js';
 export interface Ledger {
   /** Oldest first. Those of a skill that was merged away belong to the one that was kept. */
   usesOf(skill: Skill): Use[];
-  lastUse(skill: Skill): number | undefined;
+  lastUse(skill: Pick<Skill, 'path'>): number | undefined;
   /** Calls that failed, as they do once a skill is archived. */
   failedCallsOf(skill: Skill): Use[];
 }
@@ -86,7 +86,7 @@ function isNamesake(
   { name, dir, project, at }: Mention & { at?: number },
   library: string,
 ): boolean {
-  const isPlainlyOurs = name.includes(':') || (dir !== undefined && basename(dirname(dir)) === basename(library));
+  const isPlainlyOurs = name.includes(':') || dir?.includes(`/${basename(library)}/`);
   if (isPlainlyOurs || !record?.written) return false;
   return (
     (at ?? Infinity) < (record.publishedAt ?? Infinity) ||

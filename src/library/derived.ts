@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { isInside } from '../common/files.js';
 import type { Context } from '../store/context.js';
 import { pluginSince } from '../store/plugin.js';
@@ -29,7 +29,7 @@ export function syncDerived(context: Context): void {
   const listed = published.filter((skill) => isListed(context, library, skill));
   writeManifest(
     context,
-    listed.map(({ name }) => name),
+    listed.map(({ folder }) => relative(paths.library, folder)),
   );
   writeReport(context, library);
 }

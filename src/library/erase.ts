@@ -14,7 +14,7 @@ import { draftsFolder, homeName, rejectedFolder } from './library.js';
 export function copiesOf(context: Context, name: string): Skill[] {
   const { library, archive } = context.paths;
   return [library, draftsFolder(context), archive, rejectedFolder(context)]
-    .flatMap((shelf) => readSkillFolder(shelf, 1).skills.filter(({ folder }) => folder !== shelf))
+    .flatMap((shelf) => readSkillFolder(shelf).skills.filter(({ folder }) => folder !== shelf))
     .filter((skill) => homeName(skill) === name);
 }
 

@@ -1,5 +1,5 @@
-import { join } from 'node:path';
-import { unique } from '../common/collections.js';
+import { dirname, join, relative } from 'node:path';
+import { groupBy, unique } from '../common/collections.js';
 import { HarvestError } from '../common/errors.js';
 import { isInside } from '../common/files.js';
 import { statePath } from '../common/paths.js';
@@ -9,7 +9,14 @@ import type { Context } from '../store/context.js';
 import { listRecords, type SkillRecord } from '../store/skills.js';
 import { fingerprint } from './content.js';
 import { isLink } from './disk.js';
-import { conflictedCopiesIn, isConflictedCopy, type Problem, readSkillFolder, type Skill } from './folder.js';
+import {
+  conflictedCopiesIn,
+  isConflictedCopy,
+  type Problem,
+  readSkillFolder,
+  type Skill,
+  type SkillFolder,
+} from './folder.js';
 import { adoption, lineMark, type Machines, readMachines, type SkillNote } from './machines.js';
 import { isSameKey, type ProjectKeys, projectKeys } from './project-key.js';
 import { conflictSides, parseSkillFile } from './skill-file.js';
@@ -19,6 +26,8 @@ export type Status = 'draft' | 'active' | 'stale' | 'archived';
 
 export interface LibrarySkill extends Skill {
   status: Status;
+  /** The folders between the library and its own, as `ops/network`. It keeps them in the archive. */
+  category: string;
   /** `author: auto`, and no link to a file elsewhere. Nothing else is ever changed unasked. */
   ours: boolean;
   /** Shipped with the package, and never curated. */
@@ -52,18 +61,36 @@ export function readLibrary(context: Context): Library {
   const { library, archive } = context.paths;
   const records = new Map(listRecords(context.db, library).map((record) => [record.name, record]));
   const shelves = [
-    { ...readSkillFolder(library, 1), status: undefined },
-    { ...readSkillFolder(draftsFolder(context), 1), status: 'draft' as const },
-    { ...readSkillFolder(archive, 1), status: 'archived' as const },
+    { ...outside(readSkillFolder(library), archive), root: library, status: undefined },
+    { ...readSkillFolder(draftsFolder(context), 1), root: draftsFolder(context), status: 'draft' as const },
+    { ...readSkillFolder(archive), root: archive, status: 'archived' as const },
   ];
   const machines = readMachines(context);
   const describe = describer(context, machines);
-  const skills = shelves.flatMap(({ skills, status }) =>
+  // Records and clocks go by name, so of several with one name only that at the top can be ours.
+  const namesakes = new Set(
+    [...groupBy(shelves[0]?.skills ?? [], ({ name }) => name).values()]
+      .flatMap((same) => (same.length > 1 ? same : []))
+      .filter(({ folder }) => folder !== library && dirname(folder) !== library),
+  );
+  const skills = shelves.flatMap(({ skills, root, status }) =>
     skills
       .filter(({ folder }) => folder !== library)
-      .map((skill) => describe(skill, status ?? declaredStatus(skill), records.get(homeName(skill)))),
+      .map((skill): LibrarySkill => {
+        const category = relative(root, dirname(skill.folder));
+        const isLinked = category
+          .split('/')
+          .some((name, index, all) => name && isLink(join(root, ...all.slice(0, index + 1))));
+        const record = namesakes.has(skill) ? undefined : records.get(homeName(skill));
+        const described = describe(skill, status ?? declaredStatus(skill), record);
+        return { ...described, category, ours: described.ours && !isLinked && !namesakes.has(skill) };
+      }),
   );
   const broken = shelves.flatMap((shelf) => shelf.problems);
+  const clashes = [...namesakes].map(({ path, name }) => ({
+    path,
+    message: `${path} is not curated, since another skill in the library is named ${name} too. Rename its folder.`,
+  }));
   const accountedFor = new Set([
     ...skills.map(homeName),
     ...machines.others.flatMap(({ movedOut }) => movedOut),
@@ -91,7 +118,13 @@ export function readLibrary(context: Context): Library {
       message: `${name} is on another machine and not here. Let the sync finish, or stop waiting: harvest curate --adopt`,
     })),
   ];
-  return { skills, missing, awaited, unsynced, problems: unique([...broken, ...unsynced]), machines };
+  return { skills, missing, awaited, unsynced, problems: unique([...broken, ...clashes, ...unsynced]), machines };
+}
+
+/** The archive may be any folder, also one that lies in the library like a category. */
+function outside({ skills, problems }: SkillFolder, archive: string): SkillFolder {
+  const isOutside = ({ path }: Problem | Skill): boolean => !isInside(path, archive);
+  return { skills: skills.filter(isOutside), problems: problems.filter(isOutside) };
 }
 
 /** The skill that a person means by `name`, which may be written as Claude Code shows it: `/auto:name`. */
@@ -145,7 +178,7 @@ function unpublishedFolder({ paths }: Context): string {
 function describer(
   context: Context,
   machines: Machines,
-): (skill: Skill, status: Status, stored?: SkillRecord) => LibrarySkill {
+): (skill: Skill, status: Status, stored?: SkillRecord) => Omit<LibrarySkill, 'category'> {
   const keys = projectKeys(context);
   const theirLines = new Set(machines.others.flatMap(({ ownLines }) => ownLines));
   const guessProject = projectGuesser(context);

@@ -32,8 +32,8 @@ export function listedNames({ paths }: Context): Set<string> | undefined {
 }
 
 /**
- * Lists these skills. Other keys stay, as do entries for skills that the person keeps in subfolders. Each machine
- * derives the list for itself, so git is told to leave it out, and a conflict over it is none.
+ * Lists the skills at these paths in the library. Other keys stay. Each machine derives the list for itself, so git is
+ * told to leave it out, and a conflict over it is none.
  */
 export function writeManifest({ paths, reporter, now }: Context, names: string[]): void {
   const path = manifestPath(paths.library);
@@ -56,18 +56,14 @@ export function writeManifest({ paths, reporter, now }: Context, names: string[]
     renameSync(path, aside);
     reporter.say(`${path} was not a valid manifest, so no skill could load. It is rewritten; the old one is ${aside}.`);
   }
-  const skills = [...names.map((name) => `./${name}`), ...inSubfolders(current)];
+  const skills = names.map((name) => `./${name}`);
   if (current?.skills.toSorted().join('\n') === skills.toSorted().join('\n')) return;
   writeWhole(path, `${JSON.stringify({ ...(current ?? FRESH), skills }, null, 2)}\n`);
 }
 
-function inSubfolders(manifest: Manifest | undefined): string[] {
-  return (manifest?.skills ?? []).filter((entry) => /^\.\/[^./][^/]*\/./.test(entry));
-}
-
 /** All that the person may have written. */
 function ownPart(manifest: Manifest | undefined): string {
-  return JSON.stringify({ ...manifest, skills: inSubfolders(manifest) });
+  return JSON.stringify({ ...manifest, skills: [] });
 }
 
 function manifestPath(plugin: string): string {

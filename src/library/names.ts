@@ -1,7 +1,7 @@
 import { digest } from '../common/text/hash.js';
 import type { Context } from '../store/context.js';
 import { listRecords } from '../store/skills.js';
-import { entriesOf } from './folder.js';
+import { entriesOf, readSkillFolder } from './folder.js';
 import { installedSkills } from './installed.js';
 import { draftsFolder } from './library.js';
 
@@ -26,6 +26,7 @@ export function freeName(context: Context, wanted: string, alsoTaken: string[] =
       ...RESERVED,
       ...alsoTaken,
       ...[library, archive, draftsFolder(context)].flatMap((folder) => entriesOf(folder)),
+      ...[library, archive].flatMap((folder) => readSkillFolder(folder).skills.map(({ name }) => name)),
       ...listRecords(context.db, library).map(({ name }) => name),
       ...installedSkills(context).flatMap(({ name, frontmatter }) => [name, String(frontmatter.name ?? name)]),
     ].map((name) => name.toLowerCase()),

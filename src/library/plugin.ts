@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, normalize } from 'node:path';
 import type { Context } from '../store/context.js';
 import { withLock } from '../store/lock.js';
 import { pluginSince, setPluginSince } from '../store/plugin.js';
 import { syncBuiltIns } from './built-in.js';
 import { createLibrary } from './installation.js';
 import { labelSkills, withLibrary } from './journal.js';
-import { listedNames, writeManifest } from './manifest.js';
+import { readManifest, writeManifest } from './manifest.js';
 import { setMergeDriver } from './repository.js';
 
 /** Creates the library if need be, with its built-in skills and hooks, and brings them up to date. */
@@ -29,8 +29,9 @@ export async function removeBuiltIns(context: Context): Promise<string[]> {
     setMergeDriver(paths.library, false);
     const removed = syncBuiltIns(context, []);
     const gone = removed.map((path) => basename(dirname(path)));
-    const isKept = (name: string): boolean => !gone.includes(name) && existsSync(join(paths.library, name));
-    if (gone.length > 0) writeManifest(context, [...(listedNames(context) ?? [])].filter(isKept));
+    const isKept = (path: string): boolean => !gone.includes(path) && existsSync(join(paths.library, path));
+    const listed = (readManifest(paths.library)?.skills ?? []).map((path) => normalize(path));
+    if (gone.length > 0) writeManifest(context, listed.filter(isKept));
     return removed;
   });
 }

@@ -46,5 +46,5 @@ export function promotedLessons(context: Context, { machines }: Library): SkillL
 
 /** A skill that has left the library. */
 export function outsideSkill(skill: Skill, project: string | null): LibrarySkill {
-  return { ...skill, project, status: 'active', ours: false, builtIn: false, edited: true };
+  return { ...skill, project, status: 'active', ours: false, builtIn: false, category: '', edited: true };
 }

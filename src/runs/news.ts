@@ -2,6 +2,8 @@ import { relative } from 'node:path';
 import { cut, oneLine } from '../common/text/cut.js';
 import { digest } from '../common/text/hash.js';
 import { DAY_MS, isoDate } from '../common/time.js';
+import { NOTICE_DAYS } from '../curate/lifecycle.js';
+import { departures } from '../curate/notices.js';
 import { pendingProposals } from '../curate/proposals/pending.js';
 import type { Telling } from '../hooks/told.js';
 import { isPublished, type Library } from '../library/library.js';
@@ -21,6 +23,7 @@ export function newsRows(context: Context, library: Library, tellings: Telling[]
   return [
     ...fresh.map(({ name, path }) => ['new', digest(name), name, relative(context.paths.library, path)]),
     ...tellings.filter(({ stops }) => stops).map(stopRow),
+    ...departureRows(context, library),
     lateRow(context),
     ...proposalRows(context, library),
   ];
@@ -29,6 +32,18 @@ export function newsRows(context: Context, library: Library, tellings: Telling[]
 function stopRow({ lesson: { id, trigger } }: Telling): string[] {
   const [command = ''] = trigger.kind === 'command' ? trigger.patterns : ['git commit'];
   return ['stops', digest(`stops ${id}`), `\`${cut(command, 40)}\` (${id})`];
+}
+
+/** A skill that is going is named when it turns stale, and again in its last two weeks. */
+function departureRows(context: Context, library: Library): string[][] {
+  const { leaving, gone } = departures(context, library);
+  return [
+    ...leaving.map(({ name, at, since }) => {
+      const isSoon = at - context.now() <= NOTICE_DAYS * DAY_MS;
+      return ['leaving', digest(`leaving ${name} ${since} ${isSoon}`), `${name} (from ${isoDate(at)})`];
+    }),
+    ...gone.map(({ name, at }) => ['gone', digest(`gone ${name} ${at}`), name]),
+  ];
 }
 
 function lateRow(context: Context): string[] {

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { HarvestError, messageOf } from '../common/errors.js';
 import { counted } from '../common/text/cut.js';
 import { DAY_MS, isoDate } from '../common/time.js';
-import { dueMoves, type Move } from '../curate/lifecycle.js';
+import { dueMoves, giveNotice, type Move } from '../curate/lifecycle.js';
 import type { Outcome } from '../curate/proposals/decide.js';
 import { applyTickedProposals, rewriteProposals } from '../curate/proposals/inbox.js';
 import { proposeMerges } from '../curate/proposals/merges.js';
@@ -12,12 +12,12 @@ import { keepWithinShare, measureRoom, type Room } from '../curate/room.js';
 import { type Stock, takeStock } from '../curate/stock.js';
 import { proposeFixes } from '../evaluate/fixes.js';
 import { recordOutcomes } from '../evaluate/outcomes/record.js';
-import { archiving, markingStale, reviving } from '../library/changes.js';
+import { archiving, markingStale, restoring, reviving } from '../library/changes.js';
 import { isFileProblem } from '../library/disk.js';
 import type { Problem } from '../library/folder.js';
 import { requireLibrary } from '../library/installation.js';
 import { type Commit, labelSkills, withLibrary } from '../library/journal.js';
-import { isCurated, readLibrary } from '../library/library.js';
+import { readLibrary } from '../library/library.js';
 import { stopWaiting, usesKnownUntil } from '../library/machines.js';
 import { type ReadSummary, readLogs } from '../logs/ingest.js';
 import { findClaude } from '../model/claude.js';
@@ -99,7 +99,7 @@ function weed(
   const before = takeStock(context);
   if (before.unsynced.length > 0)
     return { stock: before, moves: [], hidden: [], room: measureRoom(context, before), problems: before.problems };
-  const problems = [...before.problems, ...undated(before)];
+  const problems = [...before.problems];
   const moves = dueMoves(context, before).filter((move) => {
     try {
       commit(changeFor(context, move));
@@ -111,12 +111,16 @@ function weed(
     }
   });
   const stock = context.dryRun ? asIfMoved(before, moves) : moves.length > 0 ? takeStock(context) : before;
-  return { stock, moves, problems, ...keepWithinShare(context, stock, commit) };
+  const share = keepWithinShare(context, stock, commit);
+  giveNotice(context, stock);
+  return { stock, moves, problems, ...share };
 }
 
 function changeFor(context: Context, { skill, to, reason }: Move): Change {
   const change =
-    to === 'active' ? reviving(skill) : to === 'stale' ? markingStale(context, skill) : archiving(context, skill);
+    to === 'active' && skill.status === 'stale'
+      ? reviving(skill)
+      : { active: restoring, stale: markingStale, archived: archiving }[to](context, skill);
   return { ...change, summary: `${change.summary} (${reason})` };
 }
 
@@ -124,13 +128,4 @@ function changeFor(context: Context, { skill, to, reason }: Move): Change {
 function asIfMoved(stock: Stock, moves: Move[]): Stock {
   const statuses = new Map(moves.map(({ skill, to }) => [skill, to]));
   return { ...stock, skills: stock.skills.map((skill) => ({ ...skill, status: statuses.get(skill) ?? skill.status })) };
-}
-
-function undated({ skills }: Stock): Problem[] {
-  return skills
-    .filter((skill) => isCurated(skill) && skill.created === undefined && skill.record?.publishedAt === undefined)
-    .map(({ path }) => ({
-      path,
-      message: `${path} has no created date in the form 2026-03-01, so its idle clock starts when it was first curated.`,
-    }));
 }

@@ -1,3 +1,4 @@
+import { DAY_MS } from '../common/time.js';
 import type { Database } from './database.js';
 
 export interface RunSummary {
@@ -35,6 +36,12 @@ export function recentRuns(db: Database, library: string, limit: number): Run[] 
       limit,
     )
     .map((row) => ({ ...row, result: JSON.parse(row.result ?? 'null') }));
+}
+
+/** Today, for what age takes away for good: at most a week past a run of an earlier day, in case the clock is wrong. */
+export function believedNow(db: Database, now: number): number {
+  const last = db.get<{ at: number | null }>('SELECT max(ended_at) AS at FROM runs WHERE ended_at < ?', now - DAY_MS);
+  return Math.min(now, (last?.at ?? now) + 7 * DAY_MS);
 }
 
 export function lastSuccess(db: Database, library: string): number | undefined {

@@ -37,8 +37,9 @@ describe('the idle clock', () => {
     expect((await box.curate(100)).moved).toEqual({});
     box.work(5, 14);
     expect((await box.curate(100)).moved).toEqual({ one: 'stale' });
+    expect((await box.curate(114)).moved).toEqual({});
     box.talk(15);
-    expect((await box.curate(100)).moved).toEqual({ one: 'archived' });
+    expect((await box.curate(114)).moved).toEqual({ one: 'archived' });
   });
 
   it('takes its numbers from the settings', async () => {
@@ -47,15 +48,11 @@ describe('the idle clock', () => {
     expect((await box.curate(3)).moved).toEqual({ one: 'stale' });
   });
 
-  it('starts no earlier than the oldest conversation, or than the first meeting when there is no date', async () => {
+  it('starts no earlier than the oldest conversation', async () => {
     const box = world();
-    box.place('old', adopted('2020-01-01'));
-    box.place('undated', adopted('01/02/2020'));
-    box.work(0, 40);
-    expect((await box.curate(29)).moved).toEqual({});
-    expect(box.said).toContainEqual(expect.stringMatching(/undated.*no created date/));
-    expect((await box.curate(30)).moved).toEqual({ old: 'stale' });
-    expect((await box.curate(59)).moved).toEqual({ undated: 'stale' });
+    await box.add('one');
+    box.work(20, 30);
+    expect([(await box.curate(49)).moved, (await box.curate(50)).moved]).toEqual([{}, { one: 'stale' }]);
   });
 
   it('starts afresh for a new skill that takes the name of a deleted one', async () => {
@@ -64,8 +61,19 @@ describe('the idle clock', () => {
     expect((await box.curate(95)).moved).toEqual({});
   });
 
+  it('gives notice again when an archiving is undone', async () => {
+    const box = await withOne();
+    await box.curate(30);
+    const before = box.skillText('one');
+    await box.curate(90);
+    await box.on(90, undo);
+    expect([box.skillText('one'), box.listed()]).toEqual([before, ['./one']]);
+    expect([(await box.curate(91)).moved, (await box.curate(105)).moved]).toEqual([{}, { one: 'archived' }]);
+  });
+
   it('does in a real run what the dry run listed', async () => {
     const box = await withOne();
+    await box.curate(30);
     const before = snapshot(box.home);
     expect((await box.curate(90, { dryRun: true })).moved).toEqual({ one: 'archived' });
     expect(snapshot(box.home)).toEqual(before);
@@ -119,6 +127,7 @@ describe('restoring', () => {
     await box.add('one-more');
     box.write(join(box.library, 'one/scripts/go.sh'), 'go');
     const before = snapshot(join(box.library, 'one'));
+    await box.curate(30);
     await box.curate(90);
     await restore(box, 91, 'auto:One');
     expect(snapshot(join(box.library, 'one'))).toEqual(before);
@@ -129,11 +138,12 @@ describe('restoring', () => {
 
   it('says when the name has been taken, and keeps two archived skills of one name apart', async () => {
     const box = await withOne();
-    await box.curate(90);
+    for (const day of [30, 90]) await box.curate(day);
     box.place('one', adopted());
     await expect(restore(box, 91, 'one')).rejects.toThrow(/The name one has been taken by/);
-    await box.curate(91);
-    await restore(box, 92, 'one~2');
+    box.work(92, 107);
+    for (const day of [91, 121, 181]) await box.curate(day);
+    await restore(box, 182, 'one~2');
     expect(box.skillText('one')).toBe(adopted());
     expect(existsSync(join(box.library, '.archive/one/SKILL.md'))).toBe(true);
   });
@@ -161,7 +171,7 @@ describe('restoring', () => {
   ])('is proposed when an archived skill %s', async (_, recur) => {
     const box = await withOne({ body: 'Run `make seed`, then:\n\n```sh\n./ship.sh <version>\n```' });
     box.talk(50, (talk) => talk.run('make seed && ./ship.sh 1.1'));
-    await box.curate(90);
+    for (const day of [30, 90]) await box.curate(day);
     for (const day of [91, 92]) box.talk(day, (talk) => talk.run('make seed'));
     expect((await box.curate(92)).proposals).toEqual([]);
     await recur(box);
@@ -197,6 +207,7 @@ describe('room', () => {
     expect(box.skillText('aaa')).toBe(original);
     // Archiving ccc makes room, so bbb has been unseen from day 44 to day 90.
     expect((await box.curate(90)).moved).toEqual({ ccc: 'archived' });
+    box.talk(100);
     expect([(await box.curate(135)).moved, (await box.curate(136)).moved]).toEqual([{}, { bbb: 'archived' }]);
   });
 

@@ -12,7 +12,7 @@ const ADOPTED =
   '---\r\n# by my script\r\nstatus: active # keep\r\nauthor: auto\r\ncreated: 2025-06-01\r\n---\r\nAdopted.\r\n';
 
 /** Day of a weekly run → the change to a file at which its first attempt is killed. */
-const KILLS = { 34: 2, 90: 4, 216: 1 };
+const KILLS = { 34: 2, 90: 3, 216: 1 };
 
 function workingDay(day, talk) {
   const isMonday = day % 7 === 0;
@@ -49,17 +49,18 @@ it('over a year, demotes each unused skill in the right week and touches no othe
     if (day in KILLS) expect(await killedDuring(box, 'curate', day, KILLS[day])).toBe(true);
     await box.curate(day);
     const after = snapshot(box.library);
-    const changes = (await standingChanges(box)).filter(([on]) => on === day);
-    if (changes.length === 0) continue;
+    const changes = (await changesInForce(box)).filter(([on]) => on === day);
+    // An archiving that is undone is not made again at once.
+    if (changes.length === 0 || changes.some(([, kind]) => kind === 'archive')) continue;
     for (const _ of changes) await box.on(day, undo);
     expect(snapshot(box.library)).toEqual(before);
     await box.curate(day);
     expect(snapshot(box.library)).toEqual(after);
   }
 
-  expect((await standingChanges(box)).map((change) => change.join(' '))).toEqual([
-    ...['34 stale adopted', '34 stale comeback', '34 stale edited', '34 stale never', '41 revive comeback'],
-    ...['69 stale comeback', '90 archive adopted', '90 archive edited', '90 archive never', '132 archive comeback'],
+  expect((await changesInForce(box)).map((change) => change.join(' '))).toEqual([
+    ...['34 stale comeback', '34 stale edited', '34 stale never', '41 stale adopted', '41 revive comeback'],
+    ...['69 stale comeback', '90 archive edited', '90 archive never', '97 archive adopted', '132 archive comeback'],
     // It was idle on ten working days before the holiday. The next had none until the first week back.
     ...['160 stale before-holiday', '188 stale dropped', '216 archive before-holiday', '230 archive dropped'],
   ]);
@@ -71,7 +72,7 @@ it('over a year, demotes each unused skill in the right week and touches no othe
 });
 
 /** The curator's changes that are not undone, as `[day, kind, skill]`. */
-async function standingChanges(box) {
+async function changesInForce(box) {
   const journal = await box.on(0, ({ db }) => listJournal(db, box.library));
   return journal
     .filter(({ kind, undone }) => !undone && kind !== 'publish' && kind !== 'pin')

@@ -1,6 +1,9 @@
 import { counted } from '../../common/text/cut.js';
+import { isoDate } from '../../common/time.js';
 import type { Move } from '../../curate/lifecycle.js';
+import { departures } from '../../curate/notices.js';
 import { describeRoom } from '../../curate/room.js';
+import { readLibrary } from '../../library/library.js';
 import { proposalsFile } from '../../library/machines.js';
 import * as stage from '../../runs/weekly.js';
 import type { Context } from '../../store/context.js';
@@ -31,6 +34,7 @@ export async function curate(context: Context, { options }: Input<{ adopt?: bool
 }
 
 function describe(context: Context, { applied, moves, hidden, room, proposals }: stage.Curation): string[] {
+  const { leaving } = departures(context, readLibrary(context));
   const changes = [
     ...moves.map(({ skill, to, reason }) => [skill.name, to, reason]),
     ...hidden.map((name) => [name, 'hidden', 'to make room in the listing; typing its name still works']),
@@ -44,6 +48,11 @@ function describe(context: Context, { applied, moves, hidden, room, proposals }:
   return [
     changes.length > 0 ? `${table(['Skill', 'Now', 'Why'], changes)}\n` : unchanged,
     ...(proposals.length > 0 ? [...(changes.length > 0 ? [] : ['']), waiting, '', how] : ['Nothing waits for you.']),
+    ...(leaving.length > 0
+      ? [
+          `Unless used or pinned, ${counted(leaving.length, 'stale skill')} will be archived, none before ${isoDate(leaving[0]?.at ?? 0)}.`,
+        ]
+      : []),
     describeRoom(room),
   ];
 }

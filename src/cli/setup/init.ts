@@ -1,5 +1,6 @@
 import { HarvestError, UsageError } from '../../common/errors.js';
 import { counted, cut, oneLine } from '../../common/text/cut.js';
+import { describeLibrary } from '../../curate/notices.js';
 import { installPlugin } from '../../library/plugin.js';
 import { payingAccount } from '../../model/account.js';
 import { findClaude } from '../../model/claude.js';
@@ -35,6 +36,8 @@ export async function init(
     await chooseProjects(context, discovery, ask),
     options.replay ? ask : { ...ask, replay: async () => false },
   );
+  const { text: aboutLibrary, ...library } = describeLibrary(context);
+  ask.tell('The library', aboutLibrary);
   if (!(await ask.save(configFile))) throw cancelled();
   if (!context.dryRun) saveChoices(configFile, settings);
   await installPlugin(context);
@@ -57,6 +60,7 @@ export async function init(
       share: settings.logs.share,
       scan: { conversations: findings.conversations, candidates: findings.candidates.length, ready },
       firstNight,
+      library,
       replay: replay && {
         repeats: replay.repeats,
         stopped: replay.stopped,

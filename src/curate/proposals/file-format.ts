@@ -69,11 +69,12 @@ export function renderProposalsFile(
   sections: Section[],
   more: number,
   notes: string[],
+  notices: string[] = [],
 ): { text: string; own: OwnLines } {
   const rest = more > 0 ? ` ${more} more after these; \`harvest review\` shows them all.` : '';
   const count =
     sections.length > 0 ? `${counted(sections.length, 'proposal')} below.${rest}` : 'Nothing waits for you.';
-  const own: OwnLines = { [GENERAL]: digestsOf([...INTRO, count]) };
+  const own: OwnLines = { [GENERAL]: digestsOf([...INTRO, count, ...notices]) };
   const blocks = sections.map((section) => {
     const { id, title, paragraphs, diff, accept, reject } = section;
     const longestFence = Math.max(3, ...diff.map((line) => /^ *(`*)/.exec(line)?.[1]?.length ?? 0));
@@ -84,7 +85,9 @@ export function renderProposalsFile(
     const boxes = [`- [${accept ? 'x' : ' '}] accept`, `- [${reject ? 'x' : ' '}] reject`];
     return [head, boxes, accept && reject ? [BOTH_TICKED] : [], section.notes, tail];
   });
-  const all = [INTRO, [count], ...blocks.flat(), [NOTES_HEADING], notes].filter((lines) => lines.length > 0);
+  const all = [INTRO, [count, ...notices], ...blocks.flat(), [NOTES_HEADING], notes].filter(
+    (lines) => lines.length > 0,
+  );
   return { text: `${all.map((lines) => lines.join('\n')).join('\n\n')}\n`, own };
 }
 

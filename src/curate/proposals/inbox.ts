@@ -8,6 +8,7 @@ import { proposalsFile } from '../../library/machines.js';
 import type { Context } from '../../store/context.js';
 import { getFact, setFact } from '../../store/facts.js';
 import { listProposals, setProposalState } from '../../store/proposals.js';
+import { departureLines, departures } from '../notices.js';
 import { type Stock, takeStock } from '../stock.js';
 import { type Decision, decide, type Outcome } from './decide.js';
 import { GENERAL, type Marks, type OwnLines, parseProposalsFile, renderProposalsFile } from './file-format.js';
@@ -58,8 +59,9 @@ export function rewriteProposals(context: Context): Promise<Proposal[]> {
       if (overtaken) setProposalState(db, paths.library, proposal.id, 'withdrawn', overtaken);
     }
     const pending = pendingProposals(context, stock);
-    const isWanted = pending.length > 0 || existsSync(proposalsFile(context));
-    if (isWanted && !context.dryRun) writeFile(context, stock, pending);
+    const notices = departureLines(departures(context, stock));
+    const isWanted = pending.length + notices.length > 0 || existsSync(proposalsFile(context));
+    if (isWanted && !context.dryRun) writeFile(context, stock, pending, notices);
     return pending;
   });
 }
@@ -71,7 +73,7 @@ export async function forgetShown(context: Context, drafts: string[]): Promise<v
   setFact(context.db, factKey(context), Object.fromEntries(kept));
 }
 
-function writeFile(context: Context, stock: Stock, pending: Proposal[]): void {
+function writeFile(context: Context, stock: Stock, pending: Proposal[], notices: string[]): void {
   const { db } = context;
   const marks = readMarks(context);
   if (!marks) return;
@@ -87,7 +89,12 @@ function writeFile(context: Context, stock: Stock, pending: Proposal[]): void {
     diff: diffOf(proposal),
     ...(marks.get(proposal.id) ?? { accept: false, reject: false, notes: [] }),
   }));
-  const { text, own } = renderProposalsFile(sections, pending.length - shown.length, looseNotes(context, marks, shown));
+  const { text, own } = renderProposalsFile(
+    sections,
+    pending.length - shown.length,
+    looseNotes(context, marks, shown),
+    notices,
+  );
 
   const earlier = ownLines(context);
   const kept = Object.entries(earlier).filter(([id]) => !Object.hasOwn(own, id));

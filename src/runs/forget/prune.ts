@@ -10,6 +10,7 @@ import { conversationsInScope } from '../../logs/scope.js';
 import type { Context } from '../../store/context.js';
 import { conversationSources, END_OF_TIME, eventsOf, listConversations } from '../../store/conversations.js';
 import { citedIds, type Pruning, savePrunings, unprunedConversations } from '../../store/prune.js';
+import { believedNow } from '../../store/runs.js';
 
 /** An old conversation, and those of its episodes that may go. */
 interface Old {
@@ -44,7 +45,7 @@ export function pruneOldEpisodes(given: Context): number {
 /** Age is measured from the project's newest conversation, or from today once the agent has deleted the log. */
 function dueConversations(context: Context, counted: Conversation[]): Conversation[] {
   const { db, settings } = context;
-  const now = context.now();
+  const now = believedNow(db, context.now());
   const [unpruned, sources] = [unprunedConversations(db), conversationSources(db)];
   const newest = new Map<string, number>();
   const all = [...counted, ...listConversations(db).filter(({ headless }) => headless)];
