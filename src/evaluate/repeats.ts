@@ -85,7 +85,7 @@ export function repeatsReader(context: Context, history: History): (project?: st
     const total = compare(earlier, latest, hitIn);
     // Nothing is a repeat at first, so a steady mistake alone would make the early weeks rise.
     const metIn = repeated.map(({ lesson }) => firstInEach(lesson.evidence).map(({ conversation }) => conversation));
-    if (total.trend === 'more' && compare(earlier, latest, metIn).trend !== 'more') total.trend = 'unclear';
+    if (total.trend === 'more' && compare(earlier, latest, metIn).trend !== 'more') total.trend = 'too-early';
     const thisWeek = all.filter(({ endedAt }) => endedAt > context.now() - WEEK_MS);
     return {
       total,

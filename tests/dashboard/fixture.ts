@@ -38,8 +38,9 @@ export async function addJob(box, name, days, day) {
 
 /** Six weeks with something in every part of the page, and markup in every kind of text. */
 export async function fill(box) {
-  box.talks(0, 10, wrapperFailure, quickCure);
-  box.talks(10, 28, noTrouble);
+  box.talks(0, 3, wrapperFailure, quickCure);
+  box.talks(3, 6, wrapperFailure);
+  box.talks(6, 28, noTrouble);
   box.talks(28, 45, (talk) => noTrouble(talk).fail('./scripts/proofs.sh --print', `error: no font ${MARKUP}`));
   box.talksIn(box.other, 20, 32, (talk) => talk.edit('post.md'));
   const styling = lesson({

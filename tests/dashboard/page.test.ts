@@ -143,7 +143,7 @@ describe.skipIf(!existsSync(CHROMIUM))('the page, in Chromium', () => {
         /11 Mar 2026 .*publish-site/,
       ],
       lessons: [
-        /stops the command trim make .*? told in 3 conversations, stopped 3 calls; .*? 10 of 10 conversations before, 0 of 35 since: fewer/,
+        /stops the command trim make .*? told in 3 conversations, stopped 3 calls; .*? 6 of 10 conversations before, 0 of 35 since: fewer/,
         'on the error error: no such table',
       ],
       library: [/publish-site shop .*? active/, /my-notes .*? active yours/],

@@ -51,7 +51,7 @@ describe.skipIf(!hasClaude)(
         expected: [NEW],
       });
       expect(box.skillText()).toBe(before.replace(OLD, NEW));
-      expect(model.calls).toBe(7);
+      expect(model.calls).toBe(8);
       const loaded = (await converse(box, { prompt: `/auto:${NAME}`, args: ['--no-session-persistence'] })).requests[0]
         .prompt;
       expect(loaded).toContain(NEW);

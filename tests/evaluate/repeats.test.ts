@@ -57,7 +57,7 @@ describe('repeats', () => {
     const box = shop();
     box.talks(0, 24, (talk, day) => (day % 4 === 0 ? inTrouble(talk) : noTrouble(talk)));
     const { repeats } = repeatsStatus(await box.on(24, ...troubles)).json;
-    expect(repeats).toMatchObject({ before: { hits: 0 }, after: { hits: 9 }, trend: 'unclear' });
+    expect(repeats).toMatchObject({ before: { hits: 0 }, after: { hits: 9 }, trend: 'too-early' });
   });
 
   it('leave out what the model passed over', async () => {

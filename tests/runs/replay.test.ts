@@ -5,7 +5,7 @@ import { repeatsStatus } from '../../src/cli/insight/outcomes.js';
 import { describeReplay, replayWith } from '../../src/cli/insight/replay.js';
 import { acceptDrafts } from '../../src/curate/proposals/decide.js';
 import { runNight } from '../../src/runs/night/night.js';
-import { NO_TABLE, NO_TARGET, noTrouble, shop, slowFailure, wrapperFailure } from '../evaluate/shop.js';
+import { NO_TABLE, noTrouble, shop, slowFailure, wrapperFailure } from '../evaluate/shop.js';
 
 async function replayed(box) {
   const context = await box.context();
@@ -52,8 +52,9 @@ describe('harvest replay', () => {
 
   it('finds a stop of a command that worked, and a wrong hint in output that the store does not keep', async () => {
     const box = shop();
-    box.talks(0, 3, wrapperFailure);
-    box.talks(3, 4, (talk) => talk.run('make check | tail', `handles ${NO_TARGET.slice(7)}\n12 passed`));
+    const refusal = 'trim does not know the subcommand make';
+    box.talks(0, 3, (talk) => noTrouble(talk.fail('trim make lint', refusal)));
+    box.talks(3, 4, (talk) => talk.run('make check | tail', `handles ${refusal}\n12 passed`));
     box.talks(4, 5, (talk) => talk.run('trim make lint'));
     expect(await replayed(box)).toMatchObject({ stops: 1, wrongStops: 1, hints: 1, wrongHints: 1 });
   });
