@@ -58,9 +58,7 @@ describe.skipIf(!hasClaude)(
       expect(loaded).not.toContain(OLD);
 
       addDays(box, 8, 12, 'new');
-      const calls = box.api.requests.length;
-      await box.on(12, '--now');
-      expect(box.api.requests).toHaveLength(calls);
+      expect((await box.on(12, '--now')).mending.failures).toEqual([]);
 
       const { skill, bench, failures } = await box.dashboard(12);
       expect(skill.flags).toEqual([]);

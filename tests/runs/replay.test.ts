@@ -59,6 +59,13 @@ describe('harvest replay', () => {
     expect(await replayed(box)).toMatchObject({ stops: 1, wrongStops: 1, hints: 1, wrongHints: 1 });
   });
 
+  it('can be left out of init', async () => {
+    const box = shop();
+    box.talks(0, 2, noTrouble);
+    const { stdout, stderr } = await box.harvest(['init', '--yes', '--no-service', '--no-replay', '--json']);
+    expect([JSON.parse(stdout).replay, stderr.includes('Would it have helped')]).toEqual([null, false]);
+  });
+
   it('says so when there is too little to replay', async () => {
     const box = shop();
     expect(await box.harvest(['replay'])).toMatchObject({ exitCode: 0, stdout: expect.stringContaining('too few') });

@@ -102,12 +102,13 @@ export function loadsOf(skill: LibrarySkill, stock: Stock): Use[] {
 /** Its first showing in each conversation that could load it. A job's situation is not a pitfall on its way. */
 export function situationsOf(skill: LibrarySkill, lessons: Lesson[], history: History, since = 0): Sighting[] {
   const from = Math.max(since, skill.record?.publishedAt ?? 0);
-  const couldLoad = new Set(
-    history.conversations.flatMap((one) => (runsPlugin(one) && one.startedAt > from ? one.id : [])),
-  );
+  const couldLoad = ({ conversation }: Sighting): boolean => {
+    const one = history.conversationOf(conversation);
+    return one !== undefined && runsPlugin(one) && one.startedAt > from;
+  };
   const kinds = groupBy(lessons, ({ kind }) => kind);
   const leading = (skill.kind !== 'lessons' && (kinds.get('request') ?? kinds.get('workflow'))) || lessons;
-  const sightings = leading.flatMap(({ evidence }) => evidence).filter((one) => couldLoad.has(one.conversation));
+  const sightings = leading.flatMap(({ evidence }) => evidence).filter(couldLoad);
   return firstInEach(sightings.sort((a, b) => a.at - b.at));
 }
 

@@ -22,6 +22,7 @@ export interface History {
   lines: Map<string, SkillLesson>;
   /** What the hooks do with a line. Nothing for one of a skill that the person has hidden. */
   tellingOf(lesson: string): Telling | undefined;
+  conversationOf(id: string): Scoped | undefined;
   deliveriesOf(lesson: string): Delivery[];
   /** Oldest first. */
   observationsOf(lesson: string, kind: Observed['kind']): Observed[];
@@ -30,8 +31,8 @@ export interface History {
 export function readHistory(context: Context, library: Library = readLibrary(context)): History {
   const { db, paths, asOf } = context;
   const conversations = conversationsInScope(context);
-  const ids = new Set(conversations.map(({ id }) => id));
-  const inScope = ({ conversation }: { conversation: string }): boolean => ids.has(conversation);
+  const byId = new Map(conversations.map((one) => [one.id, one]));
+  const inScope = ({ conversation }: { conversation: string }): boolean => byId.has(conversation);
   const published = library.skills.filter((skill) => isPublished(skill) && !skill.problem);
   const lines = new Map(published.flatMap((skill) => lessonsIn(skill).lessons).map((line) => [line.id, line]));
   const lessons = listLessons(db, asOf).map((lesson) => {
@@ -53,6 +54,7 @@ export function readHistory(context: Context, library: Library = readLibrary(con
     lessons,
     lines,
     tellingOf: (lesson) => tellings(undefined).get(lesson),
+    conversationOf: (id) => byId.get(id),
     deliveriesOf: (lesson) => told.get(lesson) ?? [],
     observationsOf: (lesson, kind) => seen.get(`${lesson} ${kind}`) ?? [],
   };
