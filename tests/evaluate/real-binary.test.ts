@@ -23,7 +23,9 @@ async function published(answers = {}) {
     const answer = { ...script, ...answers }[purpose];
     return { output: typeof answer === 'function' ? answer(request) : answer };
   });
-  const box = sandbox(claudeEnv(api));
+  const home = sandbox(claudeEnv(api));
+  const box = { ...home, project: join(home.root, 'kettle') };
+  box.write('kettle/.git/HEAD', 'ref: refs/heads/main\n');
   const on = (day, ...args) => box.json([...args, '--as-of', new Date(nightOf(day)).toISOString()]);
   addDays(box, 0, 5, 'old');
   expect(await on(5, '--now')).toMatchObject({ published: [{ name: NAME }] });
@@ -52,8 +54,8 @@ describe.skipIf(!hasClaude)(
       });
       expect(box.skillText()).toBe(before.replace(OLD, NEW));
       expect(model.calls).toBe(8);
-      const loaded = (await converse(box, { prompt: `/auto:${NAME}`, args: ['--no-session-persistence'] })).requests[0]
-        .prompt;
+      const loaded = (await converse(box, { prompt: `/${NAME}`, cwd: box.project, args: ['--no-session-persistence'] }))
+        .requests[0].prompt;
       expect(loaded).toContain(NEW);
       expect(loaded).not.toContain(OLD);
 

@@ -76,8 +76,8 @@ export const script = {
 };
 
 /** `tests` is `old`, `new`, or `detour`: the old name fails, and then the new one works. */
-export function verification(day, tests = 'old', request = REQUESTS[day % REQUESTS.length]) {
-  const talk = new Transcript({ id: `day-${day}`, at: START + day * DAY_MS, cwd: '/home/dev/kettle' }).prompt(request);
+export function verification(day, tests = 'old', request = REQUESTS[day % REQUESTS.length], cwd = '/home/dev/kettle') {
+  const talk = new Transcript({ id: `day-${day}`, at: START + day * DAY_MS, cwd }).prompt(request);
   if (tests !== 'old') talk.skill(`auto:${NAME}`);
   talk.run('make image BOARD=k2', 'Linked kettle.bin');
   if (tests === 'detour') talk.fail(OLD, 'npm error Missing script: "test:board"');
@@ -88,7 +88,7 @@ export function verification(day, tests = 'old', request = REQUESTS[day % REQUES
 }
 
 export function addDays(box, first, last, tests) {
-  for (let day = first; day <= last; day++) verification(day, tests).save(box.logs);
+  for (let day = first; day <= last; day++) verification(day, tests, undefined, box.project).save(box.logs);
 }
 
 /** The skill is published on the night of day 5, and the old name fails on days 6 and 7. */
