@@ -123,8 +123,8 @@ function usageOf(context: Context, stock: Stock): Usage[] {
 /** By path. A stop that works is never set off, and a rule that is told at every start leaves no trace when it is kept. */
 function guarding(context: Context, stock: Stock): Set<string> {
   const atWork = whatIsTold(context, stock).filter(
-    ({ told, stops, lesson: { skill, trigger } }) =>
-      stops || (told && skill.kind === 'lessons' && trigger.kind === 'start'),
+    ({ told, stops, lesson: { skill, trigger, author } }) =>
+      stops || author === 'person' || (told && skill.kind === 'lessons' && trigger.kind === 'start'),
   );
   return new Set(atWork.map(({ lesson }) => lesson.skill.path));
 }

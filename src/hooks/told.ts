@@ -3,8 +3,8 @@ import { memoised, unique } from '../common/collections.js';
 import { countConversations, isToldAtStart, type Lesson, type LessonLine } from '../common/lesson.js';
 import { redactSecrets } from '../common/redact/redact.js';
 import { DAY_MS } from '../common/time.js';
-import { publishedLessons, type SkillLesson, writtenLines } from '../library/lesson-lines.js';
-import type { Library, LibrarySkill } from '../library/library.js';
+import { lessonsIn, publishedLessons, type SkillLesson, writtenLines } from '../library/lesson-lines.js';
+import { isPublished, type Library, type LibrarySkill } from '../library/library.js';
 import { promotedLessons } from '../library/promoted.js';
 import { folderPlacer } from '../logs/projects/choice.js';
 import type { Context } from '../store/context.js';
@@ -79,6 +79,18 @@ export function whatIsTold(context: Context, library: Library): Telling[] {
     .sort((a, b) => Number(b.isPersons) - Number(a.isPersons) || weightOf(b.lesson.id) - weightOf(a.lesson.id));
   shareOutStart(tellings.filter(({ told, lesson }) => told && isToldAtStart(lesson)));
   return tellings;
+}
+
+/** Each mistake in the tag of a published lesson, with its file and line. */
+export function triggerMistakes({ skills }: Library): string[] {
+  return skills.filter(isPublished).flatMap((skill) => {
+    const { lessons, problems } = lessonsIn(skill);
+    const unworkable = lessons.flatMap((lesson) => {
+      const problem = triggerProblem(lesson);
+      return problem ? `${skill.path}, line ${lesson.line}: its trigger cannot work: ${problem}.` : [];
+    });
+    return [...problems.map(({ message }) => message), ...unworkable];
+  });
 }
 
 export function canStop({ stops, trigger }: LessonLine): boolean {

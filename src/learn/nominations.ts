@@ -1,7 +1,7 @@
 import type { Context } from '../store/context.js';
 import { eventsOfKind, findConversations } from '../store/conversations.js';
 import { getFact, setFact } from '../store/facts.js';
-import { isNominating } from './counting/nominations.js';
+import { isNominating, rememberedBy } from './counting/nominations.js';
 
 const QUIET_MS = 25_000;
 const TAKEN_UP = 'nominations-taken-up';
@@ -11,8 +11,9 @@ export function freshNominations({ db, now }: Context): string[] {
   const taken = new Set(getFact<string[]>(db, TAKEN_UP));
   const isQuiet = (id: string): boolean =>
     findConversations(db, id).some(({ endedAt }) => Math.abs(now() - endedAt) >= QUIET_MS);
-  return eventsOfKind(db, 'skill', { containing: 'remember' })
-    .filter((event) => isNominating(event) && !taken.has(event.id) && isQuiet(event.conversation))
+  const calls = eventsOfKind(db, 'skill', { containing: 'remember' }).filter(isNominating);
+  return [...calls, ...eventsOfKind(db, 'command', { containing: 'remember' }).filter(rememberedBy)]
+    .filter((event) => !taken.has(event.id) && isQuiet(event.conversation))
     .map(({ id }) => id);
 }
 

@@ -35,7 +35,8 @@ export function countedLessons(
       (other.title === counted?.title ||
         accountsFor(other, signal) ||
         (other.cure !== undefined && String(other.commands) === String(counted?.commands)));
-    if (!counted || fresh.some(isTwin)) continue;
+    const isRepeat = (other: Lesson): boolean => other.author === 'person' && other.advice === counted?.advice;
+    if (!counted || fresh.some(counted.author === 'person' ? isRepeat : isTwin)) continue;
     const earlier =
       [...open].find((lesson) => lesson.signals?.includes(signal.key)) ??
       [...open].find((lesson) => accountsFor(lesson, signal));

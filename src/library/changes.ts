@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { uniqueBy } from '../common/collections.js';
 import { HarvestError } from '../common/errors.js';
 import type { Context } from '../store/context.js';
 import type { Change, Step } from '../store/journal.js';
@@ -8,6 +9,7 @@ import type { SkillRecord } from '../store/skills.js';
 import { withContent } from './content.js';
 import { isTaken } from './disk.js';
 import { SKILL_FILE } from './folder.js';
+import { statedLines, withLines } from './lesson-lines.js';
 import { draftsFolder, homeName, type LibrarySkill, rejectedFolder, type Status } from './library.js';
 import { HIDING_KEY, parseSkillFile, withValue } from './skill-file.js';
 
@@ -49,6 +51,16 @@ export function rejecting(context: Context, skill: LibrarySkill, reason?: string
   return changing('reject', `Rejected ${skill.name}`, skill, {
     moveTo: freePlace(rejectedFolder(context), skill.name),
     record: { rejected: { at: context.now(), reason } },
+  });
+}
+
+/** Back among the drafts, if it was never published. */
+export function unrejecting(context: Context, skill: LibrarySkill): Change {
+  const isDraft = skill.record?.publishedAt === undefined;
+  return changing('restore', `Restored ${homeName(skill)}${isDraft ? ' as a draft' : ''}`, skill, {
+    edit: isDraft ? undefined : (text) => withValue(text, 'status', 'active'),
+    moveTo: isDraft ? join(draftsFolder(context), homeName(skill)) : freeHome(context, skill),
+    record: { rejected: undefined, archivedAt: undefined, restoredAt: context.now() },
   });
 }
 
@@ -99,15 +111,31 @@ export function pinning(skill: LibrarySkill, pinned: boolean): Change {
 
 /** With merged text, `keep` also gets the other's side files, which that text may name. */
 export function merging(context: Context, keep: LibrarySkill, drop: LibrarySkill, content?: SkillContent): Change {
+  const edit = (text: string): string => mergedText(text, keep, drop, content);
+  const isChanged = Boolean(content) || edit(keep.text) !== keep.text;
   return {
     kind: 'merge',
-    summary: content ? `Merged ${drop.name} into ${keep.name}` : `Kept ${keep.name} as it is and archived ${drop.name}`,
+    summary: isChanged
+      ? `Merged ${drop.name} into ${keep.name}`
+      : `Kept ${keep.name} as it is and archived ${drop.name}`,
     skills: [keep.name, drop.name],
     steps: [
-      ...(content ? [...sideFileCopies(drop, keep), ...revising(keep, content).steps] : []),
+      ...(isChanged ? [...sideFileCopies(drop, keep), ...changing('merge', '', keep, { edit }).steps] : []),
       ...archiving(context, drop, keep.name).steps,
     ],
   };
+}
+
+/** A text of `keep` after a merge, with or without merged text. No lesson of either skill is left out. */
+export function mergedText(text: string, keep: LibrarySkill, drop: LibrarySkill, content?: SkillContent): string {
+  const merged = content ? withContent(text, content, keep.project) : text;
+  const stated = statedLines(merged, keep);
+  const lines = [...statedLines(text, keep).values(), ...statedLines(drop.text, drop).values()];
+  const missing = uniqueBy(
+    lines.flatMap((line) => (line && !stated.has(line.id) ? line : [])),
+    ({ id }) => id,
+  );
+  return missing.length > 0 ? withLines(merged, missing) : merged;
 }
 
 /** Writes a skill whose file has gone missing again, from our copy. */

@@ -22,6 +22,8 @@ import { adding } from './publish.js';
 export interface Target {
   project: string | null;
   skill?: string;
+  /** On the person's word, so in a skill that is told from: no draft, and none that is pinned or hidden. */
+  atOnce?: boolean;
 }
 
 /** Where lessons went. */
@@ -60,15 +62,14 @@ export async function addLessons(context: Context, target: Target, lines: Lesson
     const skill = lessonsSkill(library, target);
     const isRisky = waits.some(({ kind }) => kind === 'risky');
     const isDraft = skill?.status === 'draft';
-    const reasons = [...waits.map(({ detail }) => detail), ...(skill ? objectionsTo(skill) : [])];
+    const reasons = [...waits.map(({ detail }) => detail), ...(skill && !target.atOnce ? objectionsTo(skill) : [])];
     if (isRisky || (skill && !isDraft && reasons.length > 0)) {
       const name = skill?.name ?? nameFor(context, project);
-      const what = lines.length === 1 ? `"${cut(lines[0]?.text ?? '', 70)}"` : counted(lines.length, 'lesson');
       const proposal = {
         kind: isRisky ? 'lesson' : 'revision',
         subject: `add ${digest(lines.map(({ id }) => id).join())}`,
         skills: [name],
-        title: `Add ${what} to ${name}`,
+        title: additionTitle(lines, name),
         reason: reasons.join(' '),
         action: { do: 'add-lessons', ...target, lines } as const,
       };
@@ -82,6 +83,10 @@ export async function addLessons(context: Context, target: Target, lines: Lesson
     return { skill: change.skills[0] ?? '', path: made?.path, isNewSkill: !skill, status };
   });
   return added.path ? { ...added, path: currentPath(added.path) } : added;
+}
+
+export function additionTitle(lines: LessonLine[], skill: string): string {
+  return `Add ${lines.length === 1 ? `"${cut(lines[0]?.text ?? '', 70)}"` : counted(lines.length, 'lesson')} to ${skill}`;
 }
 
 export function addingLessons(
@@ -102,7 +107,8 @@ export function addingLessons(
   const description = `Known mistakes and standing rules ${where}. Use when a command fails unexpectedly, or when asked how work is done here.`;
   const body = withLines(EMPTY_BODY, lines);
   const job = `lessons:${project ?? ''}`;
-  return adding(context, { name: nameFor(context, project), description, body, project, kind: 'lessons', job }, waits);
+  const name = nameFor(context, project, lessonsSkill(library, { project }) ? 'rules' : 'lessons');
+  return adding(context, { name, description, body, project, kind: 'lessons', job }, waits);
 }
 
 /** Brings published lines up to date. One that the person has changed, or whose skill is pinned, stays as it is. */
@@ -131,15 +137,28 @@ export function updateLessons(context: Context, lines: LessonLine[]): Promise<Le
   });
 }
 
-export function lessonsSkill({ skills }: Library, { project, skill: name }: Target): LibrarySkill | undefined {
+/** Replaces one lesson's line or, with no `line`, takes it out. */
+export function changingLesson(
+  kind: string,
+  summary: string,
+  skill: LibrarySkill,
+  id: string,
+  line?: LessonLine,
+): Change {
+  const ties = skill.record?.ties?.filter((tie) => tie.id !== id);
+  return changing(kind, summary, skill, { edit: (text) => withLine(text, id, line, skill), record: { ties } });
+}
+
+export function lessonsSkill(library: Library, { project, skill: name, atOnce }: Target): LibrarySkill | undefined {
+  const skills = library.skills.filter((skill) => !atOnce || (isPublished(skill) && !skill.pinned && !skill.hidden));
   const job = skills.find((skill) => skill.name === name && skill.ours && isPublished(skill));
   if (job) return job;
   const own = skills.filter((skill) => skill.kind === 'lessons' && skill.project === project && skill.ours);
   return own.find(isPublished) ?? own.find(({ status }) => status === 'draft');
 }
 
-function nameFor(context: Context, project: string | null): string {
-  return freeName(context, `${withPlainStandIns(project ?? 'general', privateNames(context))}-lessons`);
+function nameFor(context: Context, project: string | null, noun = 'lessons'): string {
+  return freeName(context, `${withPlainStandIns(project ?? 'general', privateNames(context))}-${noun}`);
 }
 
 /** Adding a line takes nothing from an edit. But in a skill with no tags, which lines are the person's is not known. */

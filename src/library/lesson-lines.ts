@@ -1,4 +1,4 @@
-import { uniqueBy } from '../common/collections.js';
+import { memoised, uniqueBy } from '../common/collections.js';
 import { holdsError, type LessonLine } from '../common/lesson.js';
 import { listItems } from '../common/markdown.js';
 import { digest } from '../common/text/hash.js';
@@ -24,11 +24,16 @@ type Item = ReturnType<typeof listItems>[number] & ReturnType<typeof parseTagged
 export interface SkillLessons {
   lessons: SkillLesson[];
   /** Lines whose tag has a mistake. They are not told. */
-  problems: (Problem & { id?: string })[];
+  problems: (Problem & { id?: string; text: string })[];
 }
 
 /** Stands in a section that has no item yet. */
 export const NONE_YET = 'None seen.';
+
+/** A run asks about each skill many times. */
+const parsedItems = memoised((text: string): Item[] =>
+  itemsOf(text).map((item) => ({ ...item, ...parseTagged(item.text) })),
+);
 
 /** What the agent can be told. A skill that the person has hidden from the model is not given to it another way. */
 export function publishedLessons({ skills }: Library): SkillLesson[] {
@@ -40,16 +45,16 @@ export function publishedLessons({ skills }: Library): SkillLesson[] {
 
 export function lessonsIn(skill: LibrarySkill): SkillLessons {
   const found: SkillLessons = { lessons: [], problems: [] };
-  for (const { id, lesson, problem, from } of readItems(skill.text, skill)) {
+  for (const { id, lesson, problem, text, from } of readItems(skill.text, skill)) {
     const line = from + 1;
     if (problem) {
       const message = `${skill.path}, line ${line}: ${problem}. The lesson is not told until that is mended.`;
-      found.problems.push({ path: skill.path, message, id: id || undefined });
+      found.problems.push({ path: skill.path, message, id: id || undefined, text });
     } else if (lesson) {
       const first = id && found.lessons.find((other) => other.id === id);
       const message =
         first && `${skill.path}, line ${line}: line ${first.line} has the same id, and only that is told. Delete one.`;
-      if (message) found.problems.push({ path: skill.path, message });
+      if (message) found.problems.push({ path: skill.path, message, text });
       found.lessons.push({ ...lesson, skill, line, ...(!id && { lacksId: true }) });
     }
   }
@@ -74,7 +79,7 @@ export function writtenLines({ written = '', ties = [] }: Partial<SkillRecord> =
  */
 function readItems(text: string, { name, kind, record }: LineOwner): Item[] {
   if (kind !== 'lessons' && !record?.ties?.length && !`${text}${record?.written}`.includes('<!--')) return [];
-  const items: Item[] = itemsOf(text).map((item) => ({ ...item, ...parseTagged(item.text) }));
+  const items: Item[] = parsedItems(text).map((item) => ({ ...item }));
   for (const item of items) if (item.id && item.tag && item.text) item.lesson = { ...item.tag, text: item.text };
   const loose = items.filter(
     ({ id, tag, problem, text, section }) => !id && !problem && text && (tag || !section.startsWith('verif')),
@@ -119,7 +124,7 @@ export function withTags(text: string, owner: LineOwner): string {
 
 /** The lessons that a SKILL.md has tags for, by id. */
 export function taggedLines(text: string): Map<string, LessonLine | undefined> {
-  const items = text.includes('<!--') ? itemsOf(text).map((item) => parseTagged(item.text)) : [];
+  const items = text.includes('<!--') ? parsedItems(text) : [];
   return new Map(items.flatMap(({ id, tag, text }) => (id ? [[id, tag && { ...tag, text }]] : [])));
 }
 

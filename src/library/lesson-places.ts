@@ -1,9 +1,10 @@
 import type { LessonLine } from '../common/lesson.js';
 import type { Context } from '../store/context.js';
 import { listProposals, type StoredProposal } from '../store/proposals.js';
-import { listRecords } from '../store/skills.js';
+import { getRecord, listRecords } from '../store/skills.js';
+import { readSkillFolder } from './folder.js';
 import { type LineOwner, statedLines, writtenLines } from './lesson-lines.js';
-import { homeName, isPublished, type Library, readLibrary } from './library.js';
+import { homeName, isPublished, type Library, type LibrarySkill, readLibrary, rejectedFolder } from './library.js';
 import { projectKeys } from './project-key.js';
 
 /** What has become of a lesson that was written. */
@@ -49,6 +50,16 @@ export function placedLines(context: Context, library: Library): Map<string, Pla
     const state = rejected ? 'rejected' : promotedTo ? 'promoted' : 'removed';
     put([...carries, ...writtenLines(record).toReversed()], { skill: name, state, project });
   }
+  for (const skill of rejectedSkills(context))
+    put(stated(skill.text, skill), { skill: homeName(skill), state: 'rejected', project: skill.project });
+  const putSkills = (skills: LibrarySkill[]): void => {
+    for (const skill of skills.toReversed()) {
+      const state = isPublished(skill) ? 'published' : skill.status === 'draft' ? 'waiting' : 'archived';
+      const lines = [...(skill.record?.carries ?? []), ...stated(skill.text, skill)];
+      put(lines, { skill: homeName(skill), state, project: skill.project });
+    }
+  };
+  putSkills(library.skills.filter(({ status }) => status === 'archived'));
   const proposals = listProposals(db, paths.library);
   for (const proposal of [
     ...proposals.filter(({ state }) => state === 'open'),
@@ -72,12 +83,28 @@ export function placedLines(context: Context, library: Library): Map<string, Pla
     );
     put(added, { ...place, project: skill.project });
   }
-  for (const skill of library.skills.toReversed()) {
-    const state = isPublished(skill) ? 'published' : skill.status === 'draft' ? 'waiting' : 'archived';
-    const lines = [...(skill.record?.carries ?? []), ...stated(skill.text, skill)];
-    put(lines, { skill: homeName(skill), state, project: skill.project });
-  }
+  putSkills(library.skills.filter(({ status }) => status !== 'archived'));
   return places;
+}
+
+/** As they were when the person rejected them. */
+export function rejectedSkills(context: Context): LibrarySkill[] {
+  return readSkillFolder(rejectedFolder(context), 1).skills.flatMap((skill) => {
+    const record = getRecord(context.db, context.paths.library, homeName(skill));
+    if (!record?.rejected) return [];
+    const { kind = skill.kind, project } = record;
+    return {
+      ...skill,
+      kind,
+      project,
+      record,
+      status: 'archived',
+      ours: true,
+      builtIn: false,
+      category: '',
+      edited: skill.text !== record.written,
+    };
+  });
 }
 
 /** Lessons that the person has deleted, rejected or promoted on another machine. A model must not name them anew. */

@@ -1,9 +1,10 @@
 import { HarvestError } from '../common/errors.js';
 import type { Context } from '../store/context.js';
 import type { Change } from '../store/journal.js';
-import { pinning, puttingBack, restoring } from './changes.js';
+import { pinning, puttingBack, restoring, unrejecting } from './changes.js';
 import { withLibrary } from './journal.js';
-import { findSkill, type Library, readLibrary, requireSkill } from './library.js';
+import { rejectedSkills } from './lesson-places.js';
+import { findSkill, homeName, type Library, readLibrary, requireSkill } from './library.js';
 import { parseSkillFile } from './skill-file.js';
 
 /** Makes an archived, stale or missing skill active, and restarts its clock. */
@@ -33,6 +34,8 @@ export function restoringByName(context: Context, library: Library, name: string
   const missing = library.missing.find((record) => record.name === name);
   if (missing) return puttingBack(context, missing);
   const archived = library.skills.filter(({ status }) => status === 'archived');
+  const rejected = !findSkill(library, name) && rejectedSkills(context).findLast((skill) => homeName(skill) === name);
+  if (rejected) return unrejecting(context, rejected);
   const skill = findSkill({ ...library, skills: archived }, name) ?? requireSkill(library, name);
   if (skill.status === 'draft') throw new HarvestError(`${name} is a draft. To publish it: harvest accept ${name}`);
   if (skill.status === 'active') throw new HarvestError(`${name} is active, so there is nothing to restore.`);

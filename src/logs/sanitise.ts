@@ -8,6 +8,8 @@ import { shortenPaths } from './short-paths.js';
 import { parseUserText } from './typed-text.js';
 
 const PROMPT_HEAD = 600;
+// What the person teaches is published word for word.
+const TAUGHT = 20_000;
 // A standing request is often the last sentence of a long prompt.
 const PROMPT_TAIL = 250;
 const REPLY = 280;
@@ -93,7 +95,7 @@ function detailsOf(raw: RawEvent, place: Place): Details | undefined {
         name: short(raw.name, NAME, place) ?? '',
         via: raw.via,
         outcome: raw.outcome,
-        args: short(raw.args, PROMPT_HEAD, place),
+        args: short(raw.args, raw.via === 'typed' && /(?:^|:)remember$/.test(raw.name) ? TAUGHT : PROMPT_HEAD, place),
         dir: short(raw.dir, NAME, place),
         expanded: raw.expanded || undefined,
         output: errorOf(raw, place),

@@ -1,5 +1,7 @@
-import { unique } from '../common/collections.js';
+import { unique, uniqueBy } from '../common/collections.js';
 import { HarvestError } from '../common/errors.js';
+import { cut, oneLine } from '../common/text/cut.js';
+import { hasWords } from '../common/text/plain-words.js';
 import { patchedFrom } from '../evaluate/patch/evidence.js';
 import { type Candidate, candidatesOf } from '../learn/candidates.js';
 import { withoutTags } from '../library/lesson-tag.js';
@@ -10,6 +12,9 @@ import { listRecords } from '../store/skills.js';
 import { listVerdicts, type Verdict } from '../store/verdicts.js';
 import { groundingCheck } from '../write/gates/grounding.js';
 import { groundsOf, type RanCommand } from '../write/gates/grounds.js';
+import { type ListedLesson, listedLessons } from './list-lessons.js';
+
+const MATCHES_OFFERED = 10;
 
 /** What a name or an id stands for, with all that was decided about it. */
 export interface Subject {
@@ -18,6 +23,8 @@ export interface Subject {
   skill?: LibrarySkill;
   /** When an id was asked about: that lesson. */
   candidate?: Candidate;
+  /** The same, once it has been written. A line of the person's has only this. */
+  lesson?: ListedLesson;
   /** The lessons that it was written from. */
   candidates: Candidate[];
   /** Oldest first. */
@@ -30,15 +37,16 @@ export function subjectOf(context: Context, nameOrId: string): Subject {
   const verdicts = listVerdicts(db, paths.library);
   const isAbout = (verdict: Verdict, some: Candidate[]): boolean =>
     verdict.lessons.some(({ id }) => some.some((one) => one.id === id));
-  const candidate = all.find(({ id }) => id === nameOrId);
-  if (candidate)
-    return {
-      candidate,
-      candidates: [candidate],
-      verdicts: verdicts.filter((verdict) => isAbout(verdict, [candidate])),
-    };
+  const library = readLibrary(context);
+  const skill = findSkill(library, nameOrId);
+  const listed = skill ? [] : listedLessons(context, library);
+  const isMeant = ({ id }: { id: string }): boolean => !skill && id === nameOrId.toLowerCase();
+  const [candidate, lesson] = [all.find(isMeant), listed.find(isMeant)];
+  if (candidate || lesson) {
+    const candidates = candidate ? [candidate] : [];
+    return { candidate, lesson, candidates, verdicts: verdicts.filter((verdict) => isAbout(verdict, candidates)) };
+  }
 
-  const skill = findSkill(readLibrary(context), nameOrId);
   const name = skill?.name ?? nameOrId;
   const names = new Set([name]);
   const records = listRecords(db, paths.library);
@@ -50,8 +58,24 @@ export function subjectOf(context: Context, nameOrId: string): Subject {
     one.place ? names.has(one.place.skill) : own.some((verdict) => isAbout(verdict, [one])),
   );
   if (!skill && own.length === 0) {
+    const known = [
+      ...library.skills.map(({ name, description }) => [name, description]),
+      ...listed.map(({ id, text }) => [id, text]),
+      ...all.map(({ id, title, advice }) => [id, title, advice]),
+    ];
+    const matches = uniqueBy(
+      known.filter((texts) => hasWords(texts.join('\n'), [nameOrId])),
+      ([id]) => id,
+    );
+    const offers = matches
+      .slice(0, MATCHES_OFFERED)
+      .map(([id, text = '']) => `\n  harvest why ${id}  ${cut(oneLine(text), 90)}`);
+    const cure =
+      offers.length > 0
+        ? `These mention it:${offers.join('')}`
+        : 'harvest list shows the names, and harvest lessons and harvest scan the ids.';
     throw new HarvestError(
-      `No skill or candidate is called "${nameOrId}". harvest list shows the names, and harvest scan the ids.`,
+      `No skill or candidate is called "${nameOrId}". ${cure}${matches.length > offers.length ? `\n  and ${matches.length - offers.length} more` : ''}`,
     );
   }
   return {
@@ -63,8 +87,8 @@ export function subjectOf(context: Context, nameOrId: string): Subject {
 }
 
 /** Where each command of a skill or a lesson last ran as it says. */
-export function proofsOf(context: Context, { skill, candidate, candidates }: Subject): RanCommand[] {
-  const text = skill ? withoutTags(skill.body) : candidate?.advice;
+export function proofsOf(context: Context, { skill, candidate, lesson, candidates }: Subject): RanCommand[] {
+  const text = skill ? withoutTags(skill.body) : (lesson?.text ?? candidate?.advice);
   if (!text) return [];
   const conversations = unique(
     candidates.flatMap(({ evidence, provenIn = [] }) => [

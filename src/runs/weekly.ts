@@ -25,7 +25,7 @@ import { createModel, type ModelOptions } from '../model/model.js';
 import type { Model } from '../model/types.js';
 import type { Context } from '../store/context.js';
 import { listConversations } from '../store/conversations.js';
-import type { Change } from '../store/journal.js';
+import { type Change, journalingRun } from '../store/journal.js';
 import { withLock } from '../store/lock.js';
 
 export interface Curation {
@@ -71,7 +71,9 @@ export function curate(context: Context, model: Model | undefined, { adopt = fal
     for (const { message } of weeded.problems) context.reporter.say(message);
     return { read, applied, ...weeded, proposals: await rewriteProposals(context), unsynced };
   };
-  return context.dryRun ? run() : withLock(context.paths.stateDir, 'run', run, { onWait: context.reporter.say });
+  return context.dryRun
+    ? run()
+    : withLock(context.paths.stateDir, 'run', () => journalingRun(context.db, run), { onWait: context.reporter.say });
 }
 
 /** The model that compares look-alike skills: none when the person writes offline, or has no claude. */

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import type { Database } from './database.js';
 import { type ProposalState, setProposalState } from './proposals.js';
 import { type SkillRecord, setRecord } from './skills.js';
@@ -29,12 +30,26 @@ export interface JournalEntry extends Omit<Change, 'steps' | 'undoes'> {
   id: number;
   at: number;
   undone: boolean;
+  /** The same for all the changes of one night or curation. */
+  run: string | null;
+}
+
+const runs = new WeakMap<Database, string>();
+
+/** Marks every change that `work` makes as one run's. What another process does meanwhile is not among them. */
+export async function journalingRun<Result>(db: Database, work: () => Promise<Result>): Promise<Result> {
+  runs.set(db, randomUUID());
+  try {
+    return await work();
+  } finally {
+    runs.delete(db);
+  }
 }
 
 export function beginEntry(db: Database, library: string, change: Change, at: number): number {
   const { kind, summary, skills, steps, undoes } = change;
   return db.run(
-    'INSERT INTO journal (library, at, kind, summary, skills, steps, undoes) VALUES (?, ?, ?, ?, ?, ?, ?)',
+    'INSERT INTO journal (library, at, kind, summary, skills, steps, undoes, run) VALUES (?, ?, ?, ?, ?, ?, ?, ?)',
     library,
     at,
     kind,
@@ -42,6 +57,7 @@ export function beginEntry(db: Database, library: string, change: Change, at: nu
     JSON.stringify(skills),
     JSON.stringify(steps),
     undoes,
+    runs.get(db),
   ).id;
 }
 
@@ -75,8 +91,8 @@ export function stepsOf(db: Database, id: number): Step[] {
 /** A library's history, oldest first. An undo is no entry of its own here: it marks the one that it took back. */
 export function listJournal(db: Database, library: string): JournalEntry[] {
   return db
-    .all<{ id: number; at: number; kind: string; summary: string; skills: string; undone: number }>(
-      `SELECT id, at, kind, summary, skills, EXISTS (SELECT 1 FROM journal u WHERE u.undoes = j.id) AS undone
+    .all<Omit<JournalEntry, 'skills' | 'undone'> & { skills: string; undone: number }>(
+      `SELECT id, at, kind, summary, skills, run, EXISTS (SELECT 1 FROM journal u WHERE u.undoes = j.id) AS undone
        FROM journal j WHERE library = ? AND progress IS NULL AND undoes IS NULL ORDER BY id`,
       library,
     )

@@ -12,7 +12,7 @@ import { commandsIn } from './gates/commands.js';
 import { hasInvisibleText } from './gates/form.js';
 import { groundingCheck } from './gates/grounding.js';
 import { groundsOf, originOf } from './gates/grounds.js';
-import { privacyProblems } from './gates/privacy.js';
+import { privacyProblems, secretProblems } from './gates/privacy.js';
 import { risksOf } from './gates/risk.js';
 import { runGates } from './gates.js';
 
@@ -42,13 +42,15 @@ export function checkerFor(context: Context, history: History, bindings: Binding
     const found = isTaught ? undefined : grounding(undefined)(advice, [], shownAsWrong);
     const form = [
       ...(advice.length > MAX_ADVICE && !isTaught ? [`The advice is over ${MAX_ADVICE} characters. Shorten it.`] : []),
-      ...(hasInvisibleText(whole) ? ['It holds a comment or characters that readers cannot see.'] : []),
+      ...(hasInvisibleText(whole) && !isTaught ? ['It holds a comment or characters that readers cannot see.'] : []),
     ];
     const gates: GateResult[] = [
       { gate: 'form', problems: form },
       {
         gate: 'privacy',
-        problems: [...privacyProblems(whole, context.paths.home), ...(isTaught ? [] : nameProblems(whole, bindings))],
+        problems: isTaught
+          ? secretProblems(whole)
+          : [...privacyProblems(whole, context.paths.home), ...nameProblems(whole, bindings)],
       },
       ...(found ? [{ gate: 'grounding' as const, problems: found.problems.map(withoutPrivateText) }] : []),
     ];

@@ -10,7 +10,7 @@ Examples:
 const WHY_EXAMPLES = `
 Examples:
   harvest why open-pr        a skill: its evidence, gates, history and uses
-  harvest why ID             a candidate from harvest scan, and why it is not ready`;
+  harvest why ID             a lesson from harvest lessons, or a candidate from harvest scan`;
 
 const DRAFT_EXAMPLES = `
 Examples:
@@ -40,6 +40,7 @@ export function addHarvestCommands(program: Command): void {
     .command('scan')
     .description('rank what repeats; no model, no change to the library')
     .option('--all', 'list every candidate')
+    .option('--project <name|folder>', 'only the candidates of this project')
     .addHelpText('after', SCAN_EXAMPLES)
     .action(action(async () => (await import('../harvest/scan.js')).scan));
 

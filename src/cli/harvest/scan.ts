@@ -4,6 +4,7 @@ import { sentences } from '../../common/text/sentences.js';
 import type { Candidate } from '../../learn/candidates.js';
 import { scanLogs } from '../../learn/scan.js';
 import type { ReadSummary } from '../../logs/ingest.js';
+import { findProject } from '../../logs/projects/find.js';
 import type { Context } from '../../store/context.js';
 import type { Input, Report } from '../action.js';
 import { table } from '../table.js';
@@ -15,8 +16,10 @@ const SKIPPED_BECAUSE = {
   forgotten: 'they were forgotten',
 };
 
-export async function scan(context: Context, { options }: Input<{ all?: boolean }>): Promise<Report> {
-  const { read, conversations, candidates } = await scanLogs(context);
+export async function scan(context: Context, { options }: Input<{ all?: boolean; project?: string }>): Promise<Report> {
+  const { read, conversations, candidates: all } = await scanLogs(context);
+  const only = options.project && findProject(context, options.project).name;
+  const candidates = all.filter(({ project }) => !only || project === only);
   if (conversations === 0) context.reporter.say(nothingFound(read));
   return {
     json: {

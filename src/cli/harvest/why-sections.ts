@@ -6,6 +6,7 @@ import { type Attempt, attemptsBehind } from '../../store/attempts.js';
 import type { Context } from '../../store/context.js';
 import { listJournal } from '../../store/journal.js';
 import { getRecord } from '../../store/skills.js';
+import { describeLesson, jsonOf } from '../library/lessons.js';
 import { table } from '../table.js';
 import { summaryOf } from './scan.js';
 
@@ -15,7 +16,15 @@ export type WhySection = (context: Context, subject: Subject) => { json: object;
 const LATEST_SHOWN = 3;
 const LATEST_OF_ONE = 10;
 
-export const overview: WhySection = ({ db, paths }, { name, skill, candidate, verdicts }) => {
+export const overview: WhySection = ({ db, paths }, { name, skill, candidate, lesson, verdicts }) => {
+  if (lesson) {
+    const place = lesson.path ? `${lesson.path}, line ${lesson.line}` : lesson.skill;
+    const where = `For ${lesson.project ?? 'every project'}${place ? `, in ${place}` : ''}`;
+    return {
+      json: { ...(candidate && summaryOf(candidate)), ...jsonOf(lesson) },
+      text: [...describeLesson(lesson), where].join('\n'),
+    };
+  }
   if (candidate) {
     const { id, kind, title, project, ready, whyNot, place } = candidate;
     const json = summaryOf(candidate);

@@ -1,9 +1,11 @@
+import { agentVariable } from '../../common/agent.js';
 import { unique } from '../../common/collections.js';
 import { UsageError } from '../../common/errors.js';
 import { acceptDrafts, decide, type Outcome } from '../../curate/proposals/decide.js';
 import { rewriteProposals } from '../../curate/proposals/inbox.js';
 import { describeRoom, measureRoom } from '../../curate/room.js';
 import { takeStock } from '../../curate/stock.js';
+import { findSkill, homeName, readLibrary } from '../../library/library.js';
 import type { Context } from '../../store/context.js';
 import type { Input, Report } from '../action.js';
 import { closed } from './wording.js';
@@ -13,11 +15,12 @@ const RELOAD = 'In a conversation that is already open, type /reload-plugins to 
 export async function accept(context: Context, { args, options }: Input<{ all?: boolean }>): Promise<Report> {
   if (args.length === 0 && !options.all)
     throw new UsageError('Name a draft or a proposal, or give --all. harvest review shows what waits.');
+  const byAgent = Boolean(agentVariable(context.env));
   const named = await decide(
     context,
-    unique(args).map((id) => ({ id, verdict: 'accept' })),
+    unique(args).map((id) => ({ id, verdict: 'accept', byAgent })),
   );
-  const { outcomes, left } = options.all ? await acceptDrafts(context) : { outcomes: [], left: [] };
+  const { outcomes, left } = options.all ? await acceptDrafts(context, { byAgent }) : { outcomes: [], left: [] };
   const room = measureRoom(context, takeStock(context));
   if (room.ours > room.allowed || room.cut.length > 0) context.reporter.say(describeRoom(room));
   return report(context, 'accepted', [...named, ...outcomes], left);
@@ -29,6 +32,25 @@ export async function reject(context: Context, { args, options }: Input<{ reason
     unique(args).map((id) => ({ id, verdict: 'reject', reason: options.reason })),
   );
   return report(context, 'rejected', outcomes);
+}
+
+export async function restore(context: Context, { args }: Input<object>): Promise<Report> {
+  const byAgent = Boolean(agentVariable(context.env));
+  const outcomes = await decide(
+    context,
+    unique(args).map((id) => ({ id, verdict: 'restore', byAgent })),
+  );
+  const library = readLibrary(context);
+  return report(
+    context,
+    'restored',
+    outcomes.map((outcome) => {
+      const skill = outcome.done && findSkill(library, outcome.id);
+      return skill && skill.status !== 'draft'
+        ? { ...outcome, id: homeName(skill), message: `${outcome.message} Its idle clock starts again today.` }
+        : outcome;
+    }),
+  );
 }
 
 async function report(context: Context, key: string, outcomes: Outcome[], left: string[] = []): Promise<Report> {

@@ -14,7 +14,7 @@ import { readLibrary } from '../../library/library.js';
 import { parseSkillFile } from '../../library/skill-file.js';
 import type { Context } from '../../store/context.js';
 import type { Input, Report } from '../action.js';
-import { closed } from './wording.js';
+import { closed, printable } from './wording.js';
 
 const NOTHING = 'Nothing waits for you.';
 const PAINT: Record<string, (line: string) => string> = { '+': colors.green, '-': colors.red, '@': colors.cyan };
@@ -108,12 +108,10 @@ function edited({ env, reporter }: Context, path: string, content: string): stri
 
 function describe(proposal: Proposal, stock: Stock): string {
   const { id, title, reason } = proposal;
-  // An escape sequence in a draft could hide a line from the person who is to approve it.
-  const plain = (line: string): string => line.replace(/[^\P{Cc}\t]/gu, '\ufffd');
   return [
-    colors.bold(plain(`${id}: ${title}`)),
-    ...reason.split('\n').map(plain),
-    colors.dim(plain(describeUses(proposal, stock))),
-    ...diffOf(proposal).map((line) => PAINT[line.charAt(0)]?.(plain(line)) ?? plain(line)),
+    colors.bold(printable(`${id}: ${title}`)),
+    ...reason.split('\n').map(printable),
+    colors.dim(printable(describeUses(proposal, stock))),
+    ...diffOf(proposal).map((line) => PAINT[line.charAt(0)]?.(printable(line)) ?? printable(line)),
   ].join('\n');
 }

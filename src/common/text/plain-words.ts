@@ -6,3 +6,11 @@ export function plainWords(text: string): string {
     .replace(/[^\p{L}\p{N}]+/gu, ' ')
     .trim();
 }
+
+/** A search: the text holds every word, in any order and letter case. */
+export function hasWords(text: string, words: string[]): boolean {
+  const fold = (each: string): string => each.normalize().toLowerCase();
+  return fold(words.join(' '))
+    .split(/\s+/)
+    .every((word) => fold(text).includes(word));
+}

@@ -1,24 +1,30 @@
+import { PERSON_ONLY } from '../../common/agent.js';
 import { HarvestError, messageOf } from '../../common/errors.js';
 import { changing, lettingGo, merging, publishing, rejecting, revising } from '../../library/changes.js';
 import { isFileProblem } from '../../library/disk.js';
 import { type Commit, withLibrary } from '../../library/journal.js';
 import { addingLessons } from '../../library/lesson-changes.js';
-import { withChange } from '../../library/lesson-lines.js';
-import { findSkill, type Library, type LibrarySkill, readLibrary, requireSkill } from '../../library/library.js';
+import { statedLines, withChange } from '../../library/lesson-lines.js';
+import { rejectedSkills } from '../../library/lesson-places.js';
+import { findSkill, homeName, type Library, readLibrary, requireSkill } from '../../library/library.js';
 import { restoringByName } from '../../library/overrule.js';
 import type { Context } from '../../store/context.js';
 import type { Change, Step } from '../../store/journal.js';
-import { listProposals, type StoredProposal } from '../../store/proposals.js';
-import { draftsOf, whyOvertaken } from './pending.js';
+import { listLessons } from '../../store/lessons.js';
+import type { StoredProposal } from '../../store/proposals.js';
+import { draftsOf, liveProposals, whyOvertaken } from './pending.js';
+import { acceptingLesson, findLesson, rejectingLesson, restoringLesson } from './single-lessons.js';
 
 export interface Decision {
-  /** A proposal's id, or a skill's name. */
+  /** A proposal's or a lesson's id, or a skill's name. */
   id: string;
-  verdict: 'accept' | 'reject';
+  verdict: 'accept' | 'reject' | 'restore';
   /** Why it is rejected. */
   reason?: string | undefined;
   /** The person's own version of the file that a yes writes. */
   edited?: string | undefined;
+  /** An agent may pass on a yes only to what is plainly safe, and overrules no no. */
+  byAgent?: boolean;
 }
 
 export interface Outcome {
@@ -34,17 +40,38 @@ export function decide(context: Context, decisions: Decision[]): Promise<Outcome
   return withLibrary(context, (commit) => carryOut(context, decisions, commit));
 }
 
-/** `accept --all`. It leaves drafts with a risky step, and those that never passed our gates. */
-export function acceptDrafts(context: Context): Promise<{ outcomes: Outcome[]; left: string[] }> {
-  const isSafe = ({ record }: LibrarySkill): boolean => record?.waits?.every(({ kind }) => kind !== 'risky') ?? false;
+/** `accept --all`: drafts, and lessons that wait to be added. It leaves what is risky, or never passed our gates. */
+export function acceptDrafts(
+  context: Context,
+  { byAgent = false } = {},
+): Promise<{ outcomes: Outcome[]; left: string[] }> {
   return withLibrary(context, (commit) => {
-    const drafts = draftsOf(context, readLibrary(context));
-    const decisions = drafts.filter(isSafe).map(({ name }) => ({ id: name, verdict: 'accept' as const }));
+    const waiting = [...safetyOf(context, readLibrary(context), byAgent)];
+    const decisions = waiting.flatMap(([id, isSafe]) => (isSafe ? { id, verdict: 'accept' as const } : []));
     return {
       outcomes: carryOut(context, decisions, commit),
-      left: drafts.filter((draft) => !isSafe(draft)).map(({ name }) => name),
+      left: waiting.flatMap(([id, isSafe]) => (isSafe ? [] : id)),
     };
   });
+}
+
+/** For each draft and each waiting addition, whether a yes needs no reading. An agent must not pass what it nominated. */
+function safetyOf(context: Context, library: Library, byAgent: boolean): Map<string, boolean> {
+  const nominated = byAgent
+    ? listLessons(context.db).filter(({ foundBy, author }) => foundBy === 'nomination' && author !== 'person')
+    : [];
+  const isOthers = (ids: string[]): boolean => !nominated.some(({ id }) => ids.includes(id));
+  const safety = new Map<string, boolean>();
+  for (const draft of draftsOf(context, library)) {
+    const isSafe = draft.record?.waits?.every(({ kind }) => kind !== 'risky') ?? false;
+    safety.set(draft.name, isSafe && isOthers([...statedLines(draft.text, draft).keys()]));
+  }
+  for (const { id, kind, state, action } of liveProposals(context, library)) {
+    // A risky lesson waits alone, as the kind `lesson`.
+    if (state === 'open' && action.do === 'add-lessons')
+      safety.set(id, kind !== 'lesson' && isOthers(action.lines.map((line) => line.id)));
+  }
+  return safety;
 }
 
 function carryOut(context: Context, decisions: Decision[], commit: Commit): Outcome[] {
@@ -52,13 +79,14 @@ function carryOut(context: Context, decisions: Decision[], commit: Commit): Outc
   const touched = new Set<string>();
   return decisions.map((decision) => {
     const { id, verdict } = decision;
-    const proposal = listProposals(context.db, context.paths.library).find((one) => one.id === id.toLowerCase());
-    if ((proposal?.skills ?? [findSkill(library, id)?.name ?? id]).some((name) => touched.has(name))) {
+    const name = findSkill(library, id)?.name;
+    // Nothing but a change to that very skill bears on a decision about a skill.
+    if (touched.size > 0 && (!name || touched.has(name))) {
       library = readLibrary(context);
       touched.clear();
     }
     try {
-      const change = proposal ? onProposal(context, library, proposal, decision) : onSkill(context, library, decision);
+      const change = changeFor(context, library, decision);
       commit(change);
       for (const name of change.skills) touched.add(name);
       return { id, verdict, done: true, message: `${change.summary}.` };
@@ -69,12 +97,38 @@ function carryOut(context: Context, decisions: Decision[], commit: Commit): Outc
   });
 }
 
+function changeFor(context: Context, library: Library, decision: Decision): Change {
+  const { id, verdict, reason, byAgent } = decision;
+  const skill = findSkill(library, id);
+  const proposal = skill ? undefined : liveProposals(context, library).find((one) => one.id === id.toLowerCase());
+  const lesson = skill || proposal ? undefined : findLesson(context, library, id);
+  if (byAgent && verdict === 'accept') {
+    const waiting = lesson?.proposal?.id ?? proposal?.id ?? (skill?.status === 'draft' && skill.name);
+    if (waiting && !safetyOf(context, library, true).get(waiting)) throw new HarvestError(PERSON_ONLY);
+  }
+  if (verdict === 'restore') {
+    const isRejected = !skill && rejectedSkills(context).some((one) => homeName(one) === id);
+    if (byAgent && (lesson || isRejected)) throw new HarvestError(PERSON_ONLY);
+    if (proposal?.action.do === 'add-lessons')
+      throw new HarvestError(
+        `it is a proposal. Restore its lessons: harvest restore ${proposal.action.lines.map((line) => line.id).join(' ')}`,
+      );
+    return lesson ? restoringLesson(context, library, lesson) : restoringByName(context, library, id);
+  }
+  if (lesson)
+    return verdict === 'accept'
+      ? acceptingLesson(context, library, lesson)
+      : rejectingLesson(context, library, lesson, reason);
+  return proposal ? onProposal(context, library, proposal, decision) : onSkill(context, library, decision);
+}
+
 function onSkill(context: Context, library: Library, { id, verdict, reason, edited }: Decision): Change {
   const missing = library.missing.find(({ name }) => name === id);
   if (missing)
     return verdict === 'accept' ? restoringByName(context, library, id) : lettingGo(context, missing, reason);
   const skill = findSkill(library, id);
-  if (!skill) throw new HarvestError('no draft or proposal has that name. harvest review shows what waits.');
+  if (!skill)
+    throw new HarvestError('no draft or proposal has that name, and no lesson. harvest review shows what waits.');
   if (!skill.ours && !(skill.status === 'draft' && skill.record?.written)) {
     throw new HarvestError(
       skill.problem ? `${skill.path}: ${skill.problem}.` : 'its author is not auto, so it is left alone.',
@@ -114,7 +168,7 @@ function accepting(context: Context, library: Library, { action, kind, skills, t
       return addingLessons(context, library, action, action.lines);
     case 'change-lesson':
       return changing('revise', `Accepted: ${title}`, requireSkill(library, action.skill), {
-        edit: (text) => withChange(text, action),
+        edit: (text) => withChange(text, action, requireSkill(library, action.skill)),
       });
     case 'merge':
       return merging(context, requireSkill(library, action.keep), requireSkill(library, action.drop), action.content);

@@ -67,14 +67,16 @@ function marksIn(lines: string[], own: Set<string> | undefined, hasBoxes: boolea
 
 export function renderProposalsFile(
   sections: Section[],
-  more: number,
+  waiting: Pick<Section, 'id' | 'title'>[],
   notes: string[],
   notices: string[] = [],
 ): { text: string; own: OwnLines } {
+  const more = waiting.length - sections.length;
+  const overview = waiting.map(({ id, title }) => `- ${id}: ${oneLine(title)}`);
   const rest = more > 0 ? ` ${more} more after these; \`harvest review\` shows them all.` : '';
   const count =
     sections.length > 0 ? `${counted(sections.length, 'proposal')} below.${rest}` : 'Nothing waits for you.';
-  const own: OwnLines = { [GENERAL]: digestsOf([...INTRO, count, ...notices]) };
+  const own: OwnLines = { [GENERAL]: digestsOf([...INTRO, count, ...notices, ...overview]) };
   const blocks = sections.map((section) => {
     const { id, title, paragraphs, diff, accept, reject } = section;
     const longestFence = Math.max(3, ...diff.map((line) => /^ *(`*)/.exec(line)?.[1]?.length ?? 0));
@@ -85,7 +87,7 @@ export function renderProposalsFile(
     const boxes = [`- [${accept ? 'x' : ' '}] accept`, `- [${reject ? 'x' : ' '}] reject`];
     return [head, boxes, accept && reject ? [BOTH_TICKED] : [], section.notes, tail];
   });
-  const all = [INTRO, [count, ...notices], ...blocks.flat(), [NOTES_HEADING], notes].filter(
+  const all = [INTRO, overview, [count, ...notices], ...blocks.flat(), [NOTES_HEADING], notes].filter(
     (lines) => lines.length > 0,
   );
   return { text: `${all.map((lines) => lines.join('\n')).join('\n\n')}\n`, own };

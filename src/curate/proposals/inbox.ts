@@ -89,12 +89,7 @@ function writeFile(context: Context, stock: Stock, pending: Proposal[], notices:
     diff: diffOf(proposal),
     ...(marks.get(proposal.id) ?? { accept: false, reject: false, notes: [] }),
   }));
-  const { text, own } = renderProposalsFile(
-    sections,
-    pending.length - shown.length,
-    looseNotes(context, marks, shown),
-    notices,
-  );
+  const { text, own } = renderProposalsFile(sections, pending, looseNotes(context, marks, shown), notices);
 
   const earlier = ownLines(context);
   const kept = Object.entries(earlier).filter(([id]) => !Object.hasOwn(own, id));

@@ -26,7 +26,7 @@ export async function proposeMerges(context: Context, stock: Stock, model: Model
   for (const { keep, drop, score, reason, merged } of await findMerges(context, skills, model, isSettled)) {
     const effect = merged
       ? `Accepting rewrites ${keep.name} as shown, and archives ${drop.name}.`
-      : `There is no merged text: accepting keeps ${keep.name} as it is, and archives ${drop.name} with the lines marked -.`;
+      : `There is no merged text: accepting archives ${drop.name}, and ${keep.name} gains only its lessons.`;
     const proposal: NewProposal = {
       kind: 'merge',
       subject: subjectOf(keep.name, drop.name),

@@ -1,7 +1,10 @@
+import { memoised } from '../../common/collections.js';
 import { readIfPresent } from '../../common/files.js';
+import { mergedText } from '../../library/changes.js';
 import { fingerprint, withContent } from '../../library/content.js';
-import { lessonsSkill } from '../../library/lesson-changes.js';
+import { additionTitle, lessonsSkill } from '../../library/lesson-changes.js';
 import { withChange, withLines } from '../../library/lesson-lines.js';
+import { placedLines } from '../../library/lesson-places.js';
 import { withoutTags } from '../../library/lesson-tag.js';
 import { isPublished, type Library, type LibrarySkill } from '../../library/library.js';
 import type { Context } from '../../store/context.js';
@@ -30,7 +33,7 @@ const ORDER: (ProposedAction['do'] | 'draft')[] = [
 
 /** Drafts and open proposals, best first. One that has been overtaken is left out. */
 export function pendingProposals(context: Context, library: Library): Proposal[] {
-  const stored = listProposals(context.db, context.paths.library)
+  const stored = liveProposals(context, library)
     .filter((proposal) => proposal.state === 'open' && !whyOvertaken(proposal, library))
     .sort((a, b) => (b.score ?? 0) - (a.score ?? 0));
   return ORDER.flatMap((kind) =>
@@ -38,6 +41,20 @@ export function pendingProposals(context: Context, library: Library): Proposal[]
       ? draftsOf(context, library).map(fromDraft)
       : stored.filter(({ action }) => action.do === kind).map((proposal) => fromStored(proposal, library)),
   );
+}
+
+/** Every proposal. One that waits to add lessons is without those that have been decided on singly. */
+export function liveProposals(context: Context, library: Library): StoredProposal[] {
+  const places = memoised(() => placedLines(context, library));
+  return listProposals(context.db, context.paths.library).flatMap((proposal) => {
+    const { action, state, skills } = proposal;
+    if (action.do !== 'add-lessons' || state !== 'open') return proposal;
+    const lines = action.lines.filter(({ id }) => places(undefined).get(id)?.state === 'waiting');
+    if (lines.length === action.lines.length) return proposal;
+    return lines.length > 0
+      ? { ...proposal, title: additionTitle(lines, skills[0] ?? ''), action: { ...action, lines } }
+      : [];
+  });
 }
 
 /** In the order they were written, which is best first. */
@@ -115,12 +132,19 @@ function textsOf(action: ProposedAction, library: Library): Pick<Proposal, 'file
   if (action.do === 'change-lesson') {
     return { file: skill && { path: skill.path, before: skill.text, after: withChange(skill.text, action, skill) } };
   }
+  const drop = action.do === 'merge' && named(library, action.drop);
+  if (skill && drop) {
+    const after = mergedText(skill.text, skill, drop, action.content);
+    return action.content
+      ? { file: { path: skill.path, before: skill.text, after } }
+      : { comparison: { before: drop.text, after } };
+  }
   if (skill && action.content) {
     return {
       file: { path: skill.path, before: skill.text, after: withContent(skill.text, action.content, skill.project) },
     };
   }
-  return action.do === 'merge' ? { comparison: { before: textOf(action.drop), after: textOf(action.keep) } } : {};
+  return {};
 }
 
 function named({ skills }: Library, name: string): LibrarySkill | undefined {

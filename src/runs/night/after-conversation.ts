@@ -6,6 +6,7 @@ import { surveyLogs } from '../../learn/survey/survey.js';
 import { installPlugin } from '../../library/plugin.js';
 import type { Context } from '../../store/context.js';
 import { withLock } from '../../store/lock.js';
+import { withdrawAgentsLessons } from '../remember.js';
 import { chooseWriter, type WriterOptions } from './choose-writer.js';
 import { type Results, resultsOf } from './results.js';
 import { writeDue } from './write-due.js';
@@ -15,6 +16,7 @@ import { writeDue } from './write-due.js';
  * through the gates. Gives nothing when none was nominated.
  */
 export async function afterConversation(context: Context, options: WriterOptions = {}): Promise<Results | undefined> {
+  await withdrawAgentsLessons(context);
   recordOutcomes(context);
   // Which writes the briefing again, with any change of settings too.
   await installPlugin(context);

@@ -3,14 +3,17 @@ import { type Changes, recordBenchResults } from '../../evaluate/bench/nightly.j
 import { proposeFixes } from '../../evaluate/fixes.js';
 import { recordOutcomes } from '../../evaluate/outcomes/record.js';
 import { type Patching, patchFailingSkills } from '../../evaluate/patch/failing-skills.js';
+import { triggerMistakes } from '../../hooks/told.js';
 import { candidatesOf } from '../../learn/candidates.js';
 import { updateProfile } from '../../learn/profile/update.js';
 import { countChanged } from '../../learn/scan.js';
 import { type Survey, surveyLogs } from '../../learn/survey/survey.js';
+import { readLibrary } from '../../library/library.js';
 import { reportSecrets } from '../../library/secrets.js';
 import { type ReadSummary, readLogs } from '../../logs/ingest.js';
 import type { Context } from '../../store/context.js';
 import { pruneOldEpisodes } from '../forget/prune.js';
+import { withdrawAgentsLessons } from '../remember.js';
 import { chooseWriter, type WriterOptions } from './choose-writer.js';
 import { asOneRun } from './one-run.js';
 import { type Left, leftAlone, type Results, resultsOf } from './results.js';
@@ -35,6 +38,7 @@ export function runNight(context: Context, options: WriterOptions = {}): Promise
     const { model } = writer;
 
     const read = await readLogs(context);
+    await withdrawAgentsLessons(context);
     const conversations = countChanged(context);
     const { survey, failure } = model ? await surveyLogs(context, model) : {};
     recordOutcomes(context);
@@ -46,6 +50,7 @@ export function runNight(context: Context, options: WriterOptions = {}): Promise
     await rewriteProposals(context);
     pruneOldEpisodes(context);
     reportSecrets(context);
+    for (const mistake of triggerMistakes(readLibrary(context))) context.reporter.say(mistake);
 
     const results = resultsOf({ ...writing, failure: worseFailure(writing.failure, patchFailure) }, writer);
     const candidates = candidatesOf(context);

@@ -1,6 +1,7 @@
 import { messageOf } from '../../common/errors.js';
 import { installPlugin } from '../../library/plugin.js';
 import type { Context } from '../../store/context.js';
+import { journalingRun } from '../../store/journal.js';
 import { withLock } from '../../store/lock.js';
 import { endRun, type RunSummary, startRun } from '../../store/runs.js';
 import { refreshHooks } from '../refresh-hooks.js';
@@ -16,7 +17,7 @@ export function asOneRun<Result extends Results>(context: Context, work: () => P
 async function recorded<Result extends Results>(context: Context, work: () => Promise<Result>): Promise<Result> {
   const id = startRun(context.db, context.paths.library, context.now());
   try {
-    const result = await work();
+    const result = await journalingRun(context.db, work);
     endRun(context.db, id, context.now(), { result: summaryOf(result), error: result.error });
     await installPlugin(context);
     // After the record, since the hooks are told when the last run succeeded.

@@ -70,11 +70,15 @@ export async function publishDrafts(context: Context, count: ProjectCount, draft
   // A risky lesson waits alone. Those that need no yes go first, so that they are not put into a draft.
   const groups = groupBy(
     fresh.toSorted((a, b) => a.waits.length - b.waits.length),
-    (draft) => (isRisky(draft) ? draft : `${draft.waits.length > 0} ${jobSkillOf(draft)}`),
+    (draft) => (isRisky(draft) ? draft : `${draft.waits.length > 0} ${draft.lesson.author} ${jobSkillOf(draft)}`),
   );
   for (const group of groups.values()) {
     const waits = [...new Map(group.flatMap((draft) => draft.waits).map((wait) => [wait.detail, wait])).values()];
-    const target = { project, skill: group[0] && jobSkillOf(group[0]) };
+    const target = {
+      project,
+      skill: group[0] && jobSkillOf(group[0]),
+      atOnce: group[0]?.lesson.author === 'person' || undefined,
+    };
     const added = await addLessons(
       context,
       target,

@@ -4,8 +4,9 @@ import { readTextIfPresent } from '../../../common/files.js';
 import { counted } from '../../../common/text/cut.js';
 import { describeRoom, measureRoom } from '../../../curate/room.js';
 import { takeStock } from '../../../curate/stock.js';
+import { triggerMistakes } from '../../../hooks/told.js';
 import { pluginsSwitchedOff } from '../../../library/installed.js';
-import { lessonsIn } from '../../../library/lesson-lines.js';
+import { publishedLessons } from '../../../library/lesson-lines.js';
 import { isPublished, type Library, readLibrary } from '../../../library/library.js';
 import { checkLinks } from '../../../library/links.js';
 import { exposedSkills, hasOpenCode } from '../../../library/opencode.js';
@@ -39,12 +40,10 @@ function checkLibrary({ paths }: Context, { skills, missing, problems, unsynced 
   };
 }
 
-function checkLessons(_: Context, { skills }: Library): CheckResult {
-  const found = skills.filter(isPublished).map(lessonsIn);
-  const problems = found.flatMap((skill) => skill.problems);
-  if (problems.length === 0) return { detail: counted(found.flatMap(({ lessons }) => lessons).length, 'lesson') };
-  const fix = problems.map(({ message }) => message).join('\n');
-  return { detail: `${counted(problems.length, 'tag')} with a mistake`, fix };
+function checkLessons(_: Context, library: Library): CheckResult {
+  const mistakes = triggerMistakes(library);
+  if (mistakes.length === 0) return { detail: counted(publishedLessons(library).length, 'lesson') };
+  return { detail: `${counted(mistakes.length, 'tag')} with a mistake`, fix: mistakes.join('\n') };
 }
 
 function checkSecrets(_: Context, library: Library): CheckResult {
