@@ -8,6 +8,8 @@ import { onlyShows } from '../common/shell/programs.js';
 /** The stored work of one project, oldest first. */
 export interface History {
   project: string | null;
+  /** What the project is known by on any machine: its remote, or else its name. Lessons' ids follow from it. */
+  identity: string | null;
   conversations: string[];
   episodes: Episode[];
   actions: Action[];
@@ -37,7 +39,7 @@ export interface CommandPart {
 
 const MAX_WORD = 60;
 
-export function historyOf(project: string | null, episodes: Episode[]): History {
+export function historyOf(project: string | null, episodes: Episode[], remote?: string): History {
   const byConversation = groupBy(episodes, ({ conversation }) => conversation);
   const next = new Map(
     [...byConversation.values()].flatMap((own) => own.map((episode, index) => [episode, own[index + 1]] as const)),
@@ -48,6 +50,7 @@ export function historyOf(project: string | null, episodes: Episode[]): History 
   const runs = new Map(tally(actions.flatMap(({ step }) => unique(partsOf(step).map(({ key }) => key)))));
   return {
     project,
+    identity: remote ?? project,
     conversations: [...byConversation.keys()],
     episodes,
     actions,

@@ -6,7 +6,7 @@ import { type ReadSummary, readLogs } from '../logs/ingest.js';
 import { episodesIn } from '../logs/load-episodes.js';
 import { conversationsInScope, type Scoped } from '../logs/scope.js';
 import type { Context } from '../store/context.js';
-import { countSessions } from '../store/conversations.js';
+import { countSessions, listProjects } from '../store/conversations.js';
 import { getFact, setFact } from '../store/facts.js';
 import { deleteLessons, listLessons, saveLessons } from '../store/lessons.js';
 import { type Candidate, candidatesOf } from './candidates.js';
@@ -84,7 +84,9 @@ export function countProject(context: Context, conversations: Scoped[]): Project
   const state = stateOf(context, conversations);
   let count = counters.get(context)?.get(state);
   if (!count) {
-    const history = historyOf(conversations[0]?.project || null, episodesIn(context, conversations));
+    const project = conversations[0]?.project || null;
+    const remote = listProjects(context.db).find(({ name }) => name === project)?.remote;
+    const history = historyOf(project, episodesIn(context, conversations), remote);
     count = { history, signals: signalsIn(history) };
     counters.set(context, new Map([[state, count]]));
   }

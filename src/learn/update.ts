@@ -41,7 +41,7 @@ export function countedLessons(
       [...open].find((lesson) => lesson.signals?.includes(signal.key)) ??
       [...open].find((lesson) => accountsFor(lesson, signal));
     if (earlier) open.delete(earlier);
-    const id = earlier?.id ?? mintId(`${history.project} ${signal.key}`, (one) => ids.has(one));
+    const id = earlier?.id ?? mintId(`${history.identity} ${signal.key}`, (one) => ids.has(one));
     ids.add(id);
     fresh.push({ id, ...counted, ...(earlier?.hold && earlier.hold.kind !== 'unconfirmed' && { hold: earlier.hold }) });
   }

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { lineOf } from '../../src/common/lesson.js';
-import { decide } from '../../src/curate/proposals/decide.js';
+import { acceptDrafts, decide } from '../../src/curate/proposals/decide.js';
 import { addLessons } from '../../src/library/lesson-changes.js';
 import { lessonPlaces, retiredElsewhere } from '../../src/library/lesson-places.js';
 import { readLibrary, requireSkill } from '../../src/library/library.js';
@@ -10,6 +10,7 @@ import { proposalsFile } from '../../src/library/machines.js';
 import { setPinned } from '../../src/library/overrule.js';
 import { removeBuiltIns } from '../../src/library/plugin.js';
 import { reviseSkill } from '../../src/library/revise.js';
+import { runNight } from '../../src/runs/night/night.js';
 import { saveLessons } from '../../src/store/lessons.js';
 import { lesson } from '../support/lesson.js';
 import { byCopy, byGit, machine } from './machines.js';
@@ -88,6 +89,23 @@ it('links into a checkout of another name, and not into a namesake', async () =>
   await sync();
   expect(a.skillText('shop-lessons')).toContain('Two.');
   expect(await a.on(1, (context) => requireSkill(readLibrary(context), 'ship').edited)).toBe(false);
+});
+
+it('writes a lesson once that both machines have counted, whatever each calls the project', async () => {
+  const { a, b, sync } = await pair(byCopy, 'store');
+  for (const box of [a, b]) {
+    for (const day of [1, 2, 3]) {
+      box.talk(day, (talk) => talk.fail('npm run lint', 'npm error Missing script: "lint"').run('make lint', 'ok'), {
+        cwd: box.checkout,
+      });
+    }
+    await box.on(4, (context) => runNight(context, { writer: 'offline' }));
+    await box.on(4, acceptDrafts);
+    expect(await box.told()).toHaveLength(1);
+  }
+  await sync(5);
+  const lines = ['shop-lessons', 'store-lessons'].flatMap((name) => a.skillText(name).match(/<!-- lesson/g) ?? []);
+  expect([lines.length, await b.told()]).toEqual([1, [expect.stringContaining('make lint')]]);
 });
 
 it('does not merge the skills of two projects with one name', async () => {

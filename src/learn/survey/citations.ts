@@ -91,7 +91,7 @@ export function checkAnswer(
     const id =
       earlier?.id ??
       counted?.id ??
-      mintId(`${history.project} ${title}`, (one) => known.isTaken(one) || changed.has(one));
+      mintId(`${history.identity} ${title}`, (one) => known.isTaken(one) || changed.has(one));
     const foundBy = cited.signals.some((signal) => signal.kind === 'nomination') ? 'nomination' : 'survey';
     const base = { id, project: history.project, author: 'harvested', foundBy, evidence: [] } satisfies Partial<Lesson>;
     // What a request's commands show is its work, not that it was asked for.
