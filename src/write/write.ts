@@ -35,6 +35,8 @@ interface Desk extends Batch {
   checker: Checker;
 }
 
+const ONLY_IF_NEEDED = 'Leave that step out, unless the job cannot be done without it.';
+
 /** Takes lessons and jobs through the gates, and publishes nothing. Without a model, nothing is revised or reviewed. */
 export async function writeDrafts(context: Context, batch: Batch, offered?: Model): Promise<Draft[]> {
   const { count, lessons, known } = batch;
@@ -78,7 +80,7 @@ export async function writeDrafts(context: Context, batch: Batch, offered?: Mode
   return drafts;
 }
 
-/** A job that fails a gate goes back once. After that, a line that is still not grounded is left out. */
+/** A job that fails a gate, or would have to wait, goes back once. After that, a line that is still not grounded is left out. */
 async function draftJobs(desk: Desk, model: Model): Promise<Draft[]> {
   const { context, count, bindings, checker } = desk;
   const profile = briefingFor(context, count.history.project, bindings).text;
@@ -88,6 +90,7 @@ async function draftJobs(desk: Desk, model: Model): Promise<Draft[]> {
       : [];
   const drafts = new Map<string, Draft>();
   const again: Job[] = [];
+  const showsOutcomes = count.history.actions.some(({ step }) => step.kind === 'command' && step.outcome === 'ok');
   const first = await ask(desk.jobs);
   for (const job of desk.jobs) {
     const answer = first.find(({ id }) => id === job.lead.id);
@@ -95,8 +98,10 @@ async function draftJobs(desk: Desk, model: Model): Promise<Draft[]> {
       ? await jobDraft(desk, job, answer, 'claude')
       : { ...draftOf(job.lead, 'claude'), refusal: { outcome: 'failed' as const, reason: 'no-answer' } };
     drafts.set(job.lead.id, draft);
-    if (answer && !draft.refusal && problemsOf(draft).length > 0)
-      again.push({ ...job, last: { answer, problems: problemsOf(draft) } });
+    // One step that only some examples took should not keep a whole job waiting.
+    const avoidable = draft.waits.filter(({ kind }) => kind === 'risky' || (kind === 'unconfirmed' && showsOutcomes));
+    const problems = [...problemsOf(draft), ...avoidable.map(({ detail }) => `${detail} ${ONLY_IF_NEEDED}`)];
+    if (answer && !draft.refusal && problems.length > 0) again.push({ ...job, last: { answer, problems } });
   }
   const second = (await ask(again).catch(unlessLimited)) ?? [];
   for (const job of again) {

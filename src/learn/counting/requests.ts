@@ -111,7 +111,9 @@ function phrasesIn(request: string): Set<string> {
       const phrase = text.slice(first.index, last.index + last[0].length);
       if (/[\n.,:;!?。，：]/.test(phrase)) break;
       const isEnough = phrase.includes(' ') ? count + 1 >= MIN_WORDS : count + 1 >= 2 * MIN_WORDS;
-      if (isEnough || count + 1 === words.length) phrases.add(phrase);
+      // A phrase that stops at a word as short as "a" is not finished.
+      const isFinished = !/^[a-z]{1,2}$/.test(last[0]) || from + count + 1 === words.length;
+      if ((isEnough && isFinished) || count + 1 === words.length) phrases.add(phrase);
     }
   }
   return phrases;

@@ -136,7 +136,7 @@ async function surveyProject(
     const isWanted =
       signal.kind === 'nomination'
         ? !signal.isTaught && !known
-        : !only && (signal.kind !== 'request' || !settings.mining.survey);
+        : !only && (signal.kind !== 'request' || signal.commands.length > 0 || !settings.mining.survey);
     return isDue && isWanted ? [{ signal, known: known?.id }] : [];
   });
   const isDue = new Set(unread.map(({ id }) => id));

@@ -128,8 +128,9 @@ describe('a job', () => {
 
   it('waits with a risky step, also through accept --all, and waits with publish: ask', async () => {
     const box = withOneJob({}, (talk) => talk.run('sudo make flush'));
-    const { waiting, context } = await night(box, { ...agreeing, draft: draftWith('Run `sudo make flush`.') });
+    const { waiting, context, sent } = await night(box, { ...agreeing, draft: draftWith('Run `sudo make flush`.') });
     expect(waiting).toMatchObject([{ name: 'publish-site', isRisky: true }]);
+    expect(sent[2].prompt).toMatch(/<problems>\nRisky.*sudo make flush.*Leave that step out/);
     expect((await acceptDrafts(context)).left).toEqual(['publish-site']);
 
     const asking = withOneJob();

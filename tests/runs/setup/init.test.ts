@@ -34,7 +34,7 @@ describe('harvest init', () => {
     expect(JSON.parse(stdout)).toMatchObject({
       found: [{ name: 'shop', conversations: 8 }],
       share: [],
-      firstNight: { writer: 'claude', calls: 2, drafts: [expect.any(String)] },
+      firstNight: { writer: 'claude', calls: 4, bytes: expect.any(Number) },
       service: null,
     });
     expect(stderr).toContain('Logs of codex are counted but not sent');
