@@ -8,7 +8,7 @@ import { snapshot, world } from '../library/support.js';
 import { NEXT_DAY, unpackRelease } from './unpack.js';
 
 const TODAY = { asOf: Date.parse(NEXT_DAY) };
-const skillsOf = (box) => box.on(0, (context) => readLibrary(context).skills, TODAY);
+const skillsOf = (box) => box.on(0, (context) => readLibrary(context).skills.filter(({ builtIn }) => !builtIn), TODAY);
 const projectsOf = async (box) =>
   Object.fromEntries(
     (await skillsOf(box)).flatMap(({ name, status, project }) => (status === 'draft' ? [] : [[name, project]])),
