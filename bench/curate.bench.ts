@@ -14,14 +14,15 @@ const START = Date.UTC(2026, 0, 5);
 export default function curate(): Promise<Figure[]> {
   return inScratchFolder((home) => {
     writeLibrary(home);
-    const timed = (name: string, command: string): Figure => {
+    const timed = (name: string, command: string, day = DAYS): Figure => {
       const { seconds, mebibytes } = measureNode(
-        [cli, command, '--json', '--as-of', isoDate(START + DAYS * DAY_MS)],
+        [cli, command, '--json', '--as-of', isoDate(START + day * DAY_MS)],
         home,
       );
       return { name: `1,000 skills: ${name}`, value: `${seconds.toFixed(2)} s, ${mebibytes.toFixed(0)} MiB` };
     };
     return [
+      timed('curate, which adopts them', 'curate', 0),
       timed('curate, which demotes 900', 'curate'),
       timed('curate, with nothing to do', 'curate'),
       timed('list', 'list'),
@@ -39,6 +40,8 @@ function writeLibrary(home: string): void {
     const text = renderSkillFile({ name, description: words(25), metadata }, words(300));
     writeWhole(join(home, '.claude/skills/auto', name, 'SKILL.md'), text);
   }
+  // A skill whose description is not listed does not age.
+  writeWhole(join(home, '.claude/settings.json'), JSON.stringify({ skillListingBudgetFraction: 0.1 }));
   for (let day = 0; day < DAYS; day++) {
     const talk = new Transcript({ id: `day-${day}`, at: START + day * DAY_MS }).prompt('carry on');
     for (let index = day % 10; index < SKILLS / 10; index += 10) talk.skill(`auto:skill-${index}`);

@@ -78,7 +78,7 @@ export function reviving(skill: LibrarySkill): Change {
 export function archiving(context: Context, skill: LibrarySkill, mergedInto?: string): Change {
   return changing('archive', `Archived ${skill.name}`, skill, {
     edit: (text) => withValue(text, 'status', 'archived'),
-    moveTo: freePlace(context.paths.archive, skill.name),
+    moveTo: freePlace(join(context.paths.archive, skill.category), skill.name),
     record: { archivedAt: context.now(), mergedInto },
   });
 }
@@ -182,7 +182,7 @@ function shownAs(skill: LibrarySkill, status: Status): Update {
 }
 
 function freeHome({ paths }: Context, skill: LibrarySkill): string {
-  const home = join(paths.library, homeName(skill));
+  const home = join(paths.library, skill.category, homeName(skill));
   if (home === skill.folder || !isTaken(home)) return home;
   throw new HarvestError(`The name ${homeName(skill)} has been taken by ${home}. Rename that folder and retry.`);
 }

@@ -34,7 +34,7 @@ export function eraseSkill({ folder }: Skill): void {
 
 /** Takes a skill out of use without changing it. */
 export function shelveSkill({ paths }: Context, { folder, name }: Skill): void {
-  if (isInside(folder, paths.archive) || folder !== join(paths.library, name)) return;
+  if (isInside(folder, paths.archive) || !isInside(folder, paths.library)) return;
   let to = join(paths.archive, name);
   for (let number = 2; existsSync(to); number++) to = join(paths.archive, `${name}~${number}`);
   makeStep({ do: 'move', from: folder, to });

@@ -51,8 +51,9 @@ describe('publishing', () => {
     const box = world();
     const manifest = join(box.library, '.claude-plugin/plugin.json');
     box.write(manifest, '\ufeff{"name":"mine","license":"MIT","skills":["./group/deep"]}');
+    box.place('group/deep', 'Mine.');
     await box.add('one');
-    expect(JSON.parse(box.read(manifest))).toEqual({ name: 'mine', license: 'MIT', skills: ['./one', './group/deep'] });
+    expect(JSON.parse(box.read(manifest))).toEqual({ name: 'mine', license: 'MIT', skills: ['./group/deep', './one'] });
     box.write(manifest, '{oops');
     await box.add('two');
     expect(box.listed()).toEqual(['./one', './two']);

@@ -6,6 +6,7 @@ import { Transcript } from '../../demo/transcript.js';
 import { DAY_MS, isoDate, isoTime } from '../../src/common/time.js';
 import { scanLogs } from '../../src/learn/scan.js';
 import { readLogs } from '../../src/logs/ingest.js';
+import { curate } from '../../src/runs/weekly.js';
 import { listConversations, listProjects } from '../../src/store/conversations.js';
 import { invented, night } from '../runs/night/fixture.js';
 import { sandbox } from '../support/sandbox.js';
@@ -191,6 +192,7 @@ describe('several agents', () => {
     const skill =
       '---\nname: tidy\ndescription: Tidies up.\nmetadata:\n  author: auto\n  status: active\n  created: "2026-03-01"\n---\nTidy.\n';
     box.write(join(box.library, 'tidy/SKILL.md'), skill);
+    await curate(await box.context({ asOf: START }), undefined);
     for (let day = 0; day < 45; day++) claude(box, day, LONG.slice(0, 1));
     save(box, 40, [['tidy up', [use], 'Tidy.']]);
     expect((await box.json(['curate', '--as-of', isoDate(START + 45 * DAY_MS)])).stale).toEqual(stale);
