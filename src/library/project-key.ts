@@ -58,7 +58,7 @@ export function projectKeys(context: Context): ProjectKeys {
 }
 
 export function privateNames({ db }: Context): PrivateName[] {
-  return storedEntries(db).standing.filter(({ section }) => section === 'private');
+  return storedEntries(db).active.filter(({ section }) => section === 'private');
 }
 
 export function isSameKey(a: ProjectKey | undefined, b: ProjectKey | undefined): boolean {

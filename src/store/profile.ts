@@ -1,4 +1,5 @@
 import type { Database } from './database.js';
+import { getFact, setFact } from './facts.js';
 
 export type Section =
   'language' | 'length' | 'use' | 'avoid' | 'private' | 'expertise' | 'learning' | 'interests' | 'likes' | 'dislikes';
@@ -34,8 +35,10 @@ export interface ForgottenEntry extends Entry {
 }
 
 /** Something that the person said or did, as the entry that it would make. */
-export interface Observation extends Entry {
+export interface Preference extends Entry {
   key: string;
+  /** The entry that it takes the place of, as the survey was shown it. */
+  replaces?: string;
 }
 
 /** What the person has changed in a skill since we first wrote it. */
@@ -45,19 +48,24 @@ export interface Edit {
   /** Commands and paths that no longer stand anywhere in it. */
   removedCode: string[];
   added: string[];
-  lessons: Observation[];
+  /** The entries that it gives. */
+  lessons: Preference[];
 }
 
 export type Shaping = Pick<Entry, 'section' | 'text'> & { id: string };
 
 type SkillColumns = { edit: Edit; shaped_by: Shaping[] };
 
-export function storedEntries(db: Database): { standing: Entry[]; forgotten: ForgottenEntry[] } {
+export type StoredEntries = { active: Entry[]; forgotten: ForgottenEntry[] };
+
+const WAITING = 'profile-waiting';
+
+export function storedEntries(db: Database): StoredEntries {
   const all = db
     .all<{ data: string }>('SELECT data FROM profile_entries ORDER BY rowid')
     .map(({ data }): Entry | ForgottenEntry => JSON.parse(data));
   return {
-    standing: all.filter((entry) => !('forgotten' in entry)),
+    active: all.filter((entry) => !('forgotten' in entry)),
     forgotten: all.filter((entry) => 'forgotten' in entry),
   };
 }
@@ -65,6 +73,15 @@ export function storedEntries(db: Database): { standing: Entry[]; forgotten: For
 export function replaceEntries(db: Database, entries: Map<string, Entry>): void {
   db.run('DELETE FROM profile_entries');
   for (const [id, entry] of entries) db.run('INSERT INTO profile_entries VALUES (?, ?)', id, JSON.stringify(entry));
+}
+
+/** Those that were stated while a profile file was broken. */
+export function waitingPreferences(db: Database): Preference[] {
+  return getFact(db, WAITING) ?? [];
+}
+
+export function setWaitingPreferences(db: Database, preferences: Preference[]): void {
+  setFact(db, WAITING, preferences.length > 0 ? preferences : undefined);
 }
 
 export function wasObserved(db: Database, key: string): boolean {

@@ -1,6 +1,6 @@
 import { withoutPrivateText } from '../common/redact/private-text.js';
 import { findSameJob } from '../common/similarity/same-job.js';
-import { editProblems, nameProblems, readBindings } from '../learn/profile/bindings.js';
+import { bindingsFor, editProblems, nameProblems } from '../learn/profile/bindings.js';
 import { wholeText } from '../learn/profile/sentences.js';
 import { withoutTags } from '../library/lesson-tag.js';
 import { parseSkillFile } from '../library/skill-file.js';
@@ -77,7 +77,7 @@ export async function runGates(context: Context, submission: Submission, model?:
   };
 
   if (fails('form', [...formProblems(skill, parentFiles), ...tagProblems(submission)])) return report;
-  const bindings = readBindings(context, parents);
+  const bindings = bindingsFor(context, parents);
   // A revision cannot change its skill's name.
   const named = nameProblems(parents.length > 0 ? wholeText(skill) : markdown, bindings);
   if (fails('privacy', [...privacyProblems(`${text}\n${markdown}`, context.paths.home), ...named])) return report;

@@ -4,7 +4,7 @@ import { codeSpans } from '../common/markdown.js';
 import { withoutPrivateText } from '../common/redact/private-text.js';
 import { cut, oneLine } from '../common/text/cut.js';
 import { anonymised, type Bindings, bindingsFor } from '../learn/profile/bindings.js';
-import { briefingFor } from '../learn/profile/briefing.js';
+import { profilePrompt } from '../learn/profile/prompt.js';
 import type { ProjectCount } from '../learn/scan.js';
 import { scrubber } from '../learn/scrub.js';
 import { worded, wordingOf } from '../learn/wording.js';
@@ -40,7 +40,7 @@ const ONLY_IF_NEEDED = 'Leave that step out, unless the job cannot be done witho
 /** Takes lessons and jobs through the gates, and publishes nothing. Without a model, nothing is revised or reviewed. */
 export async function writeDrafts(context: Context, batch: Batch, offered?: Model): Promise<Draft[]> {
   const { count, lessons, known } = batch;
-  const bindings = await bindingsFor(context);
+  const bindings = bindingsFor(context);
   const desk: Desk = { ...batch, context, bindings, checker: checkerFor(context, count.history, bindings) };
   const scrub = scrubber(context);
   const model: Model | undefined = offered && {
@@ -83,7 +83,7 @@ export async function writeDrafts(context: Context, batch: Batch, offered?: Mode
 /** A job that fails a gate, or would have to wait, goes back once. After that, a line that is still not grounded is left out. */
 async function draftJobs(desk: Desk, model: Model): Promise<Draft[]> {
   const { context, count, bindings, checker } = desk;
-  const profile = briefingFor(context, count.history.project, bindings).text;
+  const profile = profilePrompt(context, count.history.project, bindings);
   const ask = async (jobs: Job[]): Promise<JobAnswer[]> =>
     jobs.length > 0
       ? (await model.ask(draftRequest(count, jobs, [...desk.known, ...desk.lessons], profile))).skills

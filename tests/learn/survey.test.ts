@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { instructionFiles } from '../../src/learn/instructions.js';
-import { entriesInForce } from '../../src/learn/profile/entry.js';
+import { entriesInForce } from '../../src/learn/profile/change.js';
 import { ModelFailure } from '../../src/model/failure.js';
 import { night } from '../runs/night/fixture.js';
 import { citing, naming, reviewing, talks } from '../support/history.js';

@@ -1,7 +1,8 @@
 import { statePath } from '../../common/paths.js';
 import { isoDate } from '../../common/time.js';
 import { addEntry, forgetEntry, restoreEntry, type Taken } from '../../learn/profile/by-hand.js';
-import { describe, entriesInForce, hasFaded, idOf, weightOf } from '../../learn/profile/entry.js';
+import { entriesInForce } from '../../learn/profile/change.js';
+import { describe, hasFaded, idOf, weightOf } from '../../learn/profile/entry.js';
 import { learn } from '../../learn/profile/learn/learn.js';
 import { PROFILE_FILES } from '../../learn/profile/sections.js';
 import type { Context } from '../../store/context.js';
@@ -12,11 +13,11 @@ import { closed } from '../library/wording.js';
 import { table } from '../table.js';
 
 export async function list(context: Context, { options }: Input<{ forgotten?: boolean }>): Promise<Report> {
-  await learn(context);
+  learn(context);
   const entries = entriesInForce(context);
   const stored = storedEntries(context.db);
   // The next night takes these out of their file.
-  const faded = stored.standing
+  const faded = stored.active
     .filter((entry) => hasFaded(context, entry))
     .map((entry) => ({ ...entry, forgotten: { at: isoDate(context.now()), why: 'faded' } }));
   const forgotten = [...stored.forgotten, ...faded].reverse();
@@ -40,7 +41,7 @@ export async function add(
   context: Context,
   { args: [section = '', ...words], options }: Input<Pick<Entry, 'project' | 'standIn'>>,
 ): Promise<Report> {
-  const taken = await addEntry(context, section, words.join(' '), options);
+  const taken = addEntry(context, section, words.join(' '), options);
   const { project } = taken.entry;
   if (project && !listProjects(context.db).some(({ name }) => name === project)) {
     context.reporter.say(`No project is named ${project} so far. harvest scan shows the names.`);
@@ -49,7 +50,7 @@ export async function add(
 }
 
 export async function forget(context: Context, { args }: Input<object>): Promise<Report> {
-  const entry = await forgetEntry(context, args);
+  const entry = forgetEntry(context, args);
   return {
     json: { forgotten: [jsonOf(context, entry)] },
     text: () =>
@@ -58,7 +59,7 @@ export async function forget(context: Context, { args }: Input<object>): Promise
 }
 
 export async function restore(context: Context, { args }: Input<object>): Promise<Report> {
-  return reportTaken(context, 'Restored', await restoreEntry(context, args));
+  return reportTaken(context, 'Restored', restoreEntry(context, args));
 }
 
 function reportTaken(context: Context, verb: string, { entry, forgotten }: Taken): Report {

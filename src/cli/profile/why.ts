@@ -1,5 +1,6 @@
 import { counted } from '../../common/text/cut.js';
-import { describe, entriesInForce, idOf } from '../../learn/profile/entry.js';
+import { entriesInForce } from '../../learn/profile/change.js';
+import { describe, idOf } from '../../learn/profile/entry.js';
 import { influencesOn } from '../../learn/profile/ranking.js';
 import { ofSkills, type Shaping } from '../../store/profile.js';
 import type { WhySection } from '../harvest/why-sections.js';
@@ -8,7 +9,7 @@ import type { WhySection } from '../harvest/why-sections.js';
 export const profile: WhySection = (context, { name = '', candidate }) => {
   const { db, paths } = context;
   const entries = entriesInForce(context);
-  const standing = new Set(entries.map(idOf));
+  const active = new Set(entries.map(idOf));
   const shaping: (Shaping & { effect?: string })[] = candidate
     ? influencesOn(candidate, entries).map(({ entry, effect }) => ({
         id: idOf(entry),
@@ -17,7 +18,7 @@ export const profile: WhySection = (context, { name = '', candidate }) => {
         effect,
       }))
     : (ofSkills(db, paths.library, 'shaped_by').get(name) ?? []);
-  const shown = shaping.map((each) => ({ ...each, forgotten: !standing.has(each.id) }));
+  const shown = shaping.map((each) => ({ ...each, forgotten: !active.has(each.id) }));
   const edit = ofSkills(db, paths.library, 'edit').get(name);
   const edits = edit && { removed: edit.removed.map(({ text }) => text), added: edit.added };
   const lines = [

@@ -4,7 +4,7 @@ import type { SkillText } from '../../common/similarity/fingerprint.js';
 import { oneLine } from '../../common/text/cut.js';
 import { promptFile } from '../../common/text/prompt-file.js';
 import { anonymised, bindingsFor } from '../../learn/profile/bindings.js';
-import { briefingFor } from '../../learn/profile/briefing.js';
+import { profilePrompt } from '../../learn/profile/prompt.js';
 import { withContent } from '../../library/content.js';
 import { asData } from '../../model/data.js';
 import { BudgetSpent } from '../../model/failure.js';
@@ -40,8 +40,8 @@ export async function judgePair(
   const project = keep.project ?? null;
   const parents = [keep, drop];
   const shown = parents.map(({ text }) => asData('current-skill', withoutPrivateText(text)));
-  const bindings = await bindingsFor(context, parents);
-  const profile = briefingFor(context, project, bindings).text;
+  const bindings = bindingsFor(context, parents);
+  const profile = profilePrompt(context, project, bindings);
   let feedback: string[] = [];
   for (let revisions = 0; ; revisions++) {
     if (model.remaining().calls < CALLS_PER_ATTEMPT) {

@@ -74,8 +74,7 @@ function verdicts(
     const key = digest(contents.sort().join('\n'), 32);
     const remembered = getMergeVerdict<Verdict>(context.db, library, key);
     // A name may have become private since.
-    const merged =
-      remembered?.merged && anonymised(remembered.merged, keep.project ?? null, await bindingsFor(context));
+    const merged = remembered?.merged && anonymised(remembered.merged, keep.project ?? null, bindingsFor(context));
     if (remembered || !model) return remembered && { ...remembered, merged };
     // In a family of three, the merge of two is rightly like the third.
     const lookAlikes = pairs

@@ -1,5 +1,6 @@
 import { PERSON_ONLY } from '../../common/agent.js';
 import { HarvestError, messageOf } from '../../common/errors.js';
+import { noteEdits } from '../../learn/profile/learn/edits.js';
 import { changing, lettingGo, merging, publishing, rejecting, revising } from '../../library/changes.js';
 import { isFileProblem } from '../../library/disk.js';
 import { type Commit, withLibrary } from '../../library/journal.js';
@@ -75,6 +76,8 @@ function safetyOf(context: Context, library: Library, byAgent: boolean): Map<str
 }
 
 function carryOut(context: Context, decisions: Decision[], commit: Commit): Outcome[] {
+  // A yes makes an edited text ours, after which the edit could no longer be told from it.
+  if (decisions.some(({ verdict }) => verdict === 'accept')) noteEdits(context);
   let library = readLibrary(context);
   const touched = new Set<string>();
   return decisions.map((decision) => {

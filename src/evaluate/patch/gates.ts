@@ -1,6 +1,6 @@
 import { withStandIns } from '../../common/private-names.js';
 import { findSameJob } from '../../common/similarity/same-job.js';
-import { editProblems, readBindings } from '../../learn/profile/bindings.js';
+import { bindingsFor, editProblems } from '../../learn/profile/bindings.js';
 import { scrubber } from '../../learn/scrub.js';
 import { withoutTags } from '../../library/lesson-tag.js';
 import { renderSkillFile } from '../../library/skill-file.js';
@@ -35,7 +35,7 @@ export async function gatePatch(
   const { name, project } = skill;
   const scrub = scrubber(context);
   const old = new Set([skill.description, ...withoutTags(skill.body).split('\n')]);
-  const bindings = readBindings(context, [skill]);
+  const bindings = bindingsFor(context, [skill]);
   const shown = (line: string): string => {
     if (!old.has(line)) return line;
     return privacyProblems(line, context.paths.home).length > 0

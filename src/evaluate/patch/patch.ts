@@ -1,7 +1,7 @@
 import { withoutPrivateText } from '../../common/redact/private-text.js';
 import { cut, oneLine } from '../../common/text/cut.js';
 import { bindingsFor } from '../../learn/profile/bindings.js';
-import { briefingFor } from '../../learn/profile/briefing.js';
+import { profilePrompt } from '../../learn/profile/prompt.js';
 import { scrubber } from '../../learn/scrub.js';
 import { fingerprint, withContent } from '../../library/content.js';
 import type { Model } from '../../model/types.js';
@@ -100,7 +100,7 @@ async function writePatch(
     .filter((other) => other.skill === failure.skill && other.type === failure.type)
     .flatMap(({ patches }) => patches.filter(({ stoppedBy }) => stoppedBy));
   // A line that the person wrote can be outdated too.
-  const profile = briefingFor(context, skill.project, { ...(await bindingsFor(context, [skill])), added: [] }).text;
+  const profile = profilePrompt(context, skill.project, { ...bindingsFor(context, [skill]), added: [] });
   const { edits, reason, ...cited } = await model.ask(
     patchRequest({ skill, own, reasons, evidence, tried, growth, profile, scrub }),
   );

@@ -56,7 +56,7 @@ export async function reflect(
     }),
   );
 
-  const { names } = await bindingsFor(context);
+  const { names } = bindingsFor(context);
   const keep = abstractor(episodes, (text) => withStandIns(scrub(text), names));
   const review: Review = {
     conversation: conversation.id,

@@ -3,13 +3,12 @@ import { cut } from '../../common/text/cut.js';
 import { descriptionFor } from '../../library/content.js';
 import { parseSkillFile } from '../../library/skill-file.js';
 import type { Context } from '../../store/context.js';
-import { type Edit, ofSkills, wasObserved } from '../../store/profile.js';
+import { type Edit, wasObserved } from '../../store/profile.js';
 import type { SkillContent } from '../../store/proposals.js';
 import { listRecords } from '../../store/skills.js';
-import { entriesInForce } from './entry.js';
-import { learnIfPossible } from './learn/learn.js';
-import { coverage, type Sentence, sentencesOf, wholeText } from './sentences.js';
-import { termSet } from './terms.js';
+import { entriesInForce } from './change.js';
+import { currentEdits } from './learn/edits.js';
+import { coverage, type Sentence, sentencesOf, termSet, wholeText } from './sentences.js';
 
 /** What the person's edits demand of a text that is to become a skill. */
 export interface Bindings {
@@ -25,24 +24,18 @@ const SAME_SENTENCE = 0.7;
 const SAME_LOSS = 0.6;
 const QUOTED = 140;
 
-/** For a writer: first learns from the edits that the person has made since the last run. */
-export async function bindingsFor(context: Context, parents: { name: string; text: string }[] = []): Promise<Bindings> {
-  await learnIfPossible(context);
-  return readBindings(context, parents);
-}
-
 /** `parents` are the skills that the text replaces. Their edits bind it, as do those of skills merged into them. */
-export function readBindings(context: Context, parents: { name: string; text: string }[] = []): Bindings {
-  const { db, paths } = context;
-  const edits = ofSkills(db, paths.library, 'edit');
-  // While a profile file is broken, a name cannot become an entry, and must be kept out all the same.
+export function bindingsFor(context: Context, parents: { name: string; text: string }[] = []): Bindings {
+  const { db } = context;
+  const edits = currentEdits(context);
+  // A name becomes an entry only at night, and must be kept out before then.
   const unfiled = [...edits.values()].flatMap(({ lessons }) => lessons).filter(({ key }) => !wasObserved(db, key));
   const names = [...entriesInForce(context), ...unfiled].filter(({ section }) => section === 'private');
   const bindings: Bindings = { names, removed: [], removedCode: [], added: [], approved: new Set() };
   for (const parent of parents) {
     const own = lineageOf(context, parent.name).flatMap((name) => edits.get(name) ?? []);
-    if (own.length === 0) continue;
     const file = parseSkillFile(parent.text);
+    if (own.length === 0 || file.kind === 'lessons') continue;
     const sentences = sentencesOf(withStandIns(wholeText(file), names));
     const inBody = new Set(sentencesOf(withStandIns(file.body, names)).map(({ text }) => text));
     for (const { text } of sentences) bindings.approved.add(text);
@@ -93,12 +86,6 @@ export function editProblems(content: SkillContent, bindings: Bindings): string[
       .filter((text) => !isKept(text))
       .map((text) => `The person wrote "${cut(text, QUOTED)}". Keep it word for word.`),
   ];
-}
-
-/** For a writer that builds a skill line by line: the line as it may stand, if it may. */
-export function permitted(line: string, bindings: Bindings): string | undefined {
-  const masked = withStandIns(line, bindings.names);
-  return sentencesOf(masked).some((sentence) => bringsBack(sentence, bindings)) ? undefined : masked;
 }
 
 function bringsBack({ text, terms }: Sentence, { removed, removedCode, approved }: Bindings): boolean {

@@ -16,12 +16,12 @@ export interface Taken {
 }
 
 /** Adding what is already there confirms it. */
-export async function addEntry(
+export function addEntry(
   context: Context,
   sectionName: string,
   words: string,
   { project, standIn }: Pick<Entry, 'project' | 'standIn'> = {},
-): Promise<Taken> {
+): Taken {
   const section = sectionNamed(sectionName);
   if (!section) throw new UsageError(`There is no section "${sectionName}". There are ${SECTION_NAMES.join(', ')}.`);
   const text = tidy(words);
@@ -37,24 +37,24 @@ export async function addEntry(
     standIn: tidy(standIn) || undefined,
     evidence: [],
   };
-  await learn(context);
+  learn(context);
   return changeProfile(context, (profile) => takeByHand(context, profile, entry));
 }
 
-export async function forgetEntry(context: Context, words: string[]): Promise<Entry> {
-  await learn(context);
+export function forgetEntry(context: Context, words: string[]): Entry {
+  learn(context);
   return changeProfile(context, (profile) => {
-    const entry = entryMeant(profile.standing, words, 'harvest profile list');
+    const entry = entryMeant(profile.active, words, 'harvest profile list');
     profile.forget(entry, 'you asked');
     return entry;
   });
 }
 
 /** It returns as the person's own, confirmed today. */
-export async function restoreEntry(context: Context, words: string[]): Promise<Taken> {
-  await learn(context);
+export function restoreEntry(context: Context, words: string[]): Taken {
+  learn(context);
   return changeProfile(context, (profile) => {
-    const gone = [...profile.forgotten, ...profile.standing.filter((entry) => hasFaded(context, entry))];
+    const gone = [...profile.forgotten, ...profile.active.filter((entry) => hasFaded(context, entry))];
     const { section, text, project, standIn, evidence } = entryMeant(gone, words, 'harvest profile list --forgotten');
     return takeByHand(context, profile, { section, text, project, standIn, evidence });
   });
@@ -63,7 +63,7 @@ export async function restoreEntry(context: Context, words: string[]): Promise<T
 function takeByHand(context: Context, profile: Profile, fields: Omit<Entry, 'source' | 'confirmed'>): Taken {
   const entry = profile.take({ ...fields, source: 'hand', confirmed: isoDate(context.now()) });
   profile.keepToCapacity();
-  if (entry && profile.standing.includes(entry)) return { entry, forgotten: profile.dropped };
+  if (entry && profile.active.includes(entry)) return { entry, forgotten: profile.dropped };
   throw new HarvestError(
     `${describe(fields)} is ${profile.dropped.at(-1)?.forgotten.why}. Forget a newer entry first.`,
   );

@@ -1,8 +1,8 @@
 import { oneLine } from '../../common/text/cut.js';
 import { digest } from '../../common/text/hash.js';
-import { DAY_MS, isoDate } from '../../common/time.js';
+import { DAY_MS } from '../../common/time.js';
 import type { Context } from '../../store/context.js';
-import { type Entry, storedEntries } from '../../store/profile.js';
+import type { Entry } from '../../store/profile.js';
 
 export const MAX_TEXT = 300;
 export const MAX_EVIDENCE = 3;
@@ -44,18 +44,6 @@ export function hasFaded(scales: Scales, entry: Entry): boolean {
 export function strongestFirst(scales: Scales, entries: Entry[]): Entry[] {
   const isHand = ({ source }: Entry): number => Number(source === 'hand');
   return entries.toSorted((a, b) => isHand(b) - isHand(a) || weightOf(scales, b) - weightOf(scales, a));
-}
-
-/** The entries that steer today, strongest first. They are the files as last read, so a broken file loses none. */
-export function entriesInForce(context: Context): Entry[] {
-  const today = isoDate(context.now());
-  const isYetToBeSaid = ({ source, evidence: [first] }: Entry): boolean =>
-    source === 'conversation' && context.asOf !== undefined && (first?.at ?? '') > today;
-  const { standing } = storedEntries(context.db);
-  return strongestFirst(
-    context,
-    standing.filter((entry) => !hasFaded(context, entry) && !isYetToBeSaid(entry)),
-  );
 }
 
 export function holdsIn(entry: Entry, project: string | null): boolean {

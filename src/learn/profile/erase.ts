@@ -1,5 +1,5 @@
 import type { Context } from '../../store/context.js';
-import { eraseOfSkill, eraseShaping } from '../../store/profile.js';
+import { eraseOfSkill, eraseShaping, setWaitingPreferences, waitingPreferences } from '../../store/profile.js';
 import { changeProfile } from './change.js';
 import { idOf } from './entry.js';
 
@@ -14,6 +14,10 @@ export function eraseFromProfile(context: Context, conversations: string[], skil
       ({ conversation, edited, rejected }, { section }) =>
         section !== 'private' && origins.has(conversation ?? edited ?? rejected ?? ''),
     );
+    const waiting = waitingPreferences(context.db).filter(
+      ({ evidence }) => !origins.has(evidence[0]?.conversation ?? ''),
+    );
+    setWaitingPreferences(context.db, waiting);
     eraseShaping(context.db, erased.map(idOf));
     for (const skill of skills) eraseOfSkill(context.db, skill);
     return erased.length;

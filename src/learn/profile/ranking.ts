@@ -2,9 +2,10 @@ import type { Lesson } from '../../common/lesson.js';
 import type { Context } from '../../store/context.js';
 import type { Entry } from '../../store/profile.js';
 import type { Candidate } from '../candidates.js';
-import { describe, entriesInForce, holdsIn, idOf, weightOf } from './entry.js';
+import { entriesInForce } from './change.js';
+import { describe, holdsIn, idOf, weightOf } from './entry.js';
+import { isSubset, termSet } from './sentences.js';
 import { subjectOf } from './stance.js';
-import { isSubset, termSet } from './terms.js';
 
 export interface Influence {
   entry: Entry;
@@ -24,10 +25,11 @@ export function steered(context: Context, candidates: Candidate[]): Candidate[] 
       const factor = 1 + weightOf(context, entry);
       worth *= effect === 'raises' ? factor : 1 / factor;
       if (effect !== 'holds back' || candidate.place) continue;
-      [ready, whyNot] = [
-        false,
-        `Your profile has ${describe(entry)}; harvest profile forget ${idOf(entry)} lifts that.`,
-      ];
+      ready = false;
+      whyNot =
+        entry.source === 'hand'
+          ? `Your profile has ${describe(entry)}; harvest profile forget ${idOf(entry)} lifts that.`
+          : `You have turned down ${entry.text}; harvest draft ${candidate.id} writes it all the same.`;
     }
     return { ...candidate, worth, ready, whyNot };
   });

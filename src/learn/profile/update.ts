@@ -10,10 +10,10 @@ import { anonymised, type Bindings, bindingsFor, nameProblems } from './bindings
 import { learnIfPossible } from './learn/learn.js';
 import { wholeText } from './sentences.js';
 
-/** The night's care of the profile: forgets what has faded, and takes private names out of the skills that have them. */
+/** For the night: learns from edits and rejections, forgets what has faded, and takes private names out of the skills that have them. */
 export async function updateProfile(context: Context): Promise<void> {
-  await learnIfPossible(context, { fade: true });
-  const bindings = await bindingsFor(context);
+  learnIfPossible(context, { fade: true });
+  const bindings = bindingsFor(context);
   if (bindings.names.length === 0) return;
   const { db, paths, reporter } = context;
   for (const { id, state, action } of listProposals(db, paths.library)) {

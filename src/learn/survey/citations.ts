@@ -6,7 +6,7 @@ import { plainWords } from '../../common/text/plain-words.js';
 import { sentences } from '../../common/text/sentences.js';
 import { isoDate } from '../../common/time.js';
 import { mintId } from '../../store/lessons.js';
-import type { Observation } from '../../store/profile.js';
+import type { Preference } from '../../store/profile.js';
 import type { Signal } from '../counting/count.js';
 import { typedSighting } from '../history.js';
 import type { ProjectCount } from '../scan.js';
@@ -21,7 +21,7 @@ export interface Findings {
   lessons: Lesson[];
   /** Counted lessons that one of those has taken the place of. */
   superseded: string[];
-  preferences: Observation[];
+  preferences: Preference[];
   dropped: { name: string; episode: string; reason: string }[];
 }
 
@@ -163,7 +163,7 @@ export function checkAnswer(
     }
   }
   findings.lessons = [...changed.values()].map((lesson) => withBacktest(history, lesson));
-  findings.preferences = (answer.preferences ?? []).flatMap(({ section, text, cite }) =>
+  findings.preferences = (answer.preferences ?? []).flatMap(({ section, text, cite, replaces }) =>
     check(text, [cite]).typed.flatMap(({ conversation, episode, at, quote }) => {
       // What the person likes in one project is no other project's business.
       const project = section === 'likes' || section === 'dislikes' ? (history.project ?? undefined) : undefined;
@@ -175,7 +175,14 @@ export function checkAnswer(
         confirmed: isoDate(at),
       };
       return quote
-        ? [{ key: hash(`${episode} ${section}`), ...entry, evidence: [{ at: isoDate(at), conversation, quote }] }]
+        ? [
+            {
+              key: hash(`${episode} ${section} ${quote}`),
+              replaces,
+              ...entry,
+              evidence: [{ at: isoDate(at), conversation, quote }],
+            },
+          ]
         : [];
     }),
   );

@@ -23,9 +23,20 @@ const answerSchema = z.object({
   preferences: z
     .array(
       z.object({
-        section: z.enum(['language', 'length', 'use', 'avoid', 'expertise', 'learning', 'likes', 'dislikes']),
+        section: z.enum([
+          'language',
+          'length',
+          'use',
+          'avoid',
+          'expertise',
+          'learning',
+          'interests',
+          'likes',
+          'dislikes',
+        ]),
         text: z.string(),
         cite: z.string(),
+        replaces: z.string().optional(),
       }),
     )
     .optional(),

@@ -20,8 +20,8 @@ import { candidatesOf } from '../candidates.js';
 import type { Signal } from '../counting/count.js';
 import { alreadyTold } from '../instructions.js';
 import { bindingsFor } from '../profile/bindings.js';
-import { briefingFor } from '../profile/briefing.js';
 import { learnIfPossible } from '../profile/learn/learn.js';
+import { profilePrompt } from '../profile/prompt.js';
 import { countProject, RECENT_CONVERSATIONS } from '../scan.js';
 import { scrubber } from '../scrub.js';
 import { accountsFor } from '../update.js';
@@ -205,7 +205,7 @@ async function surveyProject(
     setFact(db, SHOWN, shown);
   });
   if (settings.profile.fromConversations && findings.preferences.length > 0)
-    await learnIfPossible(context, { stated: findings.preferences });
+    learnIfPossible(context, { stated: findings.preferences });
   noteRead();
   survey.dropped.push(...findings.dropped);
   for (const { id, title, evidence, hold } of findings.lessons) {
@@ -236,5 +236,5 @@ async function backgroundOf(
   ].filter((line) => !ids.has(line.id) && (line.project === null || line.project === project));
   // A small night should not pay for a long CLAUDE.md.
   const told = alreadyTold(context, project, episodes > 40 ? 9000 : 4000);
-  return { known, otherLines, told, profile: briefingFor(context, project, await bindingsFor(context)).text };
+  return { known, otherLines, told, profile: profilePrompt(context, project, bindingsFor(context)) };
 }

@@ -4,7 +4,7 @@ import { makeRoom } from '../../curate/room.js';
 import { requestsForOtherWork } from '../../evaluate/cases/other-work.js';
 import { seedRouteCases } from '../../evaluate/cases/seed.js';
 import { takeoverWarnings } from '../../evaluate/route/takeover.js';
-import { noteShaping } from '../../learn/profile/briefing.js';
+import { noteShaping } from '../../learn/profile/prompt.js';
 import type { ProjectCount } from '../../learn/scan.js';
 import { addLessons, updateLessons } from '../../library/lesson-changes.js';
 import { lessonPlaces } from '../../library/lesson-places.js';

@@ -51,7 +51,7 @@ export async function cleanerFor(
   { keepQuotes, stops }: { keepQuotes?: boolean; stops?: boolean },
 ): Promise<(skill: LibrarySkill) => CleanSkill> {
   const { db, paths } = context;
-  const names = [...(await bindingsFor(context)).names, ...(await ownNames(context))];
+  const names = [...bindingsFor(context).names, ...(await ownNames(context))];
   const scrub = scrubber(context);
   const ids = new Set(listConversations(db).map(({ id }) => id));
   const typed = eventsOfKind(db, 'prompt').map(({ text }) => plainWords(text));

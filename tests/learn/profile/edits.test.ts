@@ -15,8 +15,9 @@ import { reviseSkill } from '../../../src/library/revise.js';
 import { listProposals } from '../../../src/store/proposals.js';
 import { runGates } from '../../../src/write/gates.js';
 import { world } from '../../library/support.js';
+import { lesson, publishLessons } from '../../support/lesson.js';
 import { scriptedModel } from '../../support/scripted-model.js';
-import { edit, fileOf, profileIn, scanned } from './support.js';
+import { edit, fileOf, learned, profileIn } from './support.js';
 
 const CACHE = '2. Purge the cache with `make purge-cdn` so that readers see the new pages.\n';
 const BODY = `# Publish
@@ -46,7 +47,7 @@ async function edited(change) {
   const problems = (revise, name = 'publish') =>
     box.on(1, async (context) => {
       const skill = skillIn(context, name);
-      return editProblems({ description, body: revise(skill.body) }, await bindingsFor(context, [skill]));
+      return editProblems({ description, body: revise(skill.body) }, bindingsFor(context, [skill]));
     });
   return { ...box, path, skillIn, problems };
 }
@@ -80,7 +81,7 @@ describe('an edit binds', () => {
 
   it('no longer once the person has put the line back', async () => {
     const box = await edited(withoutCache);
-    await scanned(box, 0);
+    await learned(box, 0);
     edit(box, box.path, (text) => text.replace('3. Run', `${CACHE}3. Run`));
     expect(await box.problems((body) => body.replace('so that readers', 'so readers'))).toEqual([]);
   });
@@ -88,7 +89,6 @@ describe('an edit binds', () => {
   it('after a revision was accepted, and after a merge into another skill', async () => {
     const box = await edited(withoutCache);
     await box.add('ship');
-    await scanned(box, 0);
     await box.on(0, async (context) => {
       const body = `${box.skillIn(context).body}- It takes a minute.`;
       await reviseSkill(context, 'publish', { description, body }, { reason: 'News.' });
@@ -104,7 +104,6 @@ describe('an edit binds', () => {
 
   it('a patch', async () => {
     const box = await edited(withoutCache);
-    await box.on(1, bindingsFor);
     const { problems } = await box.on(1, (context) => {
       const skill = box.skillIn(context);
       const content = { description, body: `${skill.body}${CACHE}` };
@@ -138,7 +137,7 @@ describe('an edit teaches', () => {
     ['use: "customer" instead of "buyer"', (text) => text.replaceAll('buyer', 'customer')],
     ['length: short', (text) => text.replace(/^[124]\. .*\n/gm, '')],
     ['language: German', (text) => text.replace(description, 'Die Seite.').replace(/# Publish[\s\S]*/, german)],
-  ])('%s', async (entry, change) => expect(await scanned(await edited(change), 0)).toEqual([entry]));
+  ])('%s', async (entry, change) => expect(await learned(await edited(change), 0)).toEqual([entry]));
 
   it.each([
     ['a placeholder for a branch', (text) => text.replace('origin main', 'origin <branch>')],
@@ -146,7 +145,39 @@ describe('an edit teaches', () => {
     ['a corrected name', (text) => text.replace('Globex', 'Initech')],
     ['one removed line', withoutCache],
     ['CRLF', (text) => text.replaceAll('\n', '\r\n')],
-  ])('nothing by %s', async (_what, change) => expect(await scanned(await edited(change), 0)).toEqual([]));
+  ])('nothing by %s', async (_what, change) => expect(await learned(await edited(change), 0)).toEqual([]));
+});
+
+describe('a change to one lesson', () => {
+  const LONG =
+    'Simply run `make seed-db` before the tests, since they need the tables, and simply wait until it has filled every one of them with the fixtures that the buyer sent, which takes some minutes on a cold machine.';
+  const line = /^- Simply run.*\n/m;
+
+  it.each([
+    ['deleting it', (text) => text.replace(line, '')],
+    ['rewording it', (text) => text.replace('Simply run', 'Run').replace('simply wait', 'wait')],
+    ['changing its tag', (text) => text.replace('{start: true}', '{before: ["make test"]}')],
+    ['adding one', (text) => text.replace(line, '$&- Keep commits small.\n')],
+  ])('teaches nothing and binds no other: %s', async (_what, change) => {
+    const box = world();
+    const lessons = [LONG, 'Ask first.'].map((advice) => lesson({ advice, project: null }));
+    await box.on(0, (context) => publishLessons(context, ...lessons));
+    const skillIn = (context) => readLibrary(context).skills.find(({ kind }) => kind === 'lessons');
+    edit(box, (await box.on(0, skillIn)).path, change);
+    expect(await learned(box, 0)).toEqual([]);
+    const bindings = await box.on(0, (context) => bindingsFor(context, [skillIn(context)]));
+    expect(bindings).toMatchObject({ removed: [], removedCode: [], added: [] });
+  });
+
+  it("in a job's skill keeps that lesson out, and leaves its command to others", async () => {
+    const box = world();
+    const { path } = await box.add('seed', { body: `- ${LONG} <!-- lesson c0000001 {start: true} -->\n- Ask first.` });
+    edit(box, path, (text) => text.replace(line, ''));
+    expect(await learned(box, 0)).toEqual([]);
+    const bindings = await box.on(0, (context) => bindingsFor(context, readLibrary(context).skills));
+    const problems = (body) => editProblems({ description: 'seed.', body }, bindings);
+    expect([LONG, 'After a migration, use `make seed-db`.'].map((body) => problems(body).length)).toEqual([1, 0]);
+  });
 });
 
 describe('an anonymised name', () => {
@@ -164,7 +195,6 @@ describe('an anonymised name', () => {
     const { path } = await box.add('invoice');
     box.write(fileOf(box, 'voice'), 'use: [');
     const text = withContent(box.read(path), { description: 'Bill.', body: 'Bill GLOBEX monthly.' }, null);
-    await box.on(1, bindingsFor);
     const report = await box.on(1, (context) =>
       runGates(context, { text, project: null, parents: [box.skillIn(context, 'invoice')] }),
     );

@@ -3,9 +3,9 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { addEntry, forgetEntry } from '../../../src/learn/profile/by-hand.js';
-import { entriesInForce } from '../../../src/learn/profile/entry.js';
+import { entriesInForce } from '../../../src/learn/profile/change.js';
 import { world } from '../../library/support.js';
-import { edit, fileOf, lines, say, scanned } from './support.js';
+import { edit, fileOf, learned, lines, prefer } from './support.js';
 
 const BY_HAND = `# About me
 
@@ -48,7 +48,7 @@ it('adds, lists, forgets and restores from the command line', async () => {
 it('does not write a file that it only reads', async () => {
   const box = world();
   box.write(fileOf(box), BY_HAND);
-  expect(await scanned(box, 0)).toHaveLength(5);
+  expect(await learned(box, 0)).toHaveLength(5);
   expect(box.read(fileOf(box))).toBe(BY_HAND);
 });
 
@@ -73,7 +73,7 @@ it.each([
     expect(text).toContain('note: mine');
     expect(text).toBe(saved(text.replace(/\uFEFF|\r/g, '')));
   }
-  expect((await scanned(box, 0)).sort()).toEqual([
+  expect((await learned(box, 0)).sort()).toEqual([
     'expertise: perl',
     'learning: Rust',
     'likes: rebasing',
@@ -88,7 +88,7 @@ it.each(['', '# only a comment\n', '---\n# only a comment\n', 'likes: []\n', 'li
     const box = world();
     box.write(fileOf(box), text);
     await box.on(0, (context) => addEntry(context, 'likes', 'tabs'));
-    expect(await scanned(box, 0)).toEqual(['likes: tabs']);
+    expect(await learned(box, 0)).toEqual(['likes: tabs']);
     expect(box.read(fileOf(box)).includes('# only a comment')).toBe(text.includes('#'));
   },
 );
@@ -103,7 +103,7 @@ it.each([
 ])('reports %j with its line, and never overwrites it', async (text, message) => {
   const box = world();
   box.write(fileOf(box), text);
-  await expect(box.on(0, (context) => addEntry(context, 'likes', 'rebasing'))).rejects.toThrow(message);
+  await expect(box.on(0, async (context) => addEntry(context, 'likes', 'rebasing'))).rejects.toThrow(message);
   expect(box.read(fileOf(box))).toBe(text);
 });
 
@@ -112,7 +112,7 @@ it.each(['14/10/2026', '10/14/2026', '14.10.2026', '14 October 2026', '2026/10/1
   async (date) => {
     const box = world();
     box.write(fileOf(box), `likes:\n  - text:\u00a0tabs\n    Source: Edit.\n    confirmed: ${date}\n`);
-    await scanned(box, 300);
+    await learned(box, 300);
     expect(await box.on(300, entriesInForce)).toMatchObject([
       { text: 'tabs', source: 'edit', confirmed: '2026-10-14' },
     ]);
@@ -123,12 +123,12 @@ it('goes on past a broken file with the profile as last read, and catches up whe
   const box = world();
   await box.on(0, (context) => addEntry(context, 'expertise', 'Go'));
   edit(box, fileOf(box), (text) => `${text}likes: [`);
-  say(box, 1, 'I prefer small commits');
-  expect(await scanned(box, 1)).toEqual(['expertise: Go']);
+  prefer(box, 1, 'likes: small commits');
+  expect(await learned(box, 1)).toEqual(['expertise: Go']);
   expect(box.said.join()).toMatch(/profile\.yaml:\d+: /);
 
   edit(box, fileOf(box), (text) => text.replace('likes: [', ''));
-  expect(await scanned(box, 2)).toEqual(['expertise: Go', 'likes: small commits']);
+  expect(await learned(box, 2)).toEqual(['expertise: Go', 'likes: small commits']);
 });
 
 it('stores any text as text', async () => {

@@ -28,11 +28,11 @@ export interface Difference {
   /** New entries, and those that have changed. */
   put: Entry[];
   /** The ids of all that stay or come. */
-  standing: Set<string>;
+  active: Set<string>;
 }
 
 /** The file's text with these changes and no others. Its comments, line ends and byte-order mark stay. */
-export function withDifference(text: string | undefined, file: ProfileFile, { put, standing }: Difference): string {
+export function withDifference(text: string | undefined, file: ProfileFile, { put, active }: Difference): string {
   const source = plainYaml(text ?? '');
   const document: Document = parseDocument(source);
   if (text === undefined) document.commentBefore = `${HEADINGS[file]}\n${INVITATION}`;
@@ -56,7 +56,7 @@ export function withDifference(text: string | undefined, file: ProfileFile, { pu
       const id = idAt(node);
       const changed = id && waiting.get(id);
       if (changed) update(document, listOf(pair), node as Node, changed);
-      else if (id && !standing.has(id)) remove(pair, node as Node);
+      else if (id && !active.has(id)) remove(pair, node as Node);
       if (id) waiting.delete(id);
     }
   }

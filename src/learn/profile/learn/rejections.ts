@@ -7,13 +7,11 @@ import { wordSet } from '../../../common/text/word-set.js';
 import { isoDate } from '../../../common/time.js';
 import type { Context } from '../../../store/context.js';
 import { listLessons } from '../../../store/lessons.js';
-import type { Entry, Observation } from '../../../store/profile.js';
+import type { Preference } from '../../../store/profile.js';
 import { listProposals } from '../../../store/proposals.js';
 import type { SkillRecord } from '../../../store/skills.js';
-import { termSet } from '../terms.js';
-import { statementsIn } from './statements.js';
-
-type Lesson = Pick<Entry, 'section' | 'text'>;
+import { termSet } from '../sentences.js';
+import type { Taste } from './edit-entries.js';
 
 const MAX_REASON = 160;
 const REJECTIONS_OF_A_TOPIC = 2;
@@ -25,12 +23,12 @@ const NO_TOPIC = wordSet(`add build change check chain create delete do done fil
 const TOO_LONG = /\btoo (?:long|verbose|wordy|detailed|much (?:text|detail))\b|太長|太长|囉嗦|啰嗦/i;
 const TOO_SHORT = /\btoo (?:short|terse|brief)\b|太短/i;
 
-/** What the rejections that stand today teach, oldest first. One that was undone teaches nothing. */
-export function rejectionLessons(context: Context, records: SkillRecord[]): Observation[] {
+/** What the rejections that stand today teach. One that was undone teaches nothing. */
+export function learnedFromRejections(context: Context, records: SkillRecord[]): Preference[] {
   const { db, paths } = context;
-  const observe = (lesson: Lesson, rejected: string, at: number, reason?: string): Observation => ({
-    ...lesson,
-    key: digest(JSON.stringify([paths.library, rejected, at, lesson])),
+  const observe = (taste: Taste, rejected: string, at: number, reason?: string): Preference => ({
+    ...taste,
+    key: digest(JSON.stringify([paths.library, rejected, at, taste])),
     source: 'rejection',
     confirmed: isoDate(at),
     evidence: [{ at: isoDate(at), rejected, ...(reason && { quote: reason }) }],
@@ -40,26 +38,23 @@ export function rejectionLessons(context: Context, records: SkillRecord[]): Obse
   const ofSkills = records.flatMap(({ name, rejected }) => {
     const reason = tidy(rejected?.reason);
     if (!rejected || !reason) return [];
-    const general = generalLessons(reason);
-    const lessons: Lesson[] =
-      general.length > 0 ? general : [{ section: 'dislikes', text: `skills rejected as: ${reason}` }];
-    return lessons.map((lesson) => observe(lesson, name, rejected.at, reason));
+    const taste = lengthIn(reason) ?? { section: 'dislikes', text: `skills rejected as: ${reason}` };
+    return observe(taste, name, rejected.at, reason);
   });
-  // Why two skills should not be merged says nothing of other skills, unless it is put generally.
-  const ofProposals = listProposals(db, paths.library).flatMap(({ id, at, state, remark }) =>
-    state === 'rejected' ? generalLessons(tidy(remark)).map((lesson) => observe(lesson, id, at, tidy(remark))) : [],
-  );
+  // Why two skills should not be merged says nothing of other skills, unless it is their length.
+  const ofProposals = listProposals(db, paths.library).flatMap(({ id, at, state, remark }) => {
+    const taste = state === 'rejected' && lengthIn(tidy(remark));
+    return taste ? observe(taste, id, at, tidy(remark)) : [];
+  });
   const ofKinds = keepBeingRejected(context, records).flatMap(([text, alike]) =>
     alike.flatMap(({ name, rejected }) => (rejected ? observe({ section: 'dislikes', text }, name, rejected.at) : [])),
   );
-  return [...ofSkills, ...ofProposals, ...ofKinds].sort((a, b) => a.confirmed.localeCompare(b.confirmed));
+  return [...ofSkills, ...ofProposals, ...ofKinds];
 }
 
-function generalLessons(reason: string): Lesson[] {
-  const lessons: Lesson[] = statementsIn(reason).map(({ section, text }) => ({ section, text }));
-  if (TOO_LONG.test(reason)) lessons.push({ section: 'length', text: 'short' });
-  else if (TOO_SHORT.test(reason)) lessons.push({ section: 'length', text: 'detailed' });
-  return lessons;
+function lengthIn(reason: string): Taste | undefined {
+  const text = TOO_LONG.test(reason) ? 'short' : TOO_SHORT.test(reason) && 'detailed';
+  return text ? { section: 'length', text } : undefined;
 }
 
 /** Each kind or topic that the person turns down, worded as `ranking.ts` reads it, with its skills. */

@@ -9,15 +9,9 @@ import { asData } from '../../model/data.js';
 import type { Context } from '../../store/context.js';
 import { type Entry, ofSkills, type Section, setOfSkill } from '../../store/profile.js';
 import type { Bindings } from './bindings.js';
-import { entriesInForce, holdsIn, idOf } from './entry.js';
+import { entriesInForce } from './change.js';
+import { holdsIn, idOf } from './entry.js';
 import { influencesOn } from './ranking.js';
-
-/** What a writer is told of the person. */
-export interface Briefing {
-  /** Empty when nothing is known. */
-  text: string;
-  entries: Entry[];
-}
 
 /** With the blank line that sets it apart in a request. */
 const MAX_BYTES = 2000;
@@ -38,8 +32,8 @@ const LABELS: Record<Exclude<Section, 'private'>, string> = {
   dislikes: 'dislikes',
 };
 
-/** The strongest entries that fit in 2 KB. Private names, evidence and dates are never in it. */
-export function briefingFor(context: Context, project: string | null, bindings: Bindings): Briefing {
+/** The strongest entries that fit in 2 KB, or nothing. Private names, evidence and dates are never in it. */
+export function profilePrompt(context: Context, project: string | null, bindings: Bindings): string {
   const render = (lines: string[]): string => `${promptFile('profile').trim()}\n${asData('profile', lines.join('\n'))}`;
   const lines: string[] = [];
   let room = MAX_BYTES - Buffer.byteLength(`${render([])}\n\n`);
@@ -61,13 +55,10 @@ export function briefingFor(context: Context, project: string | null, bindings: 
     source !== 'conversation' ||
     evidence.length === 0 ||
     evidence.some(({ conversation }) => maySend(conversation ?? ''));
-  const entries = entriesInForce(context)
-    .filter(isAllowed)
-    .filter(
-      (entry) =>
-        entry.section !== 'private' && holdsIn(entry, project) && fits(`${LABELS[entry.section]}: ${entry.text}`),
-    );
-  return { text: lines.length > 0 ? render(lines) : '', entries };
+  for (const entry of entriesInForce(context).filter(isAllowed)) {
+    if (entry.section !== 'private' && holdsIn(entry, project)) fits(`${LABELS[entry.section]}: ${entry.text}`);
+  }
+  return lines.length > 0 ? render(lines) : '';
 }
 
 /** Keeps, for `harvest why`, the entries that a skill's writer was told, and those that moved its candidates. */

@@ -1,13 +1,13 @@
 import { tally, uniqueBy } from '../../../common/collections.js';
 import { proseOf } from '../../../common/markdown.js';
 import { holdsName } from '../../../common/private-names.js';
+import { wordsOf, writingSystemOf } from '../../../common/similarity/terms.js';
 import { wordSet } from '../../../common/text/word-set.js';
 import type { Entry } from '../../../store/profile.js';
-import { languageOf } from '../languages.js';
-import { termSet } from '../terms.js';
+import { termSet } from '../sentences.js';
 import type { Comparison, Swap } from './comparison.js';
 
-export type Lesson = Pick<Entry, 'section' | 'text' | 'standIn'>;
+export type Taste = Pick<Entry, 'section' | 'text' | 'standIn'>;
 
 const SHORTENED_TO = 0.6;
 const EMOJI = /\p{Emoji_Presentation}|\uFE0F/u;
@@ -19,10 +19,17 @@ const MAYBE_SOMEONE = /name|user|org|team|host|server|domain|tenant|account|proj
 const NO_NAME = wordSet(`main master dev develop development prod production staging test local localhost origin root
   admin default latest user users app api web server client true false`);
 const LEGAL_FORM = /,? (?:corp(?:oration)?|inc|ltd|llc|gmbh|ag|co)\.?$/i;
+const COMMON_WORDS = Object.entries({
+  English: 'the and with before after when then is are of',
+  German: 'der das und mit nicht wenn dann vor ist ein',
+  French: 'le les et avec pas avant après est une dans',
+  Spanish: 'el los las y con antes después cuando una luego',
+  Portuguese: 'os com não depois quando uma é em então ao',
+}).map(([language, words]) => [language, wordSet(words)] as const);
 
 /** The names that an edit replaced with a stand-in. */
-export function anonymisedNames({ swaps, after }: Comparison): Lesson[] {
-  const names = swaps.flatMap((swap): Lesson[] => {
+export function anonymisedNames({ swaps, after }: Comparison): Taste[] {
+  const names = swaps.flatMap((swap): Taste[] => {
     const text = bare(swap.from).replace(LEGAL_FORM, '');
     const standIn = PLACEHOLDER.test(swap.to) ? swap.to : bare(swap.to);
     return isAnonymised({ ...swap, from: text, to: standIn }, after) ? [{ section: 'private', text, standIn }] : [];
@@ -31,27 +38,38 @@ export function anonymisedNames({ swaps, after }: Comparison): Lesson[] {
 }
 
 /** What an edit shows of the person's taste in any skill. */
-export function generalLessons({ before, after, swaps }: Comparison): Lesson[] {
+export function tastesIn({ before, after, swaps }: Comparison): Taste[] {
   const [old, current] = [proseOf(before), proseOf(after)];
   const [wasIn, isIn] = [languageOf(old), languageOf(current)];
   if (isIn && wasIn && isIn !== wasIn) return [{ section: 'language', text: isIn }];
 
-  const lessons: Lesson[] = [];
+  const tastes: Taste[] = [];
   if (Buffer.byteLength(after) <= SHORTENED_TO * Buffer.byteLength(before))
-    lessons.push({ section: 'length', text: 'short' });
-  if (EMOJI.test(old) && !EMOJI.test(current)) lessons.push({ section: 'avoid', text: 'emoji' });
+    tastes.push({ section: 'length', text: 'short' });
+  if (EMOJI.test(old) && !EMOJI.test(current)) tastes.push({ section: 'avoid', text: 'emoji' });
   const reworded = swaps.map(({ from, to }) => `${bare(from)}\n${bare(to)}`.toLowerCase());
   for (const [pair, times] of tally(reworded)) {
     const [from = '', replacement = ''] = pair.split('\n');
     const isWording = /^\p{L}+(?: \p{L}+){0,2}\n[\p{L} ]{0,30}$/u.test(pair) && from.length > 3;
     if (times < 2 || !isWording || !holdsName(old, from) || holdsName(current, from)) continue;
-    lessons.push(
+    tastes.push(
       replacement
         ? { section: 'use', text: `"${replacement}" instead of "${from}"` }
         : { section: 'avoid', text: `"${from}"` },
     );
   }
-  return lessons;
+  return tastes;
+}
+
+/** Nothing unless it is clear. */
+function languageOf(prose: string): string | undefined {
+  const foreign = prose.match(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/gu) ?? [];
+  const words = wordsOf(prose);
+  if (foreign.length > words.length) return writingSystemOf(foreign.join(''));
+  const [first, second] = tally(
+    words.flatMap((word) => COMMON_WORDS.flatMap(([language, common]) => (common.has(word) ? language : []))),
+  );
+  return first && first[1] >= 3 && first[1] >= 3 * (second?.[1] ?? 0) ? first[0] : undefined;
 }
 
 function isAnonymised({ from, to, opensSentence }: Swap, after: string): boolean {
