@@ -40,7 +40,7 @@ export function taughtLesson(context: Context, words: string, project: Project |
   const problem = triggerProblem(when);
   if (problem) throw new UsageError(`That trigger cannot work: ${problem}.`);
   const name = project?.name ?? null;
-  const id = mintId(`${name} ${commandKey(advice)}`);
+  const id = mintId(`${project?.remote ?? name} ${commandKey(advice)}`);
   const own = { kind: 'correction', author: 'person', foundBy: 'nomination' } as const;
   return {
     id,
