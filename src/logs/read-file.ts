@@ -15,7 +15,7 @@ const HEAD_BYTES = 64 * 1024;
 const FOREIGN = /\.(?:vscdb|pb|html?|gz|zip)$/i;
 /** What agents keep beside their logs. */
 const SIDE_FILE =
-  /\.meta\.json$|\/sessions-index\.json$|\/\.gemini\/tmp\/(?![^/]+\/chats\/)|\/\.specstory\/(?!history\/)|\/projects\/[^/]+\/[\da-f-]{36}\/(?!subagents\/(?:.*\/)?agent-)/;
+  /\.meta\.json$|\/(?:sessions-index|projects)\.json$|\/\.gemini\/tmp\/(?![^/]+\/chats\/)|\/\.specstory\/(?!history\/)|\/projects\/[^/]+\/[\da-f-]{36}\/(?!subagents\/(?:.*\/)?agent-)/;
 
 /** Whether a file of this name is opened when a folder is searched. */
 export function mayBeLog(path: string): boolean {
