@@ -8,20 +8,21 @@ function readSkill(file,    path, line, count, inHead, fence, item, indent, sect
   path = ENVIRON["PLUGIN"] "/" file
   while ((getline line < path) > 0) {
     sub(/^\357\273\277/, "", line)
+    gsub(/\302\240/, " ", line)
     sub(/[ \t\r]+$/, "", line)
     if (line == "") { afterBlank = 1; continue }
     if (!count++ && line == "---") { inHead = 1; continue }
     if (inHead) { inHead = line != "---"; continue }
     gsub(/\t/, "    ", line)
     margin = match(line, /[^ ]/) - 1
-    if (indent && margin < indent && !fence && (afterBlank || line ~ /^ *([-*+] |[0-9]+[.)] |#+ |```|~~~|<!--|>)/)) {
+    if (indent && margin < indent && !fence && (afterBlank || line ~ /^ *([-*+] |[0-9]+[.)] |#+ |```|~~~|<!--|>)/ && !isTag(line))) {
       addItem(file, item, section)
       indent = 0
     }
     afterBlank = 0
     if (line ~ /^ *(```[^`]*$|~~~)/) { fence = !fence; continue }
     if (fence) { if (indent) item = item " `" substr(line, margin + 1) "`"; continue }
-    if (!indent && line ~ /^ *<!--/) inComment = 1
+    if (!indent && line ~ /^ *<!--/ && !isTag(line)) inComment = 1
     if (inComment) inComment = !index(line, "-->")
     else if (match(line, /^ *([-*+]|[0-9]+[.)]) +/)) {
       if (!indent) { indent = RLENGTH; item = "" }
@@ -31,6 +32,10 @@ function readSkill(file,    path, line, count, inHead, fence, item, indent, sect
   }
   if (indent) addItem(file, item, section)
   close(path)
+}
+
+function isTag(line) {
+  return tolower(line) ~ /^ *<!-- *lesson[ {]/
 }
 
 function addItem(file, item, section,    start, tag, id, end) {

@@ -68,42 +68,16 @@ export function undo(context: Context, skill?: string, { byAgent = false } = {})
       (each) => isUndoable(each) && (!skill || each.skills.includes(skill)),
     );
     if (!entry) throw new HarvestError(`There is no change to ${skill ?? paths.library} left to undo.`);
-    if (byAgent && isRejection(entry)) throw new HarvestError(`Cannot undo "${entry.summary}": ${PERSON_ONLY}`);
+    requireUndoable(entry, byAgent);
     takeBack(context, commit, entry);
     return entry;
   });
 }
 
-/** Takes back the last night or curation of which a change still stands. `left` says what could not be, and why. */
-export function undoRun(
-  context: Context,
-  { byAgent = false } = {},
-): Promise<{ undone: JournalEntry[]; left: string[] }> {
-  const { db, paths } = context;
-  return withLibrary(context, (commit) => {
-    const entries = listJournal(db, paths.library)
-      .filter((entry) => isUndoable(entry) && entry.run)
-      .reverse();
-    if (entries.length === 0)
-      throw new HarvestError('No night or curation has a change left to undo. harvest undo takes back single changes.');
-    const left: string[] = [];
-    const undone = entries.filter((entry) => {
-      if (entry.run !== entries[0]?.run) return false;
-      try {
-        if (byAgent && isRejection(entry)) throw new HarvestError(`Cannot undo "${entry.summary}": ${PERSON_ONLY}`);
-        takeBack(context, commit, entry);
-        return true;
-      } catch (error) {
-        left.push(messageOf(error));
-        return false;
-      }
-    });
-    return { undone, left };
-  });
-}
-
-function isRejection({ kind }: JournalEntry): boolean {
-  return kind === 'reject' || kind === 'decline';
+/** An agent overrules no no of the person's. */
+export function requireUndoable({ kind, summary }: JournalEntry, byAgent: boolean): void {
+  if (byAgent && (kind === 'reject' || kind === 'decline'))
+    throw new HarvestError(`Cannot undo "${summary}": ${PERSON_ONLY}`);
 }
 
 /** Labels and settled conflicts are nobody's decision, and the next run would only make them again. */

@@ -79,7 +79,30 @@ export function writtenLines({ written = '', ties = [] }: Partial<SkillRecord> =
  */
 function readItems(text: string, { name, kind, record }: LineOwner): Item[] {
   if (kind !== 'lessons' && !record?.ties?.length && !`${text}${record?.written}`.includes('<!--')) return [];
-  const items: Item[] = parsedItems(text).map((item) => ({ ...item }));
+  // In another skill, `<!-- lesson 3 -->` is someone's comment.
+  const isComment = ({ id = '', from, to }: Item): boolean =>
+    kind !== 'lessons' &&
+    !/^[cp][\da-f]{7}$/.test(id) &&
+    !/<!--\s*lesson[^>]*[{:]/i.test(text.split('\n').slice(from, to).join());
+  const items = parsedItems(text).map(
+    (item): Item =>
+      (item.tag || item.problem) && isComment(item)
+        ? { ...item, id: undefined, tag: undefined, problem: undefined }
+        : { ...item },
+  );
+  for (const [from, line] of kind === 'lessons' ? inForce(text).split('\n').entries() : []) {
+    const stray =
+      /<!--\s*lesson/i.test(line) && !items.some((item) => item.from <= from && from < item.to) && parseTagged(line);
+    if (stray)
+      items.push({
+        ...stray,
+        tag: undefined,
+        section: '',
+        from,
+        to: from + 1,
+        problem: 'a lesson must be a list item, which begins with "- "',
+      });
+  }
   for (const item of items) if (item.id && item.tag && item.text) item.lesson = { ...item.tag, text: item.text };
   const loose = items.filter(
     ({ id, tag, problem, text, section }) => !id && !problem && text && (tag || !section.startsWith('verif')),
@@ -168,11 +191,15 @@ export function withChange(
     : withLine(text, id, change === 'stop' && line ? { ...line, stops: true } : undefined, owner);
 }
 
-/** A list in the frontmatter is no list of the skill's. Blanking it keeps the line numbers. */
+/** A list in the frontmatter, or one that is commented out, is no list of the skill's. Blanking keeps the line numbers. */
+function inForce(text: string): string {
+  const blank = (part: string): string => part.replace(/.+/g, '');
+  return text
+    .replace(/^\s*---[ \t]*\r?\n[\s\S]*?^---[ \t]*\r?$/m, (head, at) => (at === 0 ? blank(head) : head))
+    .replaceAll('\u00a0', ' ')
+    .replace(/^ ?<!--(?! *lesson[ {])[\s\S]*?(?:-->.*|(?![\s\S]))/gim, blank);
+}
+
 function itemsOf(text: string): ReturnType<typeof listItems> {
-  return listItems(
-    text.replace(/^\s*---[ \t]*\r?\n[\s\S]*?^---[ \t]*\r?$/m, (head, at) =>
-      at === 0 ? head.replace(/.+/g, '') : head,
-    ),
-  );
+  return listItems(inForce(text));
 }

@@ -69,7 +69,14 @@ export function parseTagged(item: string): { text: string; id?: string; tag?: Ta
     return /<!--\s*lesson\b/i.test(item) ? { text, problem: 'its tag needs a trigger and a closing -->' } : { text };
   const [, id = '', source = ''] = found;
   try {
-    const written = Object.entries(parse(source, { logLevel: 'error', version: '1.1' }) ?? {});
+    // Some editors curl the quotes that a person types.
+    const straight = source.replace(
+      /(?<=[:,[] *)[“„]([^"“”]*)[”“](?= *(?:[,\]}]|$))|"(?:\\.|[^"\\])*"/g,
+      (all, inner) => (inner === undefined ? all : JSON.stringify(inner)),
+    );
+    const value = parse(straight, { logLevel: 'error', version: '1.1' }) ?? {};
+    if (typeof value !== 'object' || Array.isArray(value)) throw new Error('write it like {before: "make test"}');
+    const written = Object.entries(value);
     const fields = fieldsSchema.parse(Object.fromEntries(written.map(([key, value]) => [key.toLowerCase(), value])));
     const [errors, stops] = [fields['on-error'] ?? [], fields.stops ?? false];
     const atStart = fields.before && fields.start && { atStart: true };

@@ -4,14 +4,16 @@ import { lineOf } from '../../src/common/lesson.js';
 import { acceptDrafts, decide } from '../../src/curate/proposals/decide.js';
 import { rewriteProposals } from '../../src/curate/proposals/inbox.js';
 import { merging } from '../../src/library/changes.js';
-import { undo, undoRun, withLibrary } from '../../src/library/journal.js';
+import { undo, withLibrary } from '../../src/library/journal.js';
 import { addLessons } from '../../src/library/lesson-changes.js';
 import { publishedLessons } from '../../src/library/lesson-lines.js';
 import { lessonPlaces } from '../../src/library/lesson-places.js';
 import { taggedText } from '../../src/library/lesson-tag.js';
 import { readLibrary, requireSkill } from '../../src/library/library.js';
 import { addSkill } from '../../src/library/publish.js';
+import { undoRun } from '../../src/library/undo-run.js';
 import { subjectOf } from '../../src/runs/explain.js';
+import { journalingRun } from '../../src/store/journal.js';
 import { saveLessons } from '../../src/store/lessons.js';
 import { agreeing, night, withOneJob } from '../runs/night/fixture.js';
 import { lesson, publishLessons } from '../support/lesson.js';
@@ -131,4 +133,23 @@ it("undo --run takes back a night's changes and nobody else's, and the next nigh
   expect([undone.flatMap(({ skills }) => skills), left]).toEqual([published.map(({ name }) => name), []]);
   expect((await night(box, agreeing)).lines.map(({ id }) => id)).toEqual([A.id]);
   await expect(undoRun(context)).rejects.toThrow(/No night or curation/);
+});
+
+it('undo --run leaves what was taught or reworded in the same skill since', async () => {
+  const { box, context, states, file } = await library();
+  await journalingRun(context.db, () => publishLessons(context, A, B));
+  await publishLessons(context, { ...C, author: 'person' });
+  box.write(file, box.read(file).replace('Seed first.', 'Seed well.'));
+  expect((await undoRun(context)).left).toEqual([]);
+  expect(states()).toBe('- published published -');
+});
+
+it("a job's id stands for its skill", async () => {
+  const { context, candidates } = await night(withOneJob());
+  const { id } = candidates.find(({ kind }) => kind === 'request');
+  const drafts = () => readLibrary(context).skills.filter(({ status }) => status === 'draft').length;
+  await decide(context, [{ id, verdict: 'reject' }]);
+  expect(drafts()).toBe(0);
+  await decide(context, [{ id, verdict: 'restore' }]);
+  expect(drafts()).toBe(1);
 });

@@ -28,6 +28,15 @@ describe.each(AWKS)('the edits of a person, with %s', (awk) => {
     expect(box.failed('make', 'error: token expired')).toMatch(/- Log in again\.$/);
   });
 
+  it('a line that is commented out is gone, and curled quotes, hard spaces and a tag on the next line are read', async () => {
+    const box = await hooked([START], { awk });
+    add(box, '\u00a0Never force.\n<!--\u00a0lesson {before: “git push”} -->\n<!--\n- Old rule.\n-->');
+    await refreshHooks(box.open);
+    expect(lines(box).map(({ text }) => text)).toEqual(['Never force.', START.advice]);
+    expect(box.start()).toBe(`Lessons (skill-harvester):\n- ${START.advice}`);
+    expect(box.before('git push')).toMatch(/- Never force\.$/);
+  });
+
   it('a line whose tag is lost keeps its id and trigger, and stops nothing', async () => {
     const box = await hooked([STOP, OUTPUT], { awk });
     box.rewrite(/ <!--.*-->/g, '');
@@ -43,6 +52,12 @@ describe.each(AWKS)('the edits of a person, with %s', (awk) => {
 it('a mistake in a trigger is reported with its file and line', async () => {
   const box = await hooked([START]);
   add(box, 'One. <!-- lesson {befor: make} -->', 'Two. <!-- lesson {before: "a | b"} -->');
+  box.rewrite(/$/, '\nThree. <!-- lesson {start: true} -->\n');
+  box.write(
+    `${box.library}/course/SKILL.md`,
+    '---\ndescription: A course.\n---\n- Sums <!-- lesson 3 -->\n- Ten <!-- lesson to do -->\n',
+  );
+  expect(lines(box).map(({ text }) => text)).not.toContain('Sums');
   const line =
     box
       .read(box.skillFile)
@@ -50,6 +65,7 @@ it('a mistake in a trigger is reported with its file and line', async () => {
       .findIndex((text) => text.startsWith('- One.')) + 1;
   expect(triggerMistakes(readLibrary(box.open))).toEqual([
     expect.stringMatching(`^${box.skillFile}, line ${line}: .*"befor"`),
+    expect.stringContaining('must be a list item'),
     expect.stringMatching(`^${box.skillFile}, line ${line + 1}: .*one simple command`),
   ]);
 });

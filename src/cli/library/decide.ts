@@ -1,6 +1,6 @@
 import { agentVariable } from '../../common/agent.js';
 import { unique } from '../../common/collections.js';
-import { UsageError } from '../../common/errors.js';
+import { HarvestError, UsageError } from '../../common/errors.js';
 import { acceptDrafts, decide, type Outcome } from '../../curate/proposals/decide.js';
 import { rewriteProposals } from '../../curate/proposals/inbox.js';
 import { describeRoom, measureRoom } from '../../curate/room.js';
@@ -40,6 +40,7 @@ export async function restore(context: Context, { args }: Input<object>): Promis
     context,
     unique(args).map((id) => ({ id, verdict: 'restore', byAgent })),
   );
+  if (!outcomes.some(({ done }) => done)) throw new HarvestError(outcomes.map(({ message }) => message).join('\n'));
   const library = readLibrary(context);
   return report(
     context,

@@ -125,7 +125,7 @@ export function describeLesson(lesson: ListedLesson): string[] {
   const { id, text, author, status, why, conversations, record, stops, trigger } = lesson;
   const { calls = 0, failed = 0 } = (trigger.kind === 'command' && record?.backtest) || {};
   const proof = failed > 0 ? `, which failed ${failed} of ${counted(calls, 'time')}` : '';
-  const since = stops && record ? `; stopped it ${counted(record.stopped, 'time')} since` : '';
+  const since = stops && record?.stopped ? `; stopped it ${counted(record.stopped, 'time')} since` : '';
   const source =
     author === 'person' ? 'Yours' : conversations > 0 ? `From ${counted(conversations, 'conversation')}` : 'Harvested';
   const details = [

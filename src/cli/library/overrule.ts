@@ -6,6 +6,7 @@ import { rewriteProposals } from '../../curate/proposals/inbox.js';
 import * as journal from '../../library/journal.js';
 import { findSkill, readLibrary } from '../../library/library.js';
 import { setPinned } from '../../library/overrule.js';
+import { undoRun } from '../../library/undo-run.js';
 import type { Context } from '../../store/context.js';
 import type { Input, Report } from '../action.js';
 import { closed } from './wording.js';
@@ -22,7 +23,7 @@ export async function undo(context: Context, { args: [name], options }: Input<{ 
   const byAgent = Boolean(agentVariable(context.env));
   if (options.run && name) throw new UsageError('Give either a name or --run.');
   if (options.run) {
-    const { undone, left } = await journal.undoRun(context, { byAgent });
+    const { undone, left } = await undoRun(context, { byAgent });
     for (const message of left) context.reporter.say(message);
     const json = { undone: undone.map(({ kind, summary, skills }) => ({ kind, summary, skills })), left };
     const lines = undone.map(({ summary }) => `  ${summary}`);

@@ -1,11 +1,11 @@
 import { HarvestError } from '../../common/errors.js';
 import { type LessonLine, lineOf } from '../../common/lesson.js';
 import { cut } from '../../common/text/cut.js';
-import { rejecting } from '../../library/changes.js';
+import { rejecting, unrejecting } from '../../library/changes.js';
 import { addingLessons, changingLesson } from '../../library/lesson-changes.js';
 import { statedLines } from '../../library/lesson-lines.js';
-import { type PlacedLine, placedLines } from '../../library/lesson-places.js';
-import { homeName, type Library } from '../../library/library.js';
+import { type PlacedLine, placedLines, rejectedSkills } from '../../library/lesson-places.js';
+import { homeName, type Library, type LibrarySkill } from '../../library/library.js';
 import type { Context } from '../../store/context.js';
 import type { Change, Step } from '../../store/journal.js';
 import { listLessons } from '../../store/lessons.js';
@@ -31,15 +31,14 @@ export function rejectingLesson(context: Context, library: Library, lesson: Deci
   const { id, state, skill: name, project, proposal } = lesson;
   if (state === 'rejected' || state === 'removed') throw new HarvestError(`it has already been ${state}.`);
   if (state === 'promoted') throw new HarvestError(`${name} has been promoted. Delete its line in the repository.`);
-  const line = requireLine(lesson, 'reject');
-  const summary = `Rejected ${named(line)}`;
   const skill = state && !proposal ? library.skills.find((one) => homeName(one) === name) : undefined;
   if (skill && !skill.ours)
     throw new HarvestError(`${skill.name} is your own skill. Delete the line in ${skill.path}.`);
   if (skill?.pinned) throw new HarvestError(`${skill.name} is pinned. Run harvest unpin ${skill.name} first.`);
-  if (skill?.status === 'draft' && skill.kind === 'lessons' && statedLines(skill.text, skill).size === 1)
-    return { ...rejecting(context, skill, reason), summary };
-
+  if (skill && isAllOf(skill, id))
+    return { ...rejecting(context, skill, reason), summary: `Rejected ${id}, and with it ${skill.name}` };
+  const line = requireLine(lesson, 'reject');
+  const summary = `Rejected ${named(line)}`;
   const { db, paths } = context;
   const skills = name ? [name] : [];
   const action = { do: 'add-lessons' as const, project, skill: name, lines: [line] };
@@ -65,6 +64,8 @@ export function restoringLesson(context: Context, library: Library, lesson: Deci
   if (!state) throw new HarvestError(`it is a candidate, and not rejected. To write it: harvest draft ${id}`);
   if (state === 'waiting') throw new HarvestError(`it waits for you: harvest accept ${lesson.proposal?.id ?? skill}`);
   if (state === 'published' || state === 'promoted') throw new HarvestError(`it is ${state} already, in ${skill}.`);
+  const whole = rejectedSkills(context).findLast((one) => homeName(one) === skill && one.record?.job === id);
+  if (whole) return unrejecting(context, whole);
   const line = requireLine(lesson, 'restore');
   const proposals = listProposals(context.db, context.paths.library);
   const lifts = proposals.flatMap((one): Step | [] =>
@@ -103,6 +104,13 @@ export function acceptingLesson(context: Context, library: Library, lesson: Deci
   const line = requireLine(lesson, 'accept');
   const change = addingLessons(context, library, { project: lesson.project, skill }, [line]);
   return { ...change, summary: `Added ${named(line)} to ${change.skills[0]}` };
+}
+
+/** A job's skill is that lesson written out. Once published, it stays for the other lessons that it states. */
+function isAllOf(skill: LibrarySkill, id: string): boolean {
+  const isAlone = [...statedLines(skill.text, skill).keys()].every((other) => other === id);
+  const isDraft = skill.status === 'draft';
+  return skill.record?.job === id ? isDraft || isAlone : isDraft && isAlone && skill.kind === 'lessons';
 }
 
 function requireLine({ line, skill, state, proposal }: Decided, verb: string): LessonLine {
