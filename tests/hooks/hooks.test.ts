@@ -9,12 +9,15 @@ import { notesOn } from '../../src/hooks/ledger.js';
 import { runHook } from '../../src/hooks/run.js';
 import { writeTeamHooks } from '../../src/hooks/team.js';
 import { whatIsTold } from '../../src/hooks/told.js';
+import { archiving, markingStale } from '../../src/library/changes.js';
+import { withLibrary } from '../../src/library/journal.js';
 import { addLessons } from '../../src/library/lesson-changes.js';
 import { taggedText } from '../../src/library/lesson-tag.js';
-import { readLibrary } from '../../src/library/library.js';
+import { findSkill, readLibrary } from '../../src/library/library.js';
 import { readLogs } from '../../src/logs/ingest.js';
 import { refreshHooks } from '../../src/runs/refresh-hooks.js';
 import { uninstallAll } from '../../src/runs/setup/uninstall.js';
+import { saveClocks } from '../../src/store/clocks.js';
 import { saveLessons } from '../../src/store/lessons.js';
 import { setPluginSince } from '../../src/store/plugin.js';
 import { savePause } from '../../src/store/schedule.js';
@@ -286,6 +289,25 @@ describe('the news', () => {
     const news = `skill-harvester: New skill: shop-lessons. A lesson now stops, once in a conversation: \`make test\` (${STOP.id}).`;
     expect([box.news({ CLAUDE_CODE_ENTRYPOINT: 'sdk-cli' }), box.news(), box.news()]).toEqual([news, news, undefined]);
     expect((await hooked([STOP], { settings: { hooks: { news: false } } })).news()).toBeUndefined();
+  });
+
+  it('names once a skill that is about to be archived, and once when it has been', async () => {
+    const box = await hooked([OUTPUT]);
+    box.news();
+    const newsAfter = async (change) => {
+      await withLibrary(box.open, (commit) =>
+        commit(change(box.open, findSkill(readLibrary(box.open), 'shop-lessons'))),
+      );
+      await refreshHooks(box.open);
+      return [box.news(), box.news()];
+    };
+    const clock = { firstMet: 0, unseen: [], warnedAt: 1, archiveAt: Date.UTC(2040, 0, 1) };
+    saveClocks(box.open.db, box.library, new Map([['shop-lessons', clock]]));
+    expect(await newsAfter(markingStale)).toEqual([
+      'skill-harvester: Unused, and to be archived unless you use or pin it: shop-lessons (from 2040-01-01).',
+      undefined,
+    ]);
+    expect(await newsAfter(archiving)).toEqual([expect.stringMatching(/Archived .*: shop-lessons\.$/), undefined]);
   });
 
   it('names the top proposal again after a week', async () => {

@@ -56,7 +56,7 @@ describe('publishing', () => {
     expect(JSON.parse(box.read(manifest))).toEqual({ name: 'mine', license: 'MIT', skills: ['./group/deep', './one'] });
     box.write(manifest, '{oops');
     await box.add('two');
-    expect(box.listed()).toEqual(['./one', './two']);
+    expect(box.listed()).toEqual(['./group/deep', './one', './two']);
     expect(Object.values(snapshot(box.library))).toContain('{oops');
   });
 

@@ -9,6 +9,7 @@ import { readLogs } from '../../../src/logs/ingest.js';
 import { loadEpisodes } from '../../../src/logs/load-episodes.js';
 import { reviseProjects } from '../../../src/logs/projects/revise.js';
 import { pruneOldEpisodes } from '../../../src/runs/forget/prune.js';
+import { runNight } from '../../../src/runs/night/night.js';
 import { daysWorked, END_OF_TIME, eventsOfKind, listProjects } from '../../../src/store/conversations.js';
 import { saveLessons } from '../../../src/store/lessons.js';
 import { routine, saveRoutines } from '../../support/daemon.js';
@@ -40,6 +41,17 @@ const usesOf = (context) => [
 ];
 
 describe('pruning', () => {
+  it('takes nothing in a night whose date is years ahead', async () => {
+    const box = sandbox();
+    const file = oneOff('recent', START).save(box.logs);
+    const on = async (day) => ({ ...(await box.context()), now: () => START + day * DAY_MS });
+    await runNight(await on(1), { writer: 'offline' });
+    rmSync(file);
+    expect(pruneOldEpisodes(await on(3650))).toBe(0);
+    await runNight(await on(3650), { writer: 'offline' });
+    expect(pruneOldEpisodes(await on(3652))).toBe(5);
+  });
+
   it('nearly stops the database growing over a year, and keeps uses and days worked', async () => {
     const box = sandbox();
     let today = START;
