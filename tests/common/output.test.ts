@@ -95,3 +95,28 @@ it('gives one shape to every run of an error, and another to another code', () =
   expect(shape('A.cs(1,2)', 'CS0103')).not.toBe(shape('A.cs(1,2)', 'CS0246'));
   expect(errorShape('(eval):1: no matches found: a/*.c')).toBe(errorShape('zsh: no matches found: --x=*.h'));
 });
+
+describe('a run that passed', () => {
+  it.each([
+    ['cargo test nothing', 'running 0 tests\ntest result: ok. 0 passed; 0 failed; 12 filtered out'],
+    ['npx mocha -g nothing', '  0 passing (1ms)'],
+    ['go test -run Nothing ./cart', 'ok  \tshop/cart\t0.01s [no tests to run]'],
+    ['mvn test', 'Tests run: 0, Failures: 0\nBUILD SUCCESS'],
+    ['rspec -e nothing', '0 examples, 0 failures'],
+  ])('has failed if %s ran no test', (command, output) => {
+    expect(judgeOutput(command, 'ok', output)).toMatchObject({ outcome: 'failed', lines: [expect.any(String)] });
+  });
+
+  it.each([
+    ['cargo test cart', 'test result: ok. 4 passed; 0 failed\nrunning 0 tests\ntest result: ok. 0 passed; 0 failed'],
+    ['cargo test | tail -2', 'running 0 tests\ntest result: ok. 0 passed; 0 failed'],
+    ['ctest', '100% tests passed, 0 tests failed out of 5'],
+  ])('has not if %s may have run some', (command, output) => {
+    expect(judgeOutput(command, 'ok', output).outcome).toBe('ok');
+  });
+
+  it("keeps a compiler's warnings", () => {
+    const output = 'warning: unused import: `Cart`\n --> src/a.rs:1:5\nwarning: `shop` (lib) generated 2 warnings';
+    expect(judgeOutput('cargo build', 'ok', output).warnings).toEqual(['warning: unused import: `Cart`']);
+  });
+});

@@ -36,6 +36,10 @@ const FAILED = new RegExp(
 );
 const PASSED =
   /\b0 fail|with 0 failures|\b[1-9]\d* (?:passed|passing|successful)|SUCCEEDED|BUILD SUCCESS|TESTS PASSED|test result: ok|^ok\s|^PASS\b|[Bb]uilt in |No (?:issues|errors|problems)|All checks passed|^\s*Checked \d+ files|^https:\/\/\S+\/(?:pull|merge_requests|releases)\//m;
+const NO_TESTS =
+  /\b0 (?:passed|passing|tests?|examples)\b(?! (?:fail|skip|with))|Tests run: 0\b|no tests (?:ran|found|to run)/i;
+const SOME_TESTS = /\b[1-9]\d* (?:pass|fail|tests?\b|examples?\b)|Tests run: [1-9]|^ok\s(?!.*no tests to run)/im;
+const COMPILER_WARNING = /^(?:\S+ ?: )?warning(?: \w+\d|\[\w+\])?: (?!.*\d+ warnings?).{1,300}$/gm;
 const UNCAUGHT = /^ {0,4}[\w\\.:]{0,80}[a-z](?:Error|Exception)(?:: |$)/m;
 const MAY_HIDE_STATUS = /[|;\n]|\$\(/;
 const MAY_COMPLAIN = /^[\w()/.:-]+ ?: /m;
@@ -78,15 +82,23 @@ export function judgeOutput(command: string, status: Outcome, rawOutput: string)
   // Its other parts may have shown files, whose errors are not its own.
   if (own) return failure(runsSomething(command) ? errorLines(command, output, false) : [own.line]);
 
+  const noTests = onlyLooks ? undefined : noTestsLine(output);
+  // Cargo gives a result for each test binary, so a pipe may have cut off those that did run.
+  if (noTests?.startsWith('test result') && command.includes('|')) return { ...judged, warnings: [noTests] };
+  if (noTests) return failure([noTests]);
   const looksFailed =
-    ranNoTests(output) ||
-    (hidesStatus && (FAILED.test(output) || (!passed && (complaints.length > 0 || showsTrouble(output)))));
+    hidesStatus && (FAILED.test(output) || (!passed && (complaints.length > 0 || showsTrouble(output))));
   if (looksFailed) {
     const lines = errorLines(command, output, false);
     return runsSomething(command) || isOwnError(command, lines) ? failure(lines) : judged;
   }
   const warnings = !onlyLooks && MAY_WARN.test(output) ? errorLines(command, output, false) : [];
-  return { ...judged, lines: passed ? [passed] : [], warnings: warnings.filter((line) => !isSummary(line)) };
+  const findings = onlyLooks || !output.includes('warning') ? [] : (output.match(COMPILER_WARNING) ?? []);
+  return {
+    ...judged,
+    lines: passed ? [passed] : [],
+    warnings: [...warnings.filter((line) => !isSummary(line)), ...findings.slice(0, 2)],
+  };
 }
 
 /** A shell names the word that it stumbled on first or last. A search for the complaint itself has all its words. */
@@ -105,8 +117,9 @@ function showsTrouble(output: string): boolean {
 }
 
 /** A filter that matches no test ends in success. */
-function ranNoTests(output: string): boolean {
-  return output.includes('Executed 0 tests') && !/Executed [1-9]|Test run with [1-9]/.test(output);
+function noTestsLine(output: string): string | undefined {
+  const line = lastLineMatching(output.slice(-CLOSING_CHARACTERS), NO_TESTS);
+  return line && !SOME_TESTS.test(output) && !FAILED.test(output) ? line : undefined;
 }
 
 /** The calls in a command that do more than show text, roughly: it saves parsing most commands. */
