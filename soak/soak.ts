@@ -2,8 +2,10 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { median } from '../bench/measure.js';
 import { tally } from '../src/common/collections.js';
+import { readLibrary } from '../src/library/library.js';
 import { eventsOfKind } from '../src/store/conversations.js';
 import { integrityProblem } from '../src/store/integrity.js';
+import { listLessons } from '../src/store/lessons.js';
 import { descendants, survivors } from '../tests/support/daemon.js';
 import { FATAL, PASSING } from './faults.js';
 import { World } from './world.js';
@@ -65,27 +67,36 @@ async function checkStop({ daemon }: World): Promise<void> {
 }
 
 async function checkNothingLost({ box, written, jobs, forgotten, api }: World): Promise<void> {
-  const { db } = await box.context();
+  const context = await box.context();
+  const { db } = context;
   assert.equal(integrityProblem(db), undefined);
   assert.deepEqual(
     { prompts: eventsOfKind(db, 'prompt').length, commands: eventsOfKind(db, 'command').length },
     written,
   );
 
-  const candidates = async (env: object): Promise<string[]> =>
+  // The model words a lesson otherwise than counting does, so they are compared by what they rest on.
+  const lessons = async (env: object): Promise<string[]> =>
     (await box.json(['scan'], { env })).candidates
-      .map(({ title, occurrences }: { title: string; occurrences: number }) => `${occurrences} ${title}`)
+      .map(({ project, kind, occurrences, conversations }: Record<string, unknown>) =>
+        [project, kind, occurrences, conversations].join(' '),
+      )
       .sort();
   box.write('fresh/config.yaml', JSON.stringify({ projects: { exclude: forgotten } }));
-  assert.deepEqual(await candidates({}), await candidates({ HARVEST_HOME: join(box.root, 'fresh') }));
+  const fresh = await lessons({ HARVEST_HOME: join(box.root, 'fresh') });
+  assert.equal(fresh.length, 2 * jobs.length);
+  assert.deepEqual(await lessons({}), fresh);
 
-  const { skills } = await box.json(['list']);
-  const names = skills.flatMap(({ name, builtIn }: { name: string; builtIn: boolean }) => (builtIn ? [] : name));
-  assert.deepEqual(names.sort(), jobs.map((job) => `${job}-run`).sort());
-  console.log(
-    `${written.prompts} prompts and ${written.commands} commands, each stored once; the candidates of a fresh scan.`,
+  const skills = readLibrary(context).skills.filter(({ builtIn }) => !builtIn);
+  assert.deepEqual(
+    skills.map(({ name, status }) => `${name} ${status}`).sort(),
+    jobs.flatMap((job) => [`${job}-lessons active`, `${job}-run active`]).sort(),
   );
-  console.log(`${jobs.length} jobs, one skill each, from ${api.requests.length} requests.`);
+  const tags = skills.flatMap(({ text }) => [...text.matchAll(/<!-- lesson (\w+)/g)].map(([, id]) => id));
+  const stored = listLessons(db).map(({ id }) => id);
+  assert.deepEqual(tags.sort(), stored.sort());
+  console.log(`${written.prompts} prompts and ${written.commands} commands, each stored once.`);
+  console.log(`${fresh.length} lessons, as in a fresh scan, each on one line, from ${api.requests.length} requests.`);
 }
 
 function checkMemory(memory: number[]): void {

@@ -2,7 +2,9 @@ import { execFileSync } from 'node:child_process';
 import { appendFileSync, mkdirSync } from 'node:fs';
 import type { Transcript } from '../demo/transcript.js';
 import { lastDaemon, lastRun, type RunRecord } from '../src/store/schedule.js';
+import { answeringAs } from '../tests/runs/night/fixture.js';
 import { eventually, processes, routine } from '../tests/support/daemon.js';
+import { naming, reviewing } from '../tests/support/history.js';
 import { startMockApi } from '../tests/support/mock-api.js';
 import { claudeEnv } from '../tests/support/real-claude.js';
 import { createSandbox } from '../tests/support/sandbox.js';
@@ -74,7 +76,7 @@ export class World {
     appendFileSync(this.#longFile, this.#unwritten);
   }
 
-  /** Conversations enough for one more skill, so that the next run calls the model. */
+  /** Conversations enough for one more job and one more pitfall, so that the next run calls the model. */
   addJob(): void {
     // Made-up words, so that no two jobs look alike to the novelty gate.
     const job = [...String(137 * (this.jobs.length + this.forgotten.length + 11))]
@@ -120,22 +122,51 @@ export class World {
     return transcript.save(this.box.logs);
   }
 
-  #reply({ prompt, schema }: Request): object {
+  #reply(request: Request): object {
     if (this.mood === 'hung') return { hang: true };
     if (this.mood === 'expired') return { status: 401, type: 'authentication_error', message: 'The token has expired' };
-    if (schema?.properties.verdict) return { output: { verdict: 'pass', problems: [] } };
-    if (schema?.properties.patterns) return { output: { patterns: [] } };
-    const job = this.jobs.find((each) => prompt.includes(`/${each}-ship.sh`));
-    if (!job || !schema?.properties.body) return { text: 'Nothing to say.' };
-    const steps = ['prepare.sh --refresh', 'ship.sh --stage'].map(
-      (step, index) => `${index + 1}. \`./scripts/${job}-${step}\``,
-    );
-    const body = `## Procedure\n\n${steps.join('\n')}\n\n## Pitfalls\n\n- ${job}.lock goes out of date.\n\n## Verification\n\n\`./scripts/${job}-verify.sh --strict\``;
-    return { output: { name: `${job}-run`, description: `Stages ${job}. Use when asked for the ${job} run.`, body } };
+    return answerFor(request, [...this.jobs, ...this.forgotten]);
   }
 }
 
 interface Request {
   prompt: string;
   schema?: { properties: Record<string, unknown> };
+}
+
+/** A model that names the job and the pitfall of whichever project it is shown, and passes every draft. */
+function answerFor(request: Request, jobs: string[]): object {
+  const { prompt, schema } = request;
+  if (!schema) return { text: 'Nothing to say.' };
+  const job = jobs.find((each) => prompt.includes(`/${each}-ship.sh`));
+  const [prepare, ship, verify] = ['prepare.sh --refresh', 'ship.sh --stage', 'verify.sh --strict'].map(
+    (script) => `\`./scripts/${job}-${script}\``,
+  );
+  const asked = `do the ${job} run`;
+  const error = `${job}.lock is out of date`;
+  const lessons = [
+    {
+      kind: 'request',
+      about: asked,
+      advice: `To ${asked}, run ${ship} and then ${verify}.`,
+      trigger: { on: 'prompt', match: [asked] },
+    },
+    {
+      kind: 'pitfall',
+      about: error,
+      advice: `When the lock is out of date, run ${prepare} and try again.`,
+      trigger: { on: 'output', match: [] },
+      errors: [error],
+    },
+  ];
+  const skill = {
+    id: /^job (\w+)/m.exec(prompt)?.[1],
+    name: `${job}-run`,
+    description: `Stages ${job}. Use when asked for the ${job} run.`,
+    procedure: [prepare, ship].map((step) => ({ text: `Run ${step}.` })),
+    pitfalls: [],
+    verification: `Run ${verify}.`,
+  };
+  const survey = naming(...(job ? lessons : []));
+  return answeringAs({ survey, revise: { lessons: [] }, draft: { skills: [skill] }, review: reviewing() })(request);
 }
