@@ -9,7 +9,8 @@ const SHAPES: Record<string, (share: number) => Transcript[]> = {
   '2,000 distinct errors': (share) =>
     times(300, (index) => {
       const talk = begin(index);
-      for (let turn = 0; turn < 20 * share; turn++) stumble(talk.prompt(`see to ${word(turn)}`), 100 * turn + (index % 100));
+      for (let turn = 0; turn < 20 * share; turn++)
+        stumble(talk.prompt(`see to ${word(turn)}`), 100 * turn + (index % 100));
       return talk;
     }),
   'one conversation of 50,000 steps': (share) =>

@@ -1,4 +1,4 @@
-import { groupBy, memoised, unique, uniqueBy } from '../common/collections.js';
+import { addTo, groupBy, memoised, unique, uniqueBy } from '../common/collections.js';
 import type { Episode } from '../common/events.js';
 import type { Backtest, Lesson, Trigger } from '../common/lesson.js';
 import { commandMatcher, errorMatcher, pathMatcher, promptMatcher } from '../hooks/match.js';
@@ -65,7 +65,7 @@ export function misfiresOf(history: History, lesson: Lesson): Misfires {
   const result = measure(history, lesson, trigger);
   const cited = citedMoments(history, lesson);
   const seen = new Set(conversationsOf(cited));
-  const missed = result.citedFired < NEARLY_ALL * result.cited ? cited.filter((moment) => !isMet(moment, firings)) : [];
+  const missed = result.citedFired < NEARLY_ALL * result.cited ? unmet(cited, firings) : [];
   if (trigger.kind === 'command' && lesson.kind === 'pitfall') {
     const passed = firings.filter(({ step }) => step?.outcome === 'ok');
     // With most calls passing, the mistake is not in the command, and no other pattern would help.
@@ -86,7 +86,7 @@ function measure(history: History, lesson: Lesson, trigger: Trigger): Backtest {
     conversations: history.conversations.length,
     firedIn: conversationsOf(firings).length,
     cited: cited.length,
-    citedFired: cited.filter((moment) => isMet(moment, firings)).length,
+    citedFired: cited.length - unmet(cited, firings).length,
     calls: calls.length,
     failed: failed.length,
   };
@@ -111,27 +111,25 @@ function stoppingPart(history: History, lesson: Lesson, trigger: Trigger & { kin
 }
 
 function firingsOf(history: History, { errors }: Lesson, trigger: Trigger): Firing[] {
-  const { actions, episodes } = history;
-  const where = (test: (action: Action) => boolean): Firing[] =>
-    actions
-      .filter((action) => action.step.outcome !== 'denied' && test(action))
-      .map((action) => ({ ...action, at: action.step.at }));
+  const { actions, erring, episodes } = history;
+  const fired = (some: Action[]): Firing[] =>
+    some.filter(({ step }) => step.outcome !== 'denied').map((action) => ({ ...action, at: action.step.at }));
   const at = (episode: Episode): Firing => ({ episode, at: episode.at });
   switch (trigger.kind) {
     case 'command': {
       const { patterns, unless } = trigger;
-      const matching = new Set(
+      const places = unique(
         patterns.flatMap((pattern) => runsMatching(history)(JSON.stringify({ patterns: [pattern], unless }))),
       );
-      return where((action) => matching.has(action));
+      return fired(places.sort((a, b) => a - b).map((place) => actions[place] as Action));
     }
     case 'edit': {
-      const matches = pathMatcher(trigger.globs);
-      return where(({ step }) => step.kind === 'edit' && matches(step.path));
+      const matches = memoised(pathMatcher(trigger.globs));
+      return fired(actions.filter(({ step }) => step.kind === 'edit' && matches(step.path)));
     }
     case 'output': {
       const matches = errorMatcher(errors);
-      return where(({ step }) => matches(errorsOf(step)));
+      return fired(erring.filter(({ step }) => matches(errorsOf(step))));
     }
     case 'prompt': {
       const matches = promptMatcher(trigger.phrases);
@@ -142,36 +140,41 @@ function firingsOf(history: History, { errors }: Lesson, trigger: Trigger): Firi
   }
 }
 
-const matched = new WeakMap<History, (trigger: string) => Action[]>();
+const matchers = new WeakMap<History, (trigger: string) => number[]>();
 
-/** A pattern is tried alone and with others, and matching it means parsing, so each is run over a history once. */
-function runsMatching(history: History): (trigger: string) => Action[] {
-  const find =
-    matched.get(history) ??
-    memoised((trigger: string) => {
-      const matches = memoised(commandMatcher(JSON.parse(trigger)));
-      return history.actions.filter(({ step }) => step.kind === 'command' && matches(step.command));
-    });
-  matched.set(history, find);
+/** Gives places in `actions`. A pattern is tried alone and with others, and matching means parsing, so each is run once. */
+function runsMatching(history: History): (trigger: string) => number[] {
+  let find = matchers.get(history);
+  if (find) return find;
+  const places = new Map<string, number[]>();
+  for (const [at, { step }] of history.actions.entries()) if (step.kind === 'command') addTo(places, step.command, at);
+  const commands = [...places.keys()];
+  find = memoised((trigger: string) =>
+    commands.filter(commandMatcher(JSON.parse(trigger))).flatMap((command) => places.get(command) ?? []),
+  );
+  matchers.set(history, find);
   return find;
 }
 
 /** In each conversation of the history, the first moment that the lesson cites. */
 function citedMoments({ episodes }: History, { evidence, kind }: Lesson): Firing[] {
   const byEpisode = groupBy(evidence, ({ episode }) => episode);
-  const moments = episodes.flatMap((episode) =>
-    (byEpisode.get(episode.id) ?? []).map(({ at, events, quote }) => ({
-      episode,
-      // By the time that the person gives a reminder, it is too late for one.
-      at: quote && kind !== 'request' ? at - 1 : at,
-      step: episode.steps.find(({ id }) => id === events[0]),
-    })),
-  );
+  const moments = episodes
+    .filter(({ id }) => byEpisode.has(id))
+    .flatMap((episode) =>
+      (byEpisode.get(episode.id) ?? []).map(({ at, events, quote }) => ({
+        episode,
+        // By the time that the person gives a reminder, it is too late for one.
+        at: quote && kind !== 'request' ? at - 1 : at,
+        step: episode.steps.find(({ id }) => id === events[0]),
+      })),
+    );
   return uniqueBy(moments, ({ episode }) => episode.conversation);
 }
 
-function isMet({ episode, at }: Firing, firings: Firing[]): boolean {
-  return firings.some((firing) => firing.at <= at && firing.episode.conversation === episode.conversation);
+function unmet(moments: Firing[], firings: Firing[]): Firing[] {
+  const fired = groupBy(firings, ({ episode }) => episode.conversation);
+  return moments.filter(({ episode, at }) => !fired.get(episode.conversation)?.some((firing) => firing.at <= at));
 }
 
 function earnsPlace({ trigger, firedIn, citedFired }: Backtest): boolean {

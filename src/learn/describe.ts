@@ -3,10 +3,10 @@ import type { Episode, Step } from '../common/events.js';
 import { counted, cut, oneLine } from '../common/text/cut.js';
 import { isoDate } from '../common/time.js';
 import type { Signal } from './counting/count.js';
-import { recoveriesFrom, textOf } from './counting/cures.js';
+import { recoveriesFrom } from './counting/cures.js';
 import { type RecurringFailure, typicalLine } from './counting/failures.js';
 import type { RecurringCommand } from './counting/habits.js';
-import { type Action, conversationsOf, errorsOf, type History } from './history.js';
+import { type Action, conversationsOf, errorsOf, type History, textOf } from './history.js';
 
 // How evidence is put to a model. Nothing here judges: it chooses examples, counts and cuts.
 

@@ -1,4 +1,4 @@
-import { groupBy, memoised, tally, unique } from '../common/collections.js';
+import { addTo, groupBy, memoised, tally, unique } from '../common/collections.js';
 import type { Episode, Step } from '../common/events.js';
 import type { Sighting } from '../common/lesson.js';
 import { namingWords, toCall, wrappedAt } from '../common/shell/calls.js';
@@ -13,9 +13,14 @@ export interface History {
   conversations: string[];
   episodes: Episode[];
   actions: Action[];
+  /** Those that printed an error. */
+  erring: Action[];
   partsOf(step: Step): CommandPart[];
   /** How many calls ran a command with this key. */
   runsOf(key: string): number;
+  /** The calls that hold a command in just these words. */
+  callsOf(part: CommandPart): Step[];
+  before(episode: Episode): Episode | undefined;
   /** The episode that came after this one in its conversation. */
   after(episode: Episode): Episode | undefined;
 }
@@ -41,22 +46,27 @@ const MAX_WORD = 60;
 
 export function historyOf(project: string | null, episodes: Episode[], remote?: string): History {
   const byConversation = groupBy(episodes, ({ conversation }) => conversation);
-  const next = new Map(
-    [...byConversation.values()].flatMap((own) => own.map((episode, index) => [episode, own[index + 1]] as const)),
-  );
+  const places = new Map([...byConversation.values()].flatMap((own) => own.map((episode, at) => [episode, at])));
+  const beside = (episode: Episode, offset: number): Episode | undefined =>
+    byConversation.get(episode.conversation)?.[(places.get(episode) ?? Number.NaN) + offset];
   const actions = episodes.flatMap((episode) => episode.steps.map((step, index) => ({ step, episode, index })));
   const parsed = memoised(partsOfCommand);
   const partsOf = (step: Step): CommandPart[] => (step.kind === 'command' ? parsed(step.command) : []);
   const runs = new Map(tally(actions.flatMap(({ step }) => unique(partsOf(step).map(({ key }) => key)))));
+  const calls = new Map<string, Step[]>();
+  for (const { step } of actions) for (const part of partsOf(step)) addTo(calls, textOf(part), step);
   return {
     project,
     identity: remote ?? project,
     conversations: [...byConversation.keys()],
     episodes,
     actions,
+    erring: actions.filter(({ step }) => errorsOf(step)),
     partsOf,
     runsOf: (key) => runs.get(key) ?? 0,
-    after: (episode) => next.get(episode),
+    callsOf: (part) => calls.get(textOf(part)) ?? [],
+    before: (episode) => beside(episode, -1),
+    after: (episode) => beside(episode, 1),
   };
 }
 
@@ -71,6 +81,10 @@ export function typedSighting({ id, conversation, at }: Episode, quote?: string)
 
 export function conversationsOf(actions: Pick<Action, 'episode'>[]): string[] {
   return unique(actions.map(({ episode }) => episode.conversation));
+}
+
+export function textOf({ words }: CommandPart): string {
+  return words.join(' ');
 }
 
 /** What a step printed that looks like an error. */

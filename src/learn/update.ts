@@ -48,12 +48,16 @@ export function countedLessons(
   return [...kept, ...fresh].map((lesson) => withBacktest(history, lesson));
 }
 
+// Every lesson is compared with every signal.
+const marks = new WeakMap<Lesson, Set<string | undefined>>();
+
 export function accountsFor(lesson: Lesson, { key, kind, sightings }: Signal): boolean {
   if (lesson.signals?.includes(key)) return true;
   if (kind !== 'failure' && kind !== 'request') return false;
   if ((kind === 'failure') !== (lesson.kind === 'pitfall')) return false;
   const markOf = ({ episode, events }: Sighting): string | undefined => (kind === 'failure' ? events[0] : episode);
-  const own = new Set(lesson.evidence.map(markOf));
+  const own = marks.get(lesson) ?? new Set(lesson.evidence.map(markOf));
+  marks.set(lesson, own);
   return sightings.filter((sighting) => own.has(markOf(sighting))).length >= SAME_EVIDENCE * sightings.length;
 }
 
@@ -73,7 +77,7 @@ function withSignals(signals: Signal[], lesson: Lesson): Lesson {
 /** Code does the counting: every call that printed one of a lesson's errors is evidence, cited or not. */
 export function withEvidence(history: History, signals: Signal[], lesson: Lesson): Lesson {
   const matches = errorMatcher(lesson.errors);
-  const byError = lesson.errors.length > 0 ? history.actions.filter(({ step }) => matches(errorsOf(step))) : [];
+  const byError = lesson.errors.length > 0 ? history.erring.filter(({ step }) => matches(errorsOf(step))) : [];
   // What a pitfall's commands and files show is its cure, not that it came up.
   const isEvidence = ({ key, kind }: Signal): boolean =>
     Boolean(lesson.signals?.includes(key)) &&

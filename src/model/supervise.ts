@@ -1,4 +1,3 @@
-import { execa } from 'execa';
 import { packageFile } from '../common/files.js';
 import type { Ending, Launch } from './warden.js';
 
@@ -30,6 +29,8 @@ const DRAIN_MS = 500;
  */
 export async function supervise(command: string, args: string[], options: SuperviseOptions): Promise<Supervised> {
   const { env, cwd, input = '', timeoutMs, signal } = options;
+  // It is 150 modules, and most nights start no process.
+  const { execa } = await import('execa');
   if (signal?.aborted) return { stdout: '', stderr: '', stoppedBy: 'abort' };
   const warden = execa(process.execPath, [packageFile('dist/model/warden.js')], {
     ipcInput: { command, args, env: { ...env }, cwd } satisfies Launch,

@@ -85,12 +85,21 @@ function labelOf({ 0: value, input, index }: RegExpExecArray): 'password' | 'sec
     !/[{}<>|]/.test(between) &&
     (between.match(/[!-~À-ɏ\u0370-\u06ff\u1e00-\u1eff]+|\p{L}{1,2}/gu)?.length ?? 0) <= most;
   const labels = [
-    ...[...before.matchAll(LABEL)]
+    ...labelsIn(before)
       .slice(-2)
       .filter((label) => isNear(before.slice(label.index + label[0].length), WORDS_BETWEEN)),
-    ...[...after.matchAll(LABEL)].slice(0, 1).filter((label) => isNear(after.slice(0, label.index), WORDS_BETWEEN / 2)),
+    ...labelsIn(after)
+      .slice(0, 1)
+      .filter((label) => isNear(after.slice(0, label.index), WORDS_BETWEEN / 2)),
   ];
   return labels.some((label) => label[1]) ? 'password' : labels.length > 0 ? 'secret' : undefined;
+}
+
+/** `matchAll` would copy the pattern for each call, which takes longer than the search. */
+function labelsIn(text: string): RegExpExecArray[] {
+  const labels: RegExpExecArray[] = [];
+  for (let label = LABEL.exec(text); label; label = LABEL.exec(text)) labels.push(label);
+  return labels;
 }
 
 function mayBeSecret(word: string): boolean {

@@ -1,8 +1,8 @@
-import { commonest, groupBy, uniqueBy } from '../../common/collections.js';
+import { commonest, groupBy, unique, uniqueBy } from '../../common/collections.js';
 import type { Step } from '../../common/events.js';
 import type { Lesson } from '../../common/lesson.js';
 import { plainWords } from '../../common/text/plain-words.js';
-import { type CommandPart, conversationsOf, errorsOf, type History } from '../history.js';
+import { type CommandPart, conversationsOf, errorsOf, type History, textOf } from '../history.js';
 import { type Hit, type RecurringFailure, typicalLine } from './failures.js';
 import { usualForm } from './habits.js';
 
@@ -54,6 +54,11 @@ export function provenCure(history: History, failure: RecurringFailure): ProvenC
   const [same = []] = [...groups.values()].sort((a, b) => conversationsOf(b).length - conversationsOf(a).length);
   const worked = conversationsOf(same).length;
   if (worked < PROVEN_CONVERSATIONS || worked < PROVEN_SHARE * failure.conversations) return undefined;
+  const tried = uniqueBy(
+    same.flatMap(({ parts }) => parts),
+    textOf,
+  ).flatMap(history.callsOf);
+  if (tried.some(({ outcome }) => outcome === 'denied')) return undefined;
   if (same.some((recovery) => mayBeForbidden(history, recovery))) return undefined;
 
   const once = uniqueBy(same, ({ episode }) => episode.conversation);
@@ -67,14 +72,8 @@ export function provenCure(history: History, failure: RecurringFailure): ProvenC
   const isRetried = 2 * once.filter((recovery) => recovery.isRetried).length >= once.length;
   // A command that only stands in for one that always fails may have any arguments. Any other cure is exact.
   if (isRetried) return commands.join().includes('<') ? undefined : { how: 'first', commands, failing };
-  const forms = new Set(failing.map(textOf));
-  const runs = history.actions.filter(
-    ({ step }) =>
-      step.kind === 'command' &&
-      step.outcome !== 'denied' &&
-      history.partsOf(step).some((part) => forms.has(textOf(part))),
-  );
-  if (runs.filter(({ step }) => step.outcome === 'failed').length >= ALWAYS_FAILS * runs.length) {
+  const runs = unique(uniqueBy(failing, textOf).flatMap(history.callsOf)).filter(({ outcome }) => outcome !== 'denied');
+  if (runs.filter(({ outcome }) => outcome === 'failed').length >= ALWAYS_FAILS * runs.length) {
     return { how: 'instead', commands: commands.slice(0, 1), failing };
   }
   const retried = once.filter((recovery) => recovery.isRetried).length;
@@ -102,12 +101,11 @@ export function neverWorks(
               .map((option) => `${key} ${option}`),
           );
   const suspect = commonest(failure.hits.flatMap(({ step }) => suspectsIn(step)));
-  const runs = history.actions.filter(
-    ({ step }) => suspect && step.outcome !== 'denied' && suspectsIn(step).includes(suspect),
-  );
+  if (!suspect) return undefined;
+  const runs = history.actions.filter(({ step }) => step.outcome !== 'denied' && suspectsIn(step).includes(suspect));
   const isProven =
     conversationsOf(runs).length >= PROVEN_CONVERSATIONS && runs.every(({ step }) => step.outcome !== 'ok');
-  if (!isProven || !suspect) return undefined;
+  if (!isProven) return undefined;
   if (runs[0]?.step.kind === 'skill') return { skill: suspect };
   // The shell, not the program, may be what objects: then the option works in quotes.
   const option = suspect.split(' ').at(-1);
@@ -118,23 +116,13 @@ export function neverWorks(
   return respelled || /^[\w-]+$/.test(option ?? '') ? { pattern: suspect, respelled } : undefined;
 }
 
-export function textOf({ words }: CommandPart): string {
-  return words.join(' ');
-}
-
 /** Counting cannot tell a yes from a no, so a cure that the person's next words name is left to the model. */
 function mayBeForbidden(history: History, { episode, parts, failing }: Recovery): boolean {
   const said = ` ${plainWords(history.after(episode)?.request ?? '')} `;
   const names = parts.flatMap(({ words }) => words.filter((word) => !failing.words.includes(word)));
-  const isNamed = names
+  return names
     .map((word) => plainWords(word.replace(/^.*\/|\.\w+$/g, '')))
     .some(
       (name) => name.length > 3 && (said.includes(` ${name} `) || (/\P{ASCII}/u.test(said) && said.includes(name))),
     );
-  const isRefused = history.actions.some(
-    ({ step }) =>
-      step.outcome === 'denied' &&
-      history.partsOf(step).some((part) => parts.some((own) => textOf(own) === textOf(part))),
-  );
-  return isNamed || isRefused;
 }

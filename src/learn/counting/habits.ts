@@ -1,5 +1,5 @@
 import { basename, extname } from 'node:path';
-import { addTo, commonest, groupBy, sharedCount, tally, unique } from '../../common/collections.js';
+import { addTo, commonest, groupBy, sharedCount, unique } from '../../common/collections.js';
 import { type Action, type CommandPart, conversationsOf, type History, sightingOf } from '../history.js';
 import { type Counted, commonestFirst, counting } from './signal.js';
 
@@ -19,6 +19,9 @@ export interface RecurringEdit extends Counted {
   anyChanged: number;
 }
 
+/** When a kind of file first changed in each conversation. */
+type FirstEdits = { kind: string; firstAt: Map<string, number> };
+
 const MIN_CONVERSATIONS = 3;
 const BUSY_SHARE = 0.1;
 const TOGETHER = 0.6;
@@ -31,7 +34,10 @@ export function recurringCommands(history: History): RecurringCommand[] {
       ? []
       : history.partsOf(action.step).flatMap((part) => (part.looks ? [] : { ...action, part })),
   );
-  const edits = editsByKind(history);
+  const edits = [...editsByKind(history)].map(([kind, own]): FirstEdits => {
+    const latestFirst = own.toSorted((a, b) => b.step.at - a.step.at);
+    return { kind, firstAt: new Map(latestFirst.map(({ episode, step }) => [episode.conversation, step.at])) };
+  });
   return commonestFirst(
     [...groupBy(runs, ({ part }) => part.key)].flatMap(([name, own]) => {
       const worked = own.filter(({ step }) => step.outcome !== 'failed');
@@ -127,18 +133,16 @@ function editsByKind({ actions }: History): Map<string, Action[]> {
   return new Map([...edits].filter((entry) => conversationsOf(entry[1]).length >= MIN_CONVERSATIONS && isKind(entry)));
 }
 
-function changeBefore(history: History, runs: Action[], edits: Map<string, Action[]>): string | undefined {
+function changeBefore(history: History, runs: Action[], edits: FirstEdits[]): string | undefined {
   const lastRun = new Map(runs.map(({ episode, step }) => [episode.conversation, step.at]));
   if (2 * lastRun.size > history.conversations.length) return undefined;
-  const followed = [...edits].flatMap(([kind, own]) => {
-    const before = unique(
-      own.flatMap(({ episode, step }) =>
-        step.at < (lastRun.get(episode.conversation) ?? 0) ? episode.conversation : [],
-      ),
-    );
-    return before.length >= TOGETHER * Math.max(lastRun.size, conversationsOf(own).length)
-      ? before.map(() => kind)
-      : [];
-  });
-  return tally(followed)[0]?.[0];
+  let best: { kind?: string; followed: number } = { followed: 0 };
+  for (const { kind, firstAt } of edits) {
+    const needed = TOGETHER * Math.max(lastRun.size, firstAt.size);
+    if (Math.min(lastRun.size, firstAt.size) < needed) continue;
+    let followed = 0;
+    for (const [conversation, at] of firstAt) if (at < (lastRun.get(conversation) ?? 0)) followed++;
+    if (followed >= needed && followed > best.followed) best = { kind, followed };
+  }
+  return best.kind;
 }

@@ -41,7 +41,7 @@ export function commandKey(note: string): string {
   return counting(`nomination ${note}`, []).key;
 }
 
-export function nominationsIn({ actions, episodes }: History): Nomination[] {
+export function nominationsIn({ actions, before }: History): Nomination[] {
   return actions.flatMap((action): Nomination[] => {
     const { step } = action;
     const given = step.kind === 'command' && rememberedBy(step);
@@ -51,8 +51,7 @@ export function nominationsIn({ actions, episodes }: History): Nomination[] {
     }
     if (step.kind !== 'skill' || step.via === 'read' || !isNominating(step)) return [];
     const isTyped = step.via === 'typed';
-    const before = episodes[episodes.indexOf(action.episode) - 1];
-    const episode = isTyped && before?.conversation === action.episode.conversation ? before : action.episode;
+    const episode = (isTyped && before(action.episode)) || action.episode;
     const note = step.args?.trim() ?? '';
     const sighting = { ...sightingOf({ ...action, episode }), ...(isTyped && note && { quote: note }) };
     return [

@@ -66,8 +66,9 @@ export function recurringRequests(history: History): RecurringRequest[] {
     const placeOf = (own: typeof steps): number => own.reduce((total, { place }) => total + place, 0) / own.length;
     const commands = usual
       .sort(([, a], [, b]) => placeOf(a) - placeOf(b))
+      .slice(0, MAX_COMMANDS)
       .map(([, own]) => usualForm(own.map(({ part }) => part)));
-    return [{ kind: 'request' as const, phrase, episodes, commands: commands.slice(0, MAX_COMMANDS), ...counted }];
+    return [{ kind: 'request' as const, phrase, episodes, commands, ...counted }];
   });
   return commonestFirst([...found, ...repeatedPrompts(history.episodes.filter((episode) => !taken.has(episode)))]);
 }

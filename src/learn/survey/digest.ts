@@ -62,19 +62,24 @@ export function digestOf(material: Material, room: number): Digest {
   const left = room - Buffer.byteLength(sections.join('')) - EARLIER_BYTES;
   const byConversation = [...groupBy(unread, ({ conversation }) => conversation).values()].reverse();
   const sameWords = groupBy(history.episodes, wordsOf);
+  const sizeOf = (lines: string[]): number => Buffer.byteLength(lines.join('\n')) + 2;
   const render = (conversations: Episode[][], length: number): string[][] => {
     digest.prompts.clear();
     const shown = new Set<Episode[] | undefined>();
-    return conversations.map((episodes) =>
-      episodes.flatMap((episode) => {
+    let size = 0;
+    return conversations.flatMap((episodes, at) => {
+      // A backlog can be a hundred times what fits.
+      if (at > 0 && size > left) return [];
+      const lines = episodes.flatMap((episode) => {
         const same = sameWords.get(wordsOf(episode));
         if (!same || shown.has(same) || !(episode.request || episode.topic)) return [];
         shown.add(same);
         return promptLine(history, digest, episode, same, length);
-      }),
-    );
+      });
+      size += sizeOf(lines);
+      return [lines];
+    });
   };
-  const sizeOf = (lines: string[]): number => Buffer.byteLength(lines.join('\n')) + 2;
   const length =
     PROMPT_LENGTHS.find((each) => sum(render(byConversation, each).map(sizeOf)) <= left) ?? PROMPT_LENGTHS.at(-2) ?? 0;
   // Newest first. The first always goes, as far as it fits, so that no conversation blocks the rest.
@@ -112,8 +117,7 @@ function promptLine(history: History, { prompts }: Digest, episode: Episode, sam
   const { request, topic, answers } = episode;
   const reference = `p${prompts.size + 1}`;
   prompts.set(reference, same);
-  const before = history.episodes[history.episodes.indexOf(episode) - 1];
-  const last = before?.conversation === episode.conversation ? before.steps.at(-1) : undefined;
+  const last = history.before(episode)?.steps.at(-1);
   const context = answers
     ? `"…${answers.slice(-length / 3).toWellFormed()}"`
     : last && cut(describeStep(last), length / 3);
