@@ -139,7 +139,8 @@ function answerFor(request: Request, jobs: string[]): object {
   const { prompt, schema } = request;
   if (!schema) return { text: 'Nothing to say.' };
   const job = jobs.find((each) => prompt.includes(`/${each}-ship.sh`));
-  const [prepare, ship, verify] = ['prepare.sh --refresh', 'ship.sh --stage', 'verify.sh --strict'].map(
+  // A step that ships would make the skill wait for a yes.
+  const [prepare, verify] = ['prepare.sh --refresh', 'verify.sh --strict'].map(
     (script) => `\`./scripts/${job}-${script}\``,
   );
   const asked = `do the ${job} run`;
@@ -148,7 +149,7 @@ function answerFor(request: Request, jobs: string[]): object {
     {
       kind: 'request',
       about: asked,
-      advice: `To ${asked}, run ${ship} and then ${verify}.`,
+      advice: `To ${asked}, run ${prepare} and then ${verify}.`,
       trigger: { on: 'prompt', match: [asked] },
     },
     {
@@ -163,7 +164,7 @@ function answerFor(request: Request, jobs: string[]): object {
     id: /^job (\w+)/m.exec(prompt)?.[1],
     name: `${job}-run`,
     description: `Stages ${job}. Use when asked for the ${job} run.`,
-    procedure: [prepare, ship].map((step) => ({ text: `Run ${step}.` })),
+    procedure: [prepare, verify].map((step) => ({ text: `Run ${step}.` })),
     pitfalls: [],
     verification: `Run ${verify}.`,
   };

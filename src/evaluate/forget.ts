@@ -9,6 +9,8 @@ export interface Forgotten {
   conversations: string[];
   /** Every case of this project goes too. */
   project?: string;
+  /** Skills that are erased with their failures, after which nothing would tell where those cases came from. */
+  skills?: string[];
 }
 
 /**
@@ -17,10 +19,13 @@ export interface Forgotten {
  */
 export function forgetReviewsAndCases(context: Context, forgotten: Forgotten): { failures: number; cases: number } {
   const { db } = context;
-  const { conversations, project } = forgotten;
+  const { conversations, project, skills = [] } = forgotten;
   const ids = new Set(conversations);
-  const failures = listFailures(db, undefined).filter(({ conversation }) => ids.has(conversation));
-  const written = new Set(failures.flatMap((failure) => [failure.case, failure.twin]));
+  const all = listFailures(db, undefined);
+  // A patch rests on every conversation that showed the failure, not only on the one that was reviewed.
+  const failures = all.filter((one) => [one, ...one.episodes].some(({ conversation }) => ids.has(conversation)));
+  const going = [...failures, ...all.filter(({ skill }) => skill && skills.includes(skill))];
+  const written = new Set(going.flatMap((failure) => [failure.case, failure.twin]));
   const marks = new Set(loadEpisodes(context, ids).map(({ request }) => promptMark(request)));
   const isTheirs = (id: string): boolean => written.has(id) || marks.has(id.slice(id.lastIndexOf('-') + 1));
   const cases = readCaseFolder(ownCasesFolder(context))
@@ -29,7 +34,7 @@ export function forgetReviewsAndCases(context: Context, forgotten: Forgotten): {
 
   removeCases(context, cases);
   db.transaction(() => {
-    deleteReviews(db, conversations);
+    deleteReviews(db, [...conversations, ...failures.map(({ conversation }) => conversation)]);
     deleteBenchTraces(db, cases);
   });
   return { failures: failures.length, cases: cases.length };

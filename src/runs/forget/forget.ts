@@ -124,12 +124,9 @@ async function eraseWhatWasMade(context: Context, target: Target, { keepSkills }
   const staying = new Set(libraries.flatMap(({ made }) => made.staying));
   const going = touched.filter(({ lesson }) => lesson.project === target.project || !staying.has(lesson.id));
   const leaving = ({ skills }: Made): string[] => skills.flatMap(({ name, fate }) => (fate === 'kept' ? [] : name));
-  eraseFromProfile(
-    context,
-    conversations,
-    libraries.flatMap(({ made }) => leaving(made)),
-  );
-  forgetReviewsAndCases(context, { conversations, project: target.project });
+  const skills = libraries.flatMap(({ made }) => leaving(made));
+  eraseFromProfile(context, conversations, skills);
+  forgetReviewsAndCases(context, { conversations, project: target.project, skills });
   for (const { each, made } of libraries) {
     await eraseMade(each, target, made, going);
     await forgetShown(each, leaving(made));

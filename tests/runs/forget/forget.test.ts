@@ -14,8 +14,6 @@ import { addSkill } from '../../../src/library/publish.js';
 import { readLogs } from '../../../src/logs/ingest.js';
 import { Intake } from '../../../src/logs/intake.js';
 import { keepProjectOf } from '../../../src/logs/projects/find.js';
-import { erase } from '../../../src/runs/forget/forget.js';
-import { findTarget } from '../../../src/runs/forget/target.js';
 import { discoverProjects } from '../../../src/runs/setup/discover.js';
 import { eventsOfKind, listConversations } from '../../../src/store/conversations.js';
 import { addReview } from '../../../src/store/failures.js';
@@ -24,6 +22,7 @@ import { setProposalState } from '../../../src/store/proposals.js';
 import { routine, saveRoutines } from '../../support/daemon.js';
 import { lesson, publishLessons } from '../../support/lesson.js';
 import { sandbox } from '../../support/sandbox.js';
+import { filesWith, forget } from './support.js';
 
 const CLIENT = { job: 'zebrafish', cwd: '/home/dev/okapi' };
 
@@ -56,24 +55,6 @@ async function harvested({ client = CLIENT, waits = [], box = sandbox(), also = 
   const { name, path } = await addJob(context, job, waits);
   await publishLessons(context, lesson({ evidence: citing('release-1', 'release-2', 'release-3') }));
   return { box, context, job, name, file: path };
-}
-
-/** Our files and folders whose name or bytes hold the word. */
-function filesWith(box, word) {
-  // Not read here: closing a database file in this process would drop its connections' locks.
-  const holding = new Set(
-    execaSync('grep', ['-rlai', word, box.state, box.library], { reject: false }).stdout.split('\n'),
-  );
-  return [box.state, box.library]
-    .flatMap((folder) => readdirSync(folder, { recursive: true }).map((name) => join(folder, name)))
-    .filter((path) => path.slice(box.root.length).includes(word) || holding.has(path))
-    .map((path) => relative(box.root, path));
-}
-
-async function forget(box, what, keepSkills = false) {
-  const context = await box.context();
-  await readLogs(context);
-  return erase(context, () => findTarget(context, what), { keepSkills });
 }
 
 async function storedAfterRereading(box) {
