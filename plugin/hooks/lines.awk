@@ -1,6 +1,6 @@
 # A lesson's words are read from its SKILL.md at the moment of telling, so an edit or a deletion counts at once.
 # LINE[file, id] is the text of a list item and TAG[file, id] its tag. An item with no id goes by "=" and its text.
-# PLAIN[file, 1..PLAINS[file]] have no tag.
+# NO_ID[file, 1..NO_IDS[file]] are those, and PLAIN[file, 1..PLAINS[file]] have no tag at all.
 
 function readSkill(file,    path, line, count, inHead, fence, item, indent, section, afterBlank, margin, inComment) {
   if (file in PLAINS) return
@@ -53,7 +53,7 @@ function addItem(file, item, section,    start, tag, id, end) {
   gsub(/\\!/, "!", item)
   if (!start && (item == "" || section ~ /^verif/ || tolower(item) ~ /<!-- *lesson([^a-z0-9_]|$)/)) return
   if (!start) PLAIN[file, ++PLAINS[file]] = item
-  if (id == "") id = "=" item
+  if (id == "") id = "=" (NO_ID[file, ++NO_IDS[file]] = item)
   if (LINE[file, id] != "") return
   LINE[file, id] = item
   TAG[file, id] = tolower(tag)

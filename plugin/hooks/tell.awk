@@ -157,7 +157,7 @@ function isQuoted(error, output, command, hasFailed,    n, at, program, programs
 }
 
 # Sets SKILL, ID, FLAGS and WORDING. False for another project's lesson, and for a line that is gone.
-function load(n,    row, key) {
+function load(n,    row, key, at) {
   cells("lesson", n, row)
   if (row[1] != "" && row[1] != PROJECT) return 0
   SKILL = row[2]
@@ -165,6 +165,9 @@ function load(n,    row, key) {
   FLAGS = row[5]
   readSkill(row[3])
   key = row[6] == "" || LINE[row[3], ID] != "" ? ID : "=" row[6]
+  # Words may have been added to a line that has no id. At the start it is then told as a new one.
+  for (at = 1; row[6] != "" && FLAGS !~ /start/ && LINE[row[3], key] == "" && at <= NO_IDS[row[3]]; at++)
+    if (index(NO_ID[row[3], at], substr(row[6], 1, length(row[6]) - 1))) key = "=" NO_ID[row[3], at]
   WORDING = LINE[row[3], key]
   if (WORDING == "") return 0
   if (TAG[row[3], key] !~ /stops["']?: *(true|yes|on|y)/) sub(/stops/, "", FLAGS)

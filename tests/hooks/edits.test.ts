@@ -25,7 +25,8 @@ describe.each(AWKS)('the edits of a person, with %s', (awk) => {
     expect(box.start()).toBe(`Lessons (skill-harvester):\n- ${START.advice}`);
     expect(box.before('git push --force')).toContain('stopped this, once:\n- Never force.\n');
     expect(box.file('Edit', 'de/app.po')).toMatch(/- Mind the locale\.$/);
-    expect(box.failed('make', 'error: token expired')).toMatch(/- Log in again\.$/);
+    box.rewrite('Log in again.', 'Log in again, as admin.');
+    expect(box.failed('make', 'error: token expired')).toMatch(/- Log in again, as admin\.$/);
   });
 
   it('a line that is commented out is gone, and curled quotes, hard spaces and a tag on the next line are read', async () => {

@@ -98,11 +98,14 @@ describe('an agent', () => {
   it('only nominates, and cannot say yes to its own nomination', async () => {
     const box = sandbox();
     const env = { CLAUDECODE: '1' };
-    expect(await box.json(['remember', NOTE, '--everywhere'], { env })).toMatchObject({ status: 'nominated' });
-    talks(box, 1, remembering(''));
+    const cwd = join(box.home, 'shop');
+    mkdirSync(cwd);
+    const { id, status } = await box.json(['remember', NOTE, '--everywhere'], { env, cwd });
+    expect(status).toBe('nominated');
+    talks(box, 1, remembering(''), cwd);
     const { lines, waiting, candidates, context } = await night(box);
     expect(lines).toEqual([]);
-    expect(candidates).toMatchObject([{ advice: NOTE, author: 'harvested', project: 'shop' }]);
+    expect(candidates).toMatchObject([{ id, advice: NOTE, author: 'harvested', project: 'shop' }]);
     expect(await box.json(['accept', '--all'], { env })).toMatchObject({ accepted: [], left: [waiting[0].name] });
     const yes = { id: waiting[0].name, verdict: 'accept' };
     expect(await decide(context, [{ ...yes, byAgent: true }, yes])).toMatchObject([{ done: false }, { done: true }]);
