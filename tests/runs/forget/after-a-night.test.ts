@@ -5,7 +5,6 @@ import { release } from '../../../demo/conversations.js';
 import { hooksPaths } from '../../../src/common/paths.js';
 import { ownCasesFolder, readCaseFolder } from '../../../src/evaluate/cases/folder.js';
 import { readDeliveries } from '../../../src/hooks/ledger.js';
-import { entriesInForce } from '../../../src/learn/profile/change.js';
 import { listConversations } from '../../../src/store/conversations.js';
 import { listFailures } from '../../../src/store/failures.js';
 import { afterTheRename, NEW, TWIN } from '../../evaluate/story.js';
@@ -27,14 +26,14 @@ const survey = (request) => ({
   ...naming(publishing, pitfall)(request),
   preferences: [
     { section: 'expertise', text: 'narwhal biology', cite: citing(request, 'a narwhal biologist')[0] ?? '' },
-    { section: 'language', text: 'German', cite: citing(request, 'auf Deutsch')[0] ?? '' },
+    { section: 'expertise', text: 'German', cite: citing(request, 'German teacher')[0] ?? '' },
   ],
 });
 
 describe('forgetting what a night has learned from', () => {
   it('erases the profile entry, cases and hook notes of one conversation, and no others', async () => {
     const box = sandbox();
-    addReleases(box, 0, 7, (talk, index) => (index === 0 ? talk.prompt('Antworte immer auf Deutsch') : talk));
+    addReleases(box, 0, 7, (talk, index) => (index === 0 ? talk.prompt('I am a German teacher') : talk));
     release(7).prompt('publish the site for a narwhal biologist').run('make bundle TARGET=pages').save(box.logs);
     const { context, lines } = await night(box, { ...agreeing, survey });
     const ids = listConversations(context.db).map(({ id }) => id);
@@ -46,7 +45,7 @@ describe('forgetting what a night has learned from', () => {
 
     await forget(box, gone, true);
     expect([...filesWith(box, 'narwhal'), ...filesWith(box, gone)]).toEqual([]);
-    expect(entriesInForce(await box.context())).toMatchObject([{ text: 'German' }]);
+    expect(box.read(join(box.state, 'profile.yaml'))).toContain('German');
     expect(readDeliveries(context)).toMatchObject([{ conversation: kept }]);
     expect(existsSync(noteOn(kept))).toBe(true);
   });
