@@ -25,7 +25,7 @@ describe('the demo', () => {
   });
 
   it('shows a real stop', () => {
-    expect(printed.join()).toMatch(/The hook answers:\s+skill-harvester stopped this[^$]*pnpm e2e:headless/);
+    expect(printed.join()).toMatch(/The hook answers:\s+skill-harvester stopped this.*\n.*pnpm e2e:headless/);
   });
 
   it('ends with a stale skill, an archived one and a merge proposal', () => {
