@@ -67,7 +67,8 @@ export function misfiresOf(history: History, lesson: Lesson): Misfires {
   const seen = new Set(conversationsOf(cited));
   const missed = result.citedFired < NEARLY_ALL * result.cited ? unmet(cited, firings) : [];
   if (trigger.kind === 'command' && lesson.kind === 'pitfall') {
-    const passed = firings.filter(({ step }) => step?.outcome === 'ok');
+    const shows = errorMatcher(lesson.errors);
+    const passed = firings.filter(({ step }) => step?.outcome === 'ok' && !shows(errorsOf(step)));
     // With most calls passing, the mistake is not in the command, and no other pattern would help.
     return { missed, needless: !result.stops && 2 * passed.length < firings.length ? passed : [] };
   }
@@ -81,7 +82,8 @@ function measure(history: History, lesson: Lesson, trigger: Trigger): Backtest {
   const firings = firingsOf(history, lesson, trigger);
   const cited = citedMoments(history, lesson);
   const calls = trigger.kind === 'command' ? firings.filter(({ step }) => step?.outcome !== 'unknown') : [];
-  const failed = calls.filter(({ step }) => step?.outcome === 'failed');
+  const shows = errorMatcher(lesson.errors);
+  const failed = calls.filter(({ step }) => step && (step.outcome === 'failed' || shows(errorsOf(step))));
   const result = {
     conversations: history.conversations.length,
     firedIn: conversationsOf(firings).length,

@@ -155,7 +155,16 @@ function describeFailure(history: History, failure: RecurringFailure): string {
         `  worked next in ${conversationsOf(same).length}: ${cut(same.at(-1)?.parts.map(textOf).join(' && ') ?? '', COMMAND)}`,
     ),
     ...examples
-      .slice(0, conversations >= 8 ? 3 : conversations >= 3 ? 2 : 1)
+      .slice(
+        0,
+        failure.hits.every(({ step }) => step.outcome !== 'failed')
+          ? 1
+          : conversations >= 8
+            ? 3
+            : conversations >= 3
+              ? 2
+              : 1,
+      )
       .map((hit) => describeFailedCall(history, hit, hit.line)),
   ]
     .filter(Boolean)

@@ -32,7 +32,8 @@ export function checkerFor(context: Context, history: History, bindings: Binding
   const originsOf = (text: string): string[] =>
     commandsIn(text, grounds).flatMap(({ text: command }) => {
       const origin = originOf(command, grounds);
-      return origin ? `${command} came from: ${origin}` : [];
+      // One word alone is in many a line.
+      return origin && command.includes(' ') ? `${command} came from: ${origin}` : [];
     });
 
   const checkLesson = (draft: Draft): void => {

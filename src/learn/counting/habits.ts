@@ -1,4 +1,4 @@
-import { basename, extname } from 'node:path';
+import { basename, dirname, extname } from 'node:path';
 import { addTo, commonest, groupBy, sharedCount, unique } from '../../common/collections.js';
 import { type Action, type CommandPart, conversationsOf, type History, sightingOf } from '../history.js';
 import { type Counted, commonestFirst, counting } from './signal.js';
@@ -61,8 +61,13 @@ export function recurringEdits(history: History): RecurringEdit[] {
     if (taken.has(file.path)) return [];
     let shared = file.seen;
     const set = [file];
-    for (const other of file.path.includes('*') ? [] : files) {
-      if (other === file || taken.has(other.path) || other.path.includes('*') || set.length === MAX_TOGETHER) continue;
+    for (const other of file.path.startsWith('**') ? [] : files) {
+      if (other === file || taken.has(other.path) || set.length === MAX_TOGETHER) continue;
+      if (
+        other.path.startsWith('**') ||
+        set.some(({ path }) => isKindOf(path, other.path) || isKindOf(other.path, path))
+      )
+        continue;
       const both = sharedCount(shared, other.seen);
       if (both < MIN_CONVERSATIONS || both < TOGETHER * Math.max(file.seen.size, other.seen.size)) continue;
       shared = new Set([...shared].filter((conversation) => other.seen.has(conversation)));
@@ -87,9 +92,16 @@ export function recurringEdits(history: History): RecurringEdit[] {
   // Most files that change in a few conversations are merely being worked on.
   return commonestFirst(
     found.filter(
-      ({ paths, conversations }) => paths.length > 1 || conversations >= BUSY_SHARE * history.conversations.length,
+      ({ paths, conversations }) =>
+        paths.length > 1 ||
+        (paths[0]?.includes('*.') && conversations > MIN_CONVERSATIONS) ||
+        conversations >= BUSY_SHARE * history.conversations.length,
     ),
   );
+}
+
+function isKindOf(kind: string, path: string): boolean {
+  return kind.includes('*') && dirname(kind) === dirname(path);
 }
 
 /** The commonest spelling of a command, with a placeholder for each argument that is seldom the same. */

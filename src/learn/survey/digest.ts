@@ -21,6 +21,8 @@ export interface Material {
   history: History;
   /** Those that are due, each with the id of the lesson that already accounts for it. */
   signals: { signal: Signal; known?: string }[];
+  /** How many have something unread. */
+  conversations: number;
   /** Episodes that the model has not read. */
   unread: Episode[];
   /** Episodes that it has read and that no lesson cites. */
@@ -39,28 +41,32 @@ const SECTIONS: Record<Signal['kind'], [string, string, number]> = {
 const PROMPT_LENGTHS = [420, 300, 220, 160, 120];
 /** A prompt this short often means nothing without what it answered. */
 const SHORT_PROMPT = 100;
-const EARLIER_BYTES = 2000;
+const BYTES = { least: 5000, conversation: 1200, prompt: 230, earlier: 1500 };
 const STEPS_NAMED = 4;
 
-export function digestOf(material: Material, room: number): Digest {
+export function digestOf(material: Material, most: number): Digest {
   const { history, unread } = material;
+  const byConversation = [...groupBy(unread, ({ conversation }) => conversation).values()].reverse();
+  // A night costs what is new in it. What was counted and finds no room stays due.
+  const scale = Math.min(most, BYTES.least + BYTES.conversation * material.conversations);
+  const room = Math.min(most, 0.6 * scale + BYTES.earlier + BYTES.prompt * unread.length);
   const digest: Digest = { text: '', signals: new Map(), prompts: new Map(), conversations: [] };
   const sections = Object.entries(SECTIONS).map(([kind, [heading, letter, share]]) => {
     const lines: string[] = [];
-    let left = share * room;
+    let left = share * (kind === 'nomination' ? most : scale);
     for (const { signal, known } of material.signals.filter((due) => due.signal.kind === kind)) {
       const reference = `${letter}${lines.length + 1}`;
       const text = `${reference}${known ? ` (known as ${known})` : ''} ${describeSignal(history, signal)}`;
       left -= Buffer.byteLength(text);
-      if (left < 0) break;
+      if (left < 0 && lines.length > 0) break;
       lines.push(text);
       digest.signals.set(reference, signal);
     }
     return section(heading, lines);
   });
 
-  const left = room - Buffer.byteLength(sections.join('')) - EARLIER_BYTES;
-  const byConversation = [...groupBy(unread, ({ conversation }) => conversation).values()].reverse();
+  const used = Buffer.byteLength(sections.join('')) + BYTES.earlier;
+  const left = Math.min(most - used, Math.max(room - used, BYTES.prompt * unread.length));
   const sameWords = groupBy(history.episodes, wordsOf);
   const sizeOf = (lines: string[]): number => Buffer.byteLength(lines.join('\n')) + 2;
   const render = (conversations: Episode[][], length: number): string[][] => {
@@ -99,7 +105,7 @@ export function digestOf(material: Material, room: number): Digest {
     material.uncited.filter((one) => !isShown.has(one)),
     taken.flat(),
   )) {
-    if (sizeOf(earlier) > EARLIER_BYTES) break;
+    if (sizeOf(earlier) > BYTES.earlier) break;
     if (isShown.has(episode)) continue;
     const same = sameWords.get(wordsOf(episode)) ?? [episode];
     for (const one of same) isShown.add(one);

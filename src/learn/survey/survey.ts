@@ -26,7 +26,7 @@ import { countProject, RECENT_CONVERSATIONS } from '../scan.js';
 import { scrubber } from '../scrub.js';
 import { accountsFor } from '../update.js';
 import { checkAnswer, type Findings } from './citations.js';
-import { digestOf } from './digest.js';
+import { digestOf, type Material } from './digest.js';
 import { type Background, surveyRequest } from './request.js';
 
 /** The model's reading of the logs, as `--json` shows it. */
@@ -126,6 +126,7 @@ async function surveyProject(
     lesson.foundBy !== 'survey' && lesson.author !== 'person' && !lesson.revisedAt && !places.has(lesson.id);
   const named = lessons.filter((lesson) => !isOpen(lesson));
 
+  const unreadIds = new Set(unread.map(({ id }) => id));
   const shown = getFact<Record<string, number>>(db, SHOWN) ?? {};
   const keyOf = ({ key }: Signal): string => hash(`${history.project} ${key}`, 10);
   const signals = count.signals.flatMap((signal) => {
@@ -137,11 +138,15 @@ async function surveyProject(
       signal.kind === 'nomination'
         ? !signal.isTaught && !known
         : !only && (signal.kind !== 'request' || signal.commands.length > 0 || !settings.mining.survey);
-    return isDue && isWanted ? [{ signal, known: known?.id }] : [];
+    // Two conversations are too few to go back for.
+    const isLive =
+      signal.kind !== 'failure' ||
+      signal.conversations > 2 ||
+      signal.sightings.some(({ conversation }) => unreadIds.has(conversation));
+    return isDue && isWanted && isLive ? [{ signal, known: known?.id }] : [];
   });
-  const isDue = new Set(unread.map(({ id }) => id));
   const isNew = ({ conversation, at }: Episode): boolean =>
-    isDue.has(conversation) && at > (marks.get(conversation)?.until ?? 0);
+    unreadIds.has(conversation) && at > (marks.get(conversation)?.until ?? 0);
   const cited = new Set(
     named.flatMap(({ evidence }) => evidence.flatMap(({ episode, quote }) => (quote ? episode : []))),
   );
@@ -152,11 +157,20 @@ async function surveyProject(
   const scrub = scrubber(context);
   const background = await backgroundOf(context, history.project, named, fresh.length);
   const overhead = outgoing(surveyRequest('', background)).bytes;
-  const digest = digestOf({ history, signals, unread: fresh, uncited }, Math.max(room - overhead, 4000));
+  const digest = digestOf(
+    {
+      history,
+      signals: signals.sort((a, b) => urgency(b) - urgency(a)),
+      conversations: unread.length,
+      unread: fresh,
+      uncited,
+    },
+    Math.max(room - overhead, 4000),
+  );
   const waiting = new Set(
     fresh.map(({ conversation }) => conversation).filter((id) => !digest.conversations.includes(id)),
   );
-  const read = only ? [] : [...older, ...recent].filter(({ id }) => isDue.has(id) && !waiting.has(id));
+  const read = only ? [] : [...older, ...recent].filter(({ id }) => unreadIds.has(id) && !waiting.has(id));
   const markOf = ({ id, endedAt }: Scoped): SurveyMark => ({
     conversation: id,
     until: Math.min(endedAt, context.asOf ?? Infinity),
@@ -212,6 +226,12 @@ async function surveyProject(
     const sightings = evidence.length - (named.find((lesson) => lesson.id === id)?.evidence.length ?? 0);
     if (!hold && sightings > 0) survey.patterns.push({ name: title, sightings });
   }
+}
+
+/** What has no lesson yet goes first, and what failed goes before what was only printed. */
+function urgency({ signal, known }: Material['signals'][number]): number {
+  const isHarmless = signal.kind === 'failure' && signal.hits.every(({ step }) => step.outcome !== 'failed');
+  return signal.conversations / (known ? 4 : 1) / (isHarmless ? 3 : 1);
 }
 
 async function backgroundOf(
