@@ -124,7 +124,7 @@ function request({ phrase, commands }: RecurringRequest): Wording {
 }
 
 function changeTogether({ paths, conversations, anyChanged, sightings }: RecurringEdit): Wording | undefined {
-  if (paths.length < 2) return undefined;
+  if (paths.length < 2 || paths.every((path) => path.includes('*'))) return undefined;
   const days = unique(sightings.map(({ at }) => isoDate(at))).length;
   // One feature keeps the same files busy for a while, and any agent finds a file's own test. Copies of one file, such
   // as translations, belong together for good.
