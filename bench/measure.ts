@@ -59,6 +59,11 @@ export function median(values: number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
 }
 
+export function middleOf(runs: Measured[]): Measured {
+  const middle = (key: 'seconds' | 'cpuSeconds' | 'mebibytes'): number => median(runs.map((each) => each[key]));
+  return { seconds: middle('seconds'), cpuSeconds: middle('cpuSeconds'), mebibytes: middle('mebibytes'), stdout: '' };
+}
+
 export function atMost(name: string, value: number, limit: number, unit: string, digits = 2): Figure {
   return { name, value: `${value.toFixed(digits)}${unit}`, target: `≤ ${limit}${unit}`, met: value <= limit };
 }

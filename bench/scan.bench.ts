@@ -8,7 +8,7 @@ import {
   inScratchFolder,
   type Measured,
   measureNode,
-  median,
+  middleOf,
   NO_CORPUS,
 } from './measure.js';
 import { multiplyCorpus } from './multiply.js';
@@ -66,9 +66,4 @@ export default function scanSpeed(): Figure[] | Promise<Figure[]> {
 
 function typical(run: () => Measured): Measured {
   return middleOf(Array.from({ length: ROUNDS }, run));
-}
-
-function middleOf(runs: Measured[]): Measured {
-  const middle = (key: 'seconds' | 'cpuSeconds' | 'mebibytes'): number => median(runs.map((each) => each[key]));
-  return { seconds: middle('seconds'), cpuSeconds: middle('cpuSeconds'), mebibytes: middle('mebibytes'), stdout: '' };
 }
