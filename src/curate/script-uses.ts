@@ -3,6 +3,7 @@ import { unique, uniqueBy } from '../common/collections.js';
 import type { CommandEvent } from '../common/events.js';
 import { parseShell } from '../common/shell/parse.js';
 import { isLookingProgram } from '../common/shell/programs.js';
+import { isSkillFile } from '../library/folder.js';
 import type { Context } from '../store/context.js';
 import { eventsOfKind, type LocatedEvent } from '../store/conversations.js';
 import type { Mention } from './which-skill.js';
@@ -37,7 +38,7 @@ function usesIn(event: LocatedEvent<CommandEvent>, library: string): ScriptUse[]
     const prints = PRINTS.test(program) && outcome !== 'failed' && !words.some((word) => word.startsWith('-i'));
     if (!prints && (isLookingProgram(program) || HANDLES.test(program))) return [];
     return words
-      .filter((word) => /[/.]/.test(word) && !word.startsWith('-') && word.endsWith('SKILL.md') === prints)
+      .filter((word) => /[/.]/.test(word) && !word.startsWith('-') && isSkillFile(word) === prints)
       .flatMap((word) => skillFoldersIn(locate(word, cwd), library))
       .map((dir) => ({ name: posix.basename(dir), dir, project, conversation, at, via: prints ? 'read' : 'script' }));
   });

@@ -82,16 +82,15 @@ export function readLedger(
 
 /** A bare name from before ours was published, or from another project, meant a skill or command of the person's. */
 function isNamesake(
-  { record }: LibrarySkill,
+  skill: LibrarySkill,
   { name, dir, project, at }: Mention & { at?: number },
   library: string,
 ): boolean {
   const isPlainlyOurs = name.includes(':') || dir?.includes(`/${basename(library)}/`);
-  if (isPlainlyOurs || !record?.written) return false;
-  return (
-    (at ?? Infinity) < (record.publishedAt ?? Infinity) ||
-    Boolean(project && record.project && project !== record.project)
-  );
+  if (isPlainlyOurs || !skill.record?.written) return false;
+  // Only the database that published it knows when.
+  const publishedAt = skill.record.publishedAt ?? (skill.status === 'draft' ? Infinity : 0);
+  return (at ?? Infinity) < publishedAt || Boolean(project && skill.project && project !== skill.project);
 }
 
 /** Claude Code's own counter misses reads, but knows of conversations that left no log or that we may not read. */

@@ -56,7 +56,7 @@ export function rejecting(context: Context, skill: LibrarySkill, reason?: string
 
 /** Back among the drafts, if it was never published. */
 export function unrejecting(context: Context, skill: LibrarySkill): Change {
-  const isDraft = skill.record?.publishedAt === undefined;
+  const isDraft = isUnpublished(skill.text, skill.record);
   return changing('restore', `Restored ${homeName(skill)}${isDraft ? ' as a draft' : ''}`, skill, {
     edit: isDraft ? undefined : (text) => withValue(text, 'status', 'active'),
     moveTo: isDraft ? join(draftsFolder(context), homeName(skill)) : freeHome(context, skill),
@@ -104,11 +104,6 @@ export function showing(skill: LibrarySkill): Change {
   return changing('show', `Showed ${skill.name} to the model again`, skill, shownAs(skill, 'stale'));
 }
 
-export function pinning(skill: LibrarySkill, pinned: boolean): Change {
-  const [kind, verb] = pinned ? ['pin', 'Pinned'] : ['unpin', 'Unpinned'];
-  return changing(kind, `${verb} ${skill.name}`, skill, { record: { pinned } });
-}
-
 /** With merged text, `keep` also gets the other's side files, which that text may name. */
 export function merging(context: Context, keep: LibrarySkill, drop: LibrarySkill, content?: SkillContent): Change {
   const edit = (text: string): string => mergedText(text, keep, drop, content);
@@ -140,10 +135,11 @@ export function mergedText(text: string, keep: LibrarySkill, drop: LibrarySkill,
 
 /** Writes a skill whose file has gone missing again, from our copy. */
 export function puttingBack(context: Context, before: SkillRecord): Change {
-  const { name, written = '', publishedAt, hiddenForRoom } = before;
+  const { name, written = '', hiddenForRoom } = before;
+  const isDraft = isUnpublished(written, before);
   const shown = hiddenForRoom ? withValue(written, HIDING_KEY, undefined) : written;
-  const text = publishedAt === undefined ? written : withValue(shown, 'status', 'active');
-  const path = join(publishedAt === undefined ? draftsFolder(context) : context.paths.library, name, SKILL_FILE);
+  const text = isDraft ? written : withValue(shown, 'status', 'active');
+  const path = join(isDraft ? draftsFolder(context) : context.paths.library, name, SKILL_FILE);
   const cleared = { archivedAt: undefined, mergedInto: undefined, hiddenForRoom: undefined };
   const after = { ...before, ...cleared, written: text, restoredAt: context.now() };
   const steps: Step[] = [
@@ -171,8 +167,15 @@ export function changing(kind: string, summary: string, skill: LibrarySkill, { e
   const steps: Step[] = [];
   if (text !== skill.text) steps.push({ do: 'write', path: skill.path, before: skill.text, after: text });
   if (moveTo && moveTo !== skill.folder) steps.push({ do: 'move', from: skill.folder, to: moveTo });
-  steps.push({ do: 'record', name, before, after: { name, project: null, ...before, written, ...record } });
+  // A file without a key has nothing but its record to keep it in its project.
+  const project = before?.project ?? (skill.key ? null : skill.project);
+  steps.push({ do: 'record', name, before, after: { name, ...before, project, written, ...record } });
   return { kind, summary, skills: [name], steps };
+}
+
+/** One that was adopted, or published from another database, has no date of publishing either. */
+function isUnpublished(text: string, record: SkillRecord | undefined): boolean {
+  return record?.publishedAt === undefined && (Boolean(record?.waits) || parseSkillFile(text).status === 'draft');
 }
 
 /** Only hiding that we did is taken away. */

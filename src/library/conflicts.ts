@@ -5,7 +5,7 @@ import type { Context } from '../store/context.js';
 import type { Change, Step } from '../store/journal.js';
 import { freePlace } from './changes.js';
 import { fingerprint } from './content.js';
-import { originalName, SKILL_FILE, UNLISTED_FILE } from './folder.js';
+import { isSkillFile, originalName, SKILL_FILE } from './folder.js';
 import { lessonsIn } from './lesson-lines.js';
 import { conflictsFolder, isPublished, type Library, type LibrarySkill } from './library.js';
 import { lineMark, type MachineReport } from './machines.js';
@@ -23,7 +23,7 @@ export const SETTLING = 'settle';
 export function settling(context: Context, library: Library, skill: LibrarySkill): Change | undefined {
   const { name, path, text } = skill;
   const sides = conflictSides(text);
-  const copies = skill.conflicted.filter((copy) => [SKILL_FILE, UNLISTED_FILE].includes(originalName(copy)));
+  const copies = skill.conflicted.filter((copy) => isSkillFile(originalName(copy)));
   const reports = [library.machines.own ?? [], library.machines.others].flat();
   for (const copy of sides ? [path] : copies) {
     const main = { text: sides?.[0] ?? text, at: statSync(path).mtimeMs };

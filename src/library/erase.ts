@@ -1,8 +1,9 @@
-import { existsSync, readdirSync, rmSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { readdirSync, rmSync } from 'node:fs';
+import { basename, dirname, join, relative } from 'node:path';
 import { isInside } from '../common/files.js';
 import { withSecretsOf } from '../common/redact/stored.js';
 import type { Context } from '../store/context.js';
+import { freePlace } from './changes.js';
 import { fingerprint } from './content.js';
 import { makeStep } from './file-steps.js';
 import { readSkillFolder, type Skill } from './folder.js';
@@ -35,7 +36,6 @@ export function eraseSkill({ folder }: Skill): void {
 /** Takes a skill out of use without changing it. */
 export function shelveSkill({ paths }: Context, { folder, name }: Skill): void {
   if (isInside(folder, paths.archive) || !isInside(folder, paths.library)) return;
-  let to = join(paths.archive, name);
-  for (let number = 2; existsSync(to); number++) to = join(paths.archive, `${name}~${number}`);
-  makeStep({ do: 'move', from: folder, to });
+  const category = relative(paths.library, dirname(folder));
+  makeStep({ do: 'move', from: folder, to: freePlace(join(paths.archive, category), name) });
 }

@@ -96,11 +96,15 @@ export function originalName(path: string): string {
   return basename(path).replace(CONFLICT_MARK, '');
 }
 
+/** Under either of its names. */
+export function isSkillFile(path: string): boolean {
+  return [SKILL_FILE, UNLISTED_FILE].includes(basename(path));
+}
+
 /** A skill's file under the name that it has now. Any other path stays as it is. */
 export function currentPath(path: string): string {
-  const names = [SKILL_FILE, UNLISTED_FILE];
-  if (!names.includes(basename(path))) return path;
-  return [path, ...names.map((name) => join(dirname(path), name))].find((each) => existsSync(each)) ?? path;
+  if (!isSkillFile(path) || existsSync(path)) return path;
+  return [SKILL_FILE, UNLISTED_FILE].map((name) => join(dirname(path), name)).find(existsSync) ?? path;
 }
 
 /** The names in a folder, without dot-files. Whatever is no folder has none. */

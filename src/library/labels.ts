@@ -19,7 +19,7 @@ export function labelling(context: Context, { skills, machines }: Library): Chan
     const { name, project, key, record } = skill;
     const isGuess =
       project !== null && !key && !record && !machines.others.some((report) => report.skills[homeName(skill)]?.key);
-    if (isGuess) return changing(LABELLING, `Noted the project of ${name}`, skill, { record: { project } });
+    if (isGuess) return changing(LABELLING, `Noted the project of ${name}`, skill, {});
     if (!skill.ours || skill.edited || skill.pinned) return [];
     const local = project !== null && record?.project === project ? keys.keyOf(project) : undefined;
     const due = key ? keys.masked({ ...key, remote: key.remote ?? local?.remote }) : local;

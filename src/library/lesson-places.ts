@@ -1,11 +1,12 @@
 import type { LessonLine } from '../common/lesson.js';
 import type { Context } from '../store/context.js';
 import { listProposals, type StoredProposal } from '../store/proposals.js';
-import { getRecord, listRecords } from '../store/skills.js';
+import { getRecord, listRecords, type SkillRecord } from '../store/skills.js';
 import { readSkillFolder } from './folder.js';
 import { type LineOwner, statedLines, writtenLines } from './lesson-lines.js';
 import { homeName, isPublished, type Library, type LibrarySkill, readLibrary, rejectedFolder } from './library.js';
 import { projectKeys } from './project-key.js';
+import { parseSkillFile } from './skill-file.js';
 
 /** What has become of a lesson that was written. */
 export interface Place {
@@ -46,9 +47,10 @@ export function placedLines(context: Context, library: Library): Map<string, Pla
     put([...lessons, ...Object.keys(retired)], { skill: '', state: 'removed', project: null });
   // Each source overrules those before it, and the files have the last word.
   for (const record of listRecords(db, paths.library)) {
-    const { name, project, rejected, promotedTo, carries = [] } = record;
+    const { name, rejected, promotedTo, carries = [] } = record;
     const state = rejected ? 'rejected' : promotedTo ? 'promoted' : 'removed';
-    put([...carries, ...writtenLines(record).toReversed()], { skill: name, state, project });
+    const lines = [...carries, ...writtenLines(record).toReversed()];
+    if (lines.length > 0) put(lines, { skill: name, state, project: recordedProject(context, record) });
   }
   for (const skill of rejectedSkills(context))
     put(stated(skill.text, skill), { skill: homeName(skill), state: 'rejected', project: skill.project });
@@ -92,11 +94,10 @@ export function rejectedSkills(context: Context): LibrarySkill[] {
   return readSkillFolder(rejectedFolder(context), 1).skills.flatMap((skill) => {
     const record = getRecord(context.db, context.paths.library, homeName(skill));
     if (!record?.rejected) return [];
-    const { kind = skill.kind, project } = record;
     return {
       ...skill,
-      kind,
-      project,
+      kind: record.kind ?? skill.kind,
+      project: recordedProject(context, record, skill.text),
       record,
       status: 'archived',
       ours: true,
@@ -105,6 +106,16 @@ export function rejectedSkills(context: Context): LibrarySkill[] {
       edited: skill.text !== record.written,
     };
   });
+}
+
+/** The record of a skill that another database wrote leaves the project to the file's key. */
+function recordedProject(
+  context: Context,
+  { project, written = '' }: SkillRecord,
+  text: string = written,
+): string | null {
+  const key = project === null && parseSkillFile(text).key;
+  return key ? projectKeys(context).nameOf(key) : project;
 }
 
 /** Lessons that the person has deleted, rejected or promoted on another machine. A model must not name them anew. */

@@ -97,7 +97,7 @@ export function readLibrary(context: Context): Library {
     ...[...records.values()].flatMap(({ name, rejected, promotedTo }) => (rejected || promotedTo ? name : [])),
   ]);
   const isAbsent = (name: string): boolean =>
-    !accountedFor.has(name) && !broken.some(({ path }) => isInside(path, join(library, name)));
+    !accountedFor.has(name) && !broken.some(({ path }) => relative(library, path).split('/').includes(name));
   const missing = [...records.values()].filter(({ name, written }) => written && isAbsent(name));
   const awaited = unique(machines.peers.flatMap((peer) => Object.keys(peer.skills))).filter(
     (name) => isAbsent(name) && !adoption(context).waived.includes(name),

@@ -54,7 +54,7 @@ export function syncLinks(context: Context, published: LibrarySkill[]): void {
 /** Changes nothing. Gives the links that are in order, and what is wrong with the rest. */
 export function checkLinks(context: Context, { skills }: Library): Omit<LinkPlan, 'unchecked'> {
   const { links, problems } = projectLinks(context, skills.filter(isPublished), '.claude');
-  const lost = links.filter((link) => !leadsTo(link) || !existsSync(link.path));
+  const lost = links.filter((link) => targetOf(link.path) !== link.target || !existsSync(link.path));
   const missing = lost.map(
     ({ skill, path }): LinkProblem => ({ skill, path, kind: 'missing', message: `The link ${path} is missing.` }),
   );
@@ -209,7 +209,7 @@ export function replaceLinks(
 }
 
 function makeLink(context: Context, link: Link): void {
-  if (leadsTo(link)) return;
+  if (targetOf(link.path) === link.target) return;
   unlink(context, link.path);
   mkdirSync(dirname(link.path), { recursive: true });
   symlinkSync(link.target, link.path);
@@ -221,14 +221,15 @@ function unlink(context: Context, path: string): void {
   removeEmptyFolders(dirname(path), 2);
 }
 
+/** It leads to a skill of its own name, in any category or view. */
 function isOurs({ paths }: Context, path: string): boolean {
-  return [paths.library, join(paths.views, '.claude'), join(paths.views, '.agents')].some((folder) =>
-    leadsTo({ path, target: join(folder, basename(path)) }),
-  );
+  const target = targetOf(path);
+  return basename(target) === basename(path) && [paths.library, paths.views].some((folder) => isInside(target, folder));
 }
 
-function leadsTo({ path, target }: Pick<Link, 'path' | 'target'>): boolean {
-  return isTaken(path) && isLink(path) && readlinkSync(path) === target;
+/** Empty for what is no link. */
+function targetOf(path: string): string {
+  return isTaken(path) && isLink(path) ? readlinkSync(path) : '';
 }
 
 /** `.claude` or `.claude/skills` may itself be a link, and git sees only where it leads. */
@@ -236,7 +237,7 @@ function realFolder(path: string): string {
   return existsSync(path) ? realpathSync(path) : join(realFolder(dirname(path)), basename(path));
 }
 
-export function knownLinks(context: Context, shelf: Shelf): Link[] {
+function knownLinks(context: Context, shelf: Shelf): Link[] {
   return getFact<Link[]>(context.db, `links ${ownerOf(context, shelf)}`) ?? [];
 }
 

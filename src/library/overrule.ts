@@ -1,7 +1,7 @@
 import { HarvestError } from '../common/errors.js';
 import type { Context } from '../store/context.js';
 import type { Change } from '../store/journal.js';
-import { pinning, puttingBack, restoring, unrejecting } from './changes.js';
+import { changing, puttingBack, restoring, unrejecting } from './changes.js';
 import { withLibrary } from './journal.js';
 import { rejectedSkills } from './lesson-places.js';
 import { findSkill, homeName, type Library, readLibrary, requireSkill } from './library.js';
@@ -19,12 +19,17 @@ export function restoreSkill(context: Context, name: string): Promise<Change> {
 /** Gives nothing when the skill already is as asked. */
 export function setPinned(context: Context, name: string, pinned: boolean): Promise<Change | undefined> {
   return withLibrary(context, (commit) => {
-    const skill = requireSkill(readLibrary(context), name);
+    const library = readLibrary(context);
+    const skill = requireSkill(library, name);
     if (skill.pinned === pinned) return undefined;
     if (!pinned && parseSkillFile(skill.text).pinned) {
       throw new HarvestError(`${skill.name} is pinned by its own frontmatter. Take that out of ${skill.path}.`);
     }
-    const change = pinning(skill, pinned);
+    // `false` overrules the pins of other machines, and so must not be left to overrule a later one.
+    const isPinnedElsewhere = library.machines.others.some(({ skills }) => skills[homeName(skill)]?.pinned);
+    const record = { pinned: pinned || (isPinnedElsewhere ? false : undefined) };
+    const [kind, verb] = pinned ? ['pin', 'Pinned'] : ['unpin', 'Unpinned'];
+    const change = changing(kind, `${verb} ${skill.name}`, skill, { record });
     commit(change);
     return change;
   });

@@ -43,7 +43,7 @@ export function setMergeDriver(library: string, isOn: boolean): void {
   const driver = `${quoted(process.execPath)} ${quoted(packageFile('dist/library/merge-driver.js'))} %O %A %B`;
   const usual = 'git merge-file -L ours -L base -L theirs';
   const command = `if ${usual} -p %A %O %B >/dev/null || ! ${driver}; then ${usual} %A %O %B; fi`;
-  const pattern = join('/', relative(repository.main, realpathSync(library)), '*lessons*', 'SKILL*.md');
+  const pattern = join('/', relative(repository.main, realpathSync(library)), '**', 'SKILL*.md');
   const [info, title] = [dirname(repository.excludeFile), `merges of lessons in ${library}`];
   setBlock(
     join(info, '../config'),

@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { Context } from '../store/context.js';
 import { listProjects } from '../store/conversations.js';
 import { getFact, setFact } from '../store/facts.js';
@@ -15,10 +15,13 @@ import { listedNames } from './manifest.js';
 export function projectGuesser(context: Context): (skill: Skill) => string | null {
   const listed = hasOtherOwner(context) && !getFact(context.db, factKey(context)) && listedNames(context);
   if (!listed) return () => null;
+  const { library, archive } = context.paths;
   const projects = listProjects(context.db);
   return ({ name, folder, author, status, description }) => {
     const named = / Only for the (.+) project\.$/.exec(description)?.[1];
-    if (author !== 'auto' || (!named && listed.has(name))) return null;
+    // That version listed nothing in a category folder, and wrote nothing there.
+    const isInCategory = ![library, archive].includes(dirname(folder));
+    if (author !== 'auto' || (!named && (listed.has(name) || isInCategory))) return null;
     // No manifest lists it, but a project's skill has always named the project in its description.
     if (status !== 'active' && status !== 'stale') {
       return named ?? projects.find((each) => descriptionFor(description, each.name) === description)?.name ?? null;

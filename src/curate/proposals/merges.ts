@@ -19,7 +19,7 @@ export async function proposeMerges(context: Context, stock: Stock, model: Model
   );
   const skills = stock.skills
     // A project's skill of small lessons is no job, so it has no duplicate.
-    .filter((skill) => isCurated(skill) && skill.record?.kind !== 'lessons')
+    .filter((skill) => isCurated(skill) && skill.kind !== 'lessons')
     .map((skill) => ({ ...skill, uses: stock.usesOf(skill).length }));
   const isSettled = (a: string, b: string): boolean => waiting.has(a) || waiting.has(b) || decided.has(subjectOf(a, b));
 

@@ -46,7 +46,7 @@ const PATCHED_FILE = /^\*\*\* (Add|Update|Delete) File: (.+)$/gm;
 const FILE_VIEWER = /^(?:\S*\/)?(?:cat|sed|awk|head|tail|nl|bat|less|more|type|gc|get-content)$/i;
 /** A SKILL.md anywhere, or another file of an installed skill. The group is the skill's folder. */
 const SKILL_FILE =
-  /^(.*[^./])\/SKILL\.md$|^((?:.*\/)?\.?(?:claude|agents|codex|gemini|opencode)\/skills\/(?:auto\/(?:skills\/)?)?(?!auto\/)[^./][^/]*)\/./;
+  /^(.*[^./])\/SKILL(?:\.unlisted)?\.md$|^((?:.*\/)?\.?(?:claude|agents|codex|gemini|opencode)\/skills\/(?:auto\/(?:skills\/)?)?(?!auto\/)[^./][^/]*)\/./;
 
 const kindOfName = memoised((name: string) => KINDS.get(name.toLowerCase().replace(/^mcp__.*__(?=ask)|[^a-z]/g, '')));
 
