@@ -1,8 +1,8 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { sum } from '../src/common/collections.js';
+import { spellingLikeness } from '../src/common/similarity/likeness.js';
 import { rankLookAlikes } from '../src/common/similarity/look-alikes.js';
-import { spellingLikeness } from '../src/common/similarity/spelling.js';
 import { readSkillFolder, type Skill } from '../src/library/folder.js';
 import { duplicatesSettings } from '../src/store/settings/duplicates.js';
 import {

@@ -4,7 +4,7 @@ import { median } from '../bench/measure.js';
 import { tally } from '../src/common/collections.js';
 import { readLibrary } from '../src/library/library.js';
 import { eventsOfKind } from '../src/store/conversations.js';
-import { integrityProblem } from '../src/store/integrity.js';
+import { integrityProblem } from '../src/store/database.js';
 import { listLessons } from '../src/store/lessons.js';
 import { descendants, survivors } from '../tests/support/daemon.js';
 import { FATAL, PASSING } from './faults.js';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { z } from 'zod';
-import { readTextIfPresent } from './files.js';
+import { readJson } from './files.js';
 
 const fileSchema = z.object({
   env: z.record(z.string(), z.coerce.string()).catch({}),
@@ -15,11 +15,8 @@ export type ClaudeSettings = z.infer<typeof fileSchema> & { file: string };
 export function claudeSettings(claudeDir: string, folder?: string): ClaudeSettings[] {
   const inProject = folder ? ['settings.local.json', 'settings.json'].map((name) => join(folder, '.claude', name)) : [];
   return [...inProject, join(claudeDir, 'settings.json')].flatMap((file) => {
-    try {
-      return { ...fileSchema.parse(JSON.parse(readTextIfPresent(file)?.trim() ?? '')), file };
-    } catch {
-      return [];
-    }
+    const settings = readJson(file, fileSchema);
+    return settings ? { ...settings, file } : [];
   });
 }
 

@@ -1,8 +1,9 @@
-import { mkdirSync, readFileSync } from 'node:fs';
+import { accessSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import writeFileAtomic from 'write-file-atomic';
-import { codeOf } from './errors.js';
+import type { z } from 'zod';
+import { codeOf, orNothing } from './errors.js';
 
 /** A file shipped with the package, such as `prompts/draft.md`. */
 export function packageFile(relativePath: string): string {
@@ -44,4 +45,23 @@ export function makePrivateFolder(path: string): void {
 /** True for the folder itself too. Both paths must be absolute and normalised. */
 export function isInside(path: string, folder: string): boolean {
   return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
+}
+
+/** The text of `prompts/<name>.md`. */
+export function promptFile(name: string): string {
+  return readFileSync(packageFile(`prompts/${name}.md`), 'utf8');
+}
+
+export function parseJson(text: string): unknown {
+  return orNothing(() => JSON.parse(text));
+}
+
+/** For Claude Code's own files. From one that is missing or broken, it loads nothing either. */
+export function readJson<Value>(path: string, schema: z.ZodType<Value>): Value | undefined {
+  return orNothing(() => schema.parse(JSON.parse(readFileSync(path, 'utf8').trim())));
+}
+
+/** Whether the path can be used so, such as `constants.R_OK`. */
+export function canAccess(path: string, mode: number): boolean {
+  return orNothing(() => accessSync(path, mode) ?? true) ?? false;
 }

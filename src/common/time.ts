@@ -10,3 +10,12 @@ export function isoDate(at: number): string {
 export function isoTime(at: number): string {
   return new Date(at).toISOString();
 }
+
+/** Gives the time by which a zone's clocks are ahead of UTC at a moment. */
+export function offsetsOf(timeZone: string): (at: number) => number {
+  const format = new Intl.DateTimeFormat('en-US', { timeZone, timeZoneName: 'longOffset' });
+  return (at) => {
+    const [, sign, hours = 0, minutes = 0] = /GMT([+-])(\d\d):(\d\d)/.exec(format.format(at)) ?? [];
+    return (sign === '-' ? -1 : 1) * (Number(hours) * HOUR_MS + Number(minutes) * MINUTE_MS);
+  };
+}

@@ -1,7 +1,7 @@
 import { basename, join } from 'node:path';
 import { z } from 'zod';
 import { addTo } from '../common/collections.js';
-import { readJson } from '../library/disk.js';
+import { readJson } from '../common/files.js';
 import type { Skill } from '../library/folder.js';
 import type { InstalledSkill } from '../library/installed.js';
 import { homeName, isPublished, type Library, type LibrarySkill } from '../library/library.js';

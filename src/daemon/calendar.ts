@@ -1,5 +1,5 @@
 import { createTask, parse } from 'node-cron';
-import { DAY_MS, HOUR_MS } from '../common/time.js';
+import { DAY_MS, HOUR_MS, offsetsOf } from '../common/time.js';
 
 /** The first scheduled time after `after`. */
 export type Calendar = (after: number) => number;
@@ -41,12 +41,4 @@ export function machineTimeZone(): string {
 function instantOf(wall: number, offsetAt: (at: number) => number): number {
   const [before, later] = [offsetAt(wall - DAY_MS), offsetAt(wall + DAY_MS)];
   return wall - ([before, later].find((offset) => offsetAt(wall - offset) === offset) ?? before);
-}
-
-function offsetsOf(timeZone: string): (at: number) => number {
-  const format = new Intl.DateTimeFormat('en-US', { timeZone, timeZoneName: 'longOffset' });
-  return (at) => {
-    const [, sign, hours = 0, minutes = 0] = /GMT([+-])(\d\d):(\d\d)/.exec(format.format(at)) ?? [];
-    return (sign === '-' ? -1 : 1) * (Number(hours) + Number(minutes) / 60) * HOUR_MS;
-  };
 }

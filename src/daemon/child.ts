@@ -1,11 +1,13 @@
 import { fork } from 'node:child_process';
 import { constants, setPriority } from 'node:os';
-import { messageOf } from '../common/errors.js';
+import { messageOf, orNothing } from '../common/errors.js';
 import { packageFile } from '../common/files.js';
 import { cut } from '../common/text/cut.js';
 import { MINUTE_MS } from '../common/time.js';
 import { ProcessTree } from '../model/process-tree.js';
-import type { ChildMessage, TaskName, TaskRequest, TaskResult } from './messages.js';
+import type { RunEnd, ScheduledJob } from '../store/schedule.js';
+import type { Settings } from '../store/settings/schema.js';
+import type { LogFolders } from './sweep.js';
 
 export interface Child {
   task: TaskName;
@@ -15,6 +17,34 @@ export interface Child {
 }
 
 const STDERR_KEPT = 2000;
+
+// What passes between the daemon and its children.
+
+export type TaskName = ScheduledJob | 'read' | 'settle' | 'proposals';
+
+export interface TaskRequest {
+  task: TaskName;
+  /** The last good ones, whatever `config.yaml` holds now. */
+  settings: Settings;
+  logs: string[] | undefined;
+  library: string;
+}
+
+export interface TaskResult extends RunEnd {
+  /** One line for the log, when there is something to say. */
+  summary?: string;
+  /** A trouble that did not stop the task. */
+  notice?: string;
+  survey?: LogFolders;
+  /** One waits in a conversation that has gone quiet, though others may go on. */
+  hasNomination?: boolean;
+  /** In a synced library, each machine has its own. */
+  proposalsFile?: string;
+  /** As a fresh process sees it: a long-lived one never learns that the laptop has travelled. */
+  timeZone?: string;
+}
+
+export type ChildMessage = { say: string } | { result: TaskResult };
 
 /** Runs one task in a process of its own, at low priority, so that its memory and its crashes end with it. */
 export function startChild(request: TaskRequest, env: NodeJS.ProcessEnv, say: (message: string) => void): Child {
@@ -39,7 +69,8 @@ export function startChild(request: TaskRequest, env: NodeJS.ProcessEnv, say: (m
     stop();
   }, timeoutMinutes * MINUTE_MS);
 
-  if (child.pid) lowerPriority(child.pid);
+  // It may have gone already, or have a lower priority than that.
+  orNothing(() => child.pid && setPriority(child.pid, constants.priority.PRIORITY_BELOW_NORMAL));
   child.stderr?.on('data', (chunk) => {
     stderr = cut(stderr + chunk, STDERR_KEPT);
   });
@@ -70,12 +101,4 @@ async function endTree(leader: number): Promise<void> {
   await tree.end();
   // The first call returns on sending SIGKILL. The second waits until it has worked.
   await tree.end();
-}
-
-function lowerPriority(pid: number): void {
-  try {
-    setPriority(pid, constants.priority.PRIORITY_BELOW_NORMAL);
-  } catch {
-    // It has gone already, or has a lower priority than that.
-  }
 }

@@ -1,23 +1,50 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { setFlagsFromString } from 'node:v8';
 import type { Logger } from 'pino';
-import { codeOf, messageOf } from '../common/errors.js';
+import { codeOf, HarvestError, messageOf } from '../common/errors.js';
 import { packageFile } from '../common/files.js';
 import { findClaude, NO_CLAUDE } from '../model/claude.js';
 import type { Context } from '../store/context.js';
-import { lockHolder } from '../store/lock.js';
-import { currentPause, type DaemonRecord, JOBS, type Job, saveDaemon } from '../store/schedule.js';
+import { lockHolder, tryLock } from '../store/lock.js';
+import { currentPause, type DaemonRecord, JOBS, type ScheduledJob, saveDaemon } from '../store/schedule.js';
 import { loadSettings } from '../store/settings/load.js';
 import type { Settings } from '../store/settings/schema.js';
-import { type Child, startChild } from './child.js';
-import type { TaskName, TaskResult } from './messages.js';
+import { type Child, startChild, type TaskName, type TaskResult } from './child.js';
+import { type LogEntry, openLog } from './log.js';
 import { Pace } from './pace.js';
-import { Problems } from './problems.js';
-import { stampOf } from './stamp.js';
+import { stampOf, watchForUpgrade } from './stamp.js';
 import { Timetable } from './timetable.js';
-import { watchForUpgrade } from './upgrade.js';
 import { LogWatcher } from './watcher.js';
 
 const TICK_MS = 2000;
+
+type Subject = 'settings' | 'claude' | 'reading' | 'watching' | 'state' | 'upgrade';
+
+const STOP_SIGNALS = ['SIGTERM', 'SIGINT', 'SIGHUP'] as const;
+
+/** Troubles that last. Each is logged when it begins or changes, not every few seconds. */
+class Problems {
+  readonly #logger: Logger;
+  readonly #current = new Map<Subject, string>();
+
+  constructor(logger: Logger) {
+    this.#logger = logger;
+  }
+
+  /** No message means that the trouble is over. */
+  set(subject: Subject, message: string | undefined): void {
+    if (message === this.#current.get(subject)) return;
+    if (message === undefined) this.#current.delete(subject);
+    else {
+      this.#current.set(subject, message);
+      this.#logger.error(message);
+    }
+  }
+
+  list(): string[] {
+    return [...this.#current.values()];
+  }
+}
 
 /** Looks at the clock and a few files every tick, and starts a child for whatever is due. It does no work itself. */
 export class Daemon {
@@ -114,7 +141,7 @@ export class Daemon {
     });
   }
 
-  #work(due: Job | undefined): void {
+  #work(due: ScheduledJob | undefined): void {
     const { stateDir } = this.#context.paths;
     const isPaused = currentPause(stateDir, Date.now()) !== undefined;
     if (isPaused && this.#runningJob()) this.#lanes.get('working')?.child.stop();
@@ -183,7 +210,7 @@ export class Daemon {
     this.#saved = text;
   }
 
-  #runningJob(): Job | undefined {
+  #runningJob(): ScheduledJob | undefined {
     return JOBS.find((job) => job === this.#lanes.get('working')?.child.task);
   }
 
@@ -196,5 +223,32 @@ export class Daemon {
       const cause = codeOf(error) || messageOf(error);
       this.#problems.set('state', `Cannot use ${this.#context.paths.stateDir} (${cause}). Check its disk space.`);
     }
+  }
+}
+
+/** Runs the daemon until a signal or an upgrade ends it. Outside a service, `echo` is given its log. */
+export async function runDaemon(context: Context, echo: (entry: LogEntry) => void): Promise<'signal' | 'upgrade'> {
+  const { stateDir, logDir } = context.paths;
+  const stop = new AbortController();
+  for (const signal of STOP_SIGNALS) process.on(signal, () => stop.abort());
+  // Listing a large folder once would otherwise grow the young heap by 30 MB for good.
+  setFlagsFromString('--semi-space-growth-factor=1');
+
+  const lock = tryLock(stateDir, 'daemon');
+  if (!lock) {
+    const holder = lockHolder(stateDir, 'daemon') ?? 'another harvest';
+    throw new HarvestError(`A daemon is already running: ${holder}. One is enough; "harvest status" shows its work.`);
+  }
+  const isService = context.env.HARVEST_SERVICE !== undefined;
+  const { logger, close } = openLog(logDir, isService ? undefined : echo);
+  try {
+    const { harvest, curate } = context.settings.daemon;
+    logger.info(`Daemon started (process ${process.pid}). It harvests at "${harvest}" and curates at "${curate}".`);
+    const cause = await new Daemon(context, logger, stop.signal).run(isService);
+    logger.info(cause === 'upgrade' ? 'skill-harvester or node was replaced. Restarting.' : 'Daemon stopped.');
+    return cause;
+  } finally {
+    await close();
+    lock.release();
   }
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { type Logger, pino } from 'pino';
 import { createStream, type RotatingFileStream } from 'rotating-file-stream';
 import { codeOf } from '../common/errors.js';
-import { makePrivateFolder, readTextIfPresent } from '../common/files.js';
+import { makePrivateFolder, parseJson, readTextIfPresent } from '../common/files.js';
 import type { StateEntry } from '../common/paths.js';
 
 export interface LogEntry {
@@ -74,10 +74,6 @@ export function logFiles(logDir: string): string[] {
 
 /** A line that a full disk cut short runs into the next, which is still whole. */
 function parseEntry(line: string): LogEntry[] {
-  try {
-    const entry = JSON.parse(line.slice(Math.max(0, line.lastIndexOf('{"level":'))));
-    return typeof entry.msg === 'string' && Date.parse(entry.time) ? [entry] : [];
-  } catch {
-    return [];
-  }
+  const entry = parseJson(line.slice(Math.max(0, line.lastIndexOf('{"level":')))) as LogEntry | undefined;
+  return typeof entry?.msg === 'string' && Date.parse(entry.time) ? [entry] : [];
 }

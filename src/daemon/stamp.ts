@@ -3,6 +3,8 @@ import { codeOf } from '../common/errors.js';
 
 export const MISSING = 'missing';
 
+const INSTALL_SETTLES_MS = 10_000;
+
 /** Differs whenever one of the files has been written, replaced, made or removed. */
 export function stampOf(paths: string[]): string {
   return paths.map(stampOfFile).join();
@@ -15,4 +17,18 @@ function stampOfFile(path: string): string {
   } catch (error) {
     return codeOf(error) ?? MISSING;
   }
+}
+
+/** Gives a function that says whether the package or node has been replaced since this call. */
+export function watchForUpgrade(packageJson: string): (now: number) => boolean {
+  const files = [packageJson, process.execPath];
+  const original = stampOf(files);
+  let latest = { stamp: original, since: 0 };
+  return (now) => {
+    const stamp = stampOf(files);
+    if (stamp !== latest.stamp) latest = { stamp, since: now };
+    // An installer takes a while, and longer when it removes the old files first.
+    const settles = stamp.startsWith(MISSING) ? 6 * INSTALL_SETTLES_MS : INSTALL_SETTLES_MS;
+    return stamp !== original && now - latest.since >= settles;
+  };
 }

@@ -1,5 +1,6 @@
-import { type Dirent, readdirSync, type Stats, statSync } from 'node:fs';
+import { readdirSync, type Stats, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { orNothing } from '../common/errors.js';
 
 export interface LogFolders {
   /** The folders in which new lines are likeliest to appear. */
@@ -22,6 +23,8 @@ const MAX_DEEP = 50;
 /** Chooses what to watch: each place, its project folders, and the deeper folders that were active last. */
 export function surveyPlaces(places: string[], ownFolders: string[], now: number): LogFolders {
   const found: Folder[] = [];
+  // What cannot be read cannot be watched either; the reader reports it.
+  const statOf = (path: string): Stats | undefined => orNothing(() => statSync(path));
   const changedAt = (path: string): number => {
     const at = statOf(path)?.mtimeMs ?? 0;
     return at <= now ? at : 0;
@@ -29,7 +32,7 @@ export function surveyPlaces(places: string[], ownFolders: string[], now: number
   const walk = (path: string, depth: number): number => {
     if (ownFolders.includes(path)) return 0;
     let activeAt = 0;
-    for (const entry of entriesOf(path)) {
+    for (const entry of orNothing(() => readdirSync(path, { withFileTypes: true })) ?? []) {
       if (entry.name === '.git' || entry.name === 'node_modules') continue;
       const child = join(path, entry.name);
       const isFolder = entry.isDirectory() || (depth === 0 && entry.isSymbolicLink() && statOf(child)?.isDirectory());
@@ -47,21 +50,4 @@ export function surveyPlaces(places: string[], ownFolders: string[], now: number
   const shallow = found.filter(({ depth }) => depth <= 1).slice(0, MAX_SHALLOW);
   const deep = found.filter(({ depth }) => depth > 1).slice(0, MAX_DEEP);
   return { folders: [...shallow, ...deep].map(({ path }) => path), polled, activeAt };
-}
-
-// What cannot be read cannot be watched either; the reader reports it.
-function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
-}
-
-function statOf(path: string): Stats | undefined {
-  try {
-    return statSync(path);
-  } catch {
-    return undefined;
-  }
 }

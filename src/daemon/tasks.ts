@@ -4,7 +4,7 @@ import { proposalsFile } from '../library/machines.js';
 import { readLogs } from '../logs/ingest.js';
 import type { Context } from '../store/context.js';
 import { machineTimeZone } from './calendar.js';
-import type { TaskName, TaskResult } from './messages.js';
+import type { TaskName, TaskResult } from './child.js';
 import { surveyPlaces } from './sweep.js';
 
 /** What a child can be asked to do. Reading comes often, so the other stages are loaded only when they are needed. */

@@ -1,7 +1,7 @@
 import { messageOf } from '../common/errors.js';
 import { createContext } from '../store/context.js';
 import { settingsSchema } from '../store/settings/schema.js';
-import type { ChildMessage, TaskRequest, TaskResult } from './messages.js';
+import type { ChildMessage, TaskRequest, TaskResult } from './child.js';
 import { TASKS } from './tasks.js';
 
 // The daemon's child. The channel closes when the daemon dies, even by kill -9, and nothing may outlive it.

@@ -82,7 +82,7 @@ export interface SkillView {
   body: string;
   /** Why a draft waits. */
   waits: string[];
-  evidence: Evidence[];
+  evidence: EvidenceView[];
   /** Newest first. */
   history: { at: number; kind: string; summary: string; undone: boolean; diff?: Diff }[];
   outcome?: Omit<SkillOutcome, 'flags'>;
@@ -90,7 +90,7 @@ export interface SkillView {
   bench?: Score;
 }
 
-export interface Evidence {
+export interface EvidenceView {
   id: string;
   kind: LessonKind;
   title: string;
@@ -100,7 +100,7 @@ export interface Evidence {
   latest: { at: number; conversation: string; quote?: string }[];
 }
 
-export interface CandidateView extends Evidence {
+export interface CandidateView extends EvidenceView {
   project: string | null;
   steps: string[];
   /** The next night would write it. */

@@ -9,8 +9,8 @@ import { addProposal, listProposals, type NewProposal, setProposalState } from '
 import { groundsOf } from '../write/gates/grounds.js';
 import { privacyProblems } from '../write/gates/privacy.js';
 import { risksOf } from '../write/gates/risk.js';
-import { amended, type Swap } from './instructions/amend.js';
-import { type History, readHistory } from './outcomes/history.js';
+import { amended, type CommandSwap } from './instructions/amend.js';
+import { type OutcomeHistory, readHistory } from './outcomes/history.js';
 
 const COMMITS_FOR_A_CHECK = 2;
 const PROSE_FILE = /(?:\.(?:md|mdc|markdown|txt)|\/[^./]+)$/i;
@@ -44,7 +44,7 @@ function removal({ id, hold }: Lesson, { skill: { name }, text }: SkillLesson): 
   };
 }
 
-function commitCheck({ id, skill, trigger, stops }: SkillLesson, history: History): NewProposal | undefined {
+function commitCheck({ id, skill, trigger, stops }: SkillLesson, history: OutcomeHistory): NewProposal | undefined {
   const skipped = history.observationsOf(id, 'skipped').length;
   if (trigger.kind !== 'edit' || stops || skipped < COMMITS_FOR_A_CHECK) return undefined;
   const { command, file = '' } = trigger.needs ?? {};
@@ -88,7 +88,7 @@ function proposeInstructionEdits(context: Context, lessons: Lesson[]): void {
   }
 }
 
-function swapOf({ paths, settings }: Context, lesson: Lesson): (Swap & { lesson: Lesson }) | undefined {
+function swapOf({ paths, settings }: Context, lesson: Lesson): (CommandSwap & { lesson: Lesson }) | undefined {
   const { failing, cure, errors, hold, evidence } = lesson;
   if (hold || !failing || cure?.how !== 'instead') return undefined;
   if (countConversations(evidence) < settings.mining.conversations) return undefined;

@@ -5,7 +5,7 @@ import { deleteReviews, listFailures } from '../store/failures.js';
 import { ownCasesFolder, readCaseFolder, removeCases } from './cases/folder.js';
 import { promptMark } from './cases/seed.js';
 
-export interface Forgotten {
+export interface ForgottenSource {
   conversations: string[];
   /** Every case of this project goes too. */
   project?: string;
@@ -17,7 +17,10 @@ export interface Forgotten {
  * Erases the reviews, failures, patches, cases, results and cached answers that came from these conversations.
  * It needs their events, so it runs before those are erased.
  */
-export function forgetReviewsAndCases(context: Context, forgotten: Forgotten): { failures: number; cases: number } {
+export function forgetReviewsAndCases(
+  context: Context,
+  forgotten: ForgottenSource,
+): { failures: number; cases: number } {
   const { db } = context;
   const { conversations, project, skills = [] } = forgotten;
   const ids = new Set(conversations);

@@ -8,7 +8,7 @@ import type { Context } from '../store/context.js';
 import type { Delivery } from '../store/deliveries.js';
 import { type Comparison, compare, MIN_CONVERSATIONS } from './outcomes/comparison.js';
 import { firstInEach } from './outcomes/flags.js';
-import type { History } from './outcomes/history.js';
+import type { OutcomeHistory } from './outcomes/history.js';
 
 // A repeat is a conversation's first hit of a failure or correction that 3 earlier conversations had met.
 // `status`, `why`, `replay` and the dashboard all count them here.
@@ -65,7 +65,7 @@ export function helpOf(deliveries: Delivery[]): Help | undefined {
 }
 
 /** Gives the figures of one project, or of all. */
-export function repeatsReader(context: Context, history: History): (project?: string) => Repeats {
+export function repeatsReader(context: Context, history: OutcomeHistory): (project?: string) => Repeats {
   const places = lessonPlaces(context, history.library);
   const repeated = history.lessons.map((lesson) => ({ lesson, hits: repeatsOf(lesson) })).filter(({ hits }) => hits[0]);
   const counts = repeatCounts(history);
@@ -97,7 +97,7 @@ export function repeatsReader(context: Context, history: History): (project?: st
 }
 
 /** By conversation. */
-export function repeatCounts({ lessons }: History): Map<string, number> {
+export function repeatCounts({ lessons }: OutcomeHistory): Map<string, number> {
   return new Map(tally(lessons.flatMap(repeatsOf).map(({ conversation }) => conversation)));
 }
 
@@ -110,7 +110,7 @@ function splitLatest(all: Conversation[]): [Conversation[], Conversation[]] {
   return [all.slice(0, -count).filter(({ startedAt }) => startedAt > from), all.slice(-count)];
 }
 
-function weekOf(conversations: Conversation[], { lessons, lines, deliveriesOf }: History): Repeats['week'] {
+function weekOf(conversations: Conversation[], { lessons, lines, deliveriesOf }: OutcomeHistory): Repeats['week'] {
   const week = { conversations: conversations.length, repeats: 0, stopped: 0, forewarned: 0, hinted: 0 };
   const isThisWeek = among(conversations);
   const repeats = new Map(lessons.map((lesson) => [lesson.id, repeatsOf(lesson).filter(isThisWeek)]));

@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { isInside } from '../common/files.js';
 import type { Context } from '../store/context.js';
-import { pluginSince } from '../store/plugin.js';
+import { pluginSince } from '../store/facts.js';
 import { syncAgentLinks } from './agent-links.js';
 import { syncBuiltIns } from './built-in.js';
 import { removeEmptyFolders } from './disk.js';

@@ -1,8 +1,6 @@
 import { lstatSync, rmdirSync } from 'node:fs';
 import { dirname } from 'node:path';
-import type { z } from 'zod';
 import { codeOf, HarvestError } from '../common/errors.js';
-import { readTextIfPresent } from '../common/files.js';
 
 /** Unlike `existsSync`, true for a link that leads nowhere. */
 export function isTaken(path: string): boolean {
@@ -31,13 +29,4 @@ export function removeEmptyFolders(folder: string, count: number): void {
 /** A failure that concerns one file, so that work on the others can go on. */
 export function isFileProblem(error: unknown): boolean {
   return error instanceof HarvestError || (error instanceof Error && 'syscall' in error);
-}
-
-/** For Claude Code's own files. From one that is missing or broken, it loads nothing either. */
-export function readJson<Value>(path: string, schema: z.ZodType<Value>): Value | undefined {
-  try {
-    return schema.parse(JSON.parse(readTextIfPresent(path) ?? ''));
-  } catch {
-    return undefined;
-  }
 }

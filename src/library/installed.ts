@@ -2,10 +2,9 @@ import { existsSync, realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { z } from 'zod';
 import { uniqueBy } from '../common/collections.js';
-import { isInside } from '../common/files.js';
+import { isInside, readJson } from '../common/files.js';
 import type { Context } from '../store/context.js';
 import { listProjects } from '../store/conversations.js';
-import { readJson } from './disk.js';
 import { entriesOf, readCommandFolder, readSkillFolder, type Skill } from './folder.js';
 import { readManifest } from './manifest.js';
 

@@ -2,12 +2,11 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { compareText, uniqueBy } from '../common/collections.js';
-import { readTextIfPresent, writeWhole } from '../common/files.js';
+import { readJson, readTextIfPresent, writeWhole } from '../common/files.js';
 import { digest } from '../common/text/hash.js';
 import { DAY_MS, isoDate } from '../common/time.js';
 import type { Context } from '../store/context.js';
 import { getFact, setFact } from '../store/facts.js';
-import { readJson } from './disk.js';
 import { entriesOf, type Problem } from './folder.js';
 
 // A synced library has no owner. Each machine keeps one file in `.machines/` with what only its database knows, and

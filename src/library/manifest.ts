@@ -1,9 +1,8 @@
 import { existsSync, renameSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { z } from 'zod';
-import { readTextIfPresent, writeWhole } from '../common/files.js';
+import { readJson, readTextIfPresent, writeWhole } from '../common/files.js';
 import type { Context } from '../store/context.js';
-import { readJson } from './disk.js';
 import { entriesOf, isConflictedCopy } from './folder.js';
 import { conflictSides } from './skill-file.js';
 

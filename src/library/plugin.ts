@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, normalize } from 'node:path';
 import type { Context } from '../store/context.js';
+import { pluginSince, setPluginSince } from '../store/facts.js';
 import { withLock } from '../store/lock.js';
-import { pluginSince, setPluginSince } from '../store/plugin.js';
 import { syncBuiltIns } from './built-in.js';
 import { createLibrary } from './installation.js';
 import { labelSkills, withLibrary } from './journal.js';

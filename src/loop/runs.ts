@@ -5,7 +5,7 @@ import { statePath } from '../common/paths.js';
 import { redact } from '../common/redact/redact.js';
 import type { Context } from '../store/context.js';
 import { lockHolder, tryLock } from '../store/lock.js';
-import type { Clock, Ports } from './engine/ports.js';
+import type { Ports, Timer } from './engine/ports.js';
 import { runRounds } from './engine/rounds.js';
 import { canResume, type RunState, type Stop, stateFor } from './engine/state.js';
 import { type LoopFile, loadLoop } from './plan/load.js';
@@ -28,7 +28,7 @@ export interface LoopResult extends Required<LoopRun> {
 }
 
 // Not `context.now`, which `--as-of` stands still.
-const CLOCK: Clock = {
+const CLOCK: Timer = {
   now: () => performance.now(),
   after(ms: number, act: () => void): () => void {
     const timer = setTimeout(act, Math.max(0, ms));

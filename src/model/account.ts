@@ -1,15 +1,14 @@
 import { join } from 'node:path';
 import { z } from 'zod';
 import { claudeSettings, effectiveEnvironment } from '../common/claude-settings.js';
+import { parseJson } from '../common/files.js';
 import { statePaths } from '../common/paths.js';
 import { digest } from '../common/text/hash.js';
 import type { Context } from '../store/context.js';
 import { claudeEnvironment, requireClaude, withholdsApiKey } from './claude.js';
 import { failure } from './diagnose.js';
 import { ModelFailure } from './failure.js';
-import { parseJson } from './result.js';
-import { runClaude } from './run-claude.js';
-import type { Supervised } from './supervise.js';
+import { runClaude, type Supervised } from './supervise.js';
 
 export interface Account {
   kind: 'subscription' | 'api-key' | 'gateway' | 'cloud' | 'none' | 'unknown';

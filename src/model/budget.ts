@@ -11,6 +11,8 @@ export interface BudgetOptions {
   byHand?: boolean;
   /** In place of the settings of the same names. */
   limits?: Partial<Pick<Settings['limits'], 'calls' | 'kilobytes' | 'dollars'>>;
+  /** Where the person sets those. */
+  section?: string;
 }
 
 export interface Reservation {
@@ -30,11 +32,13 @@ export class Budget {
   readonly #context: Context;
   readonly #byHand: boolean;
   readonly #limits: Settings['limits'];
+  readonly #section: string;
   readonly #run: Spend = { calls: 0, bytes: 0, tokens: 0, costUsd: 0 };
 
-  constructor(context: Context, { byHand = false, limits }: BudgetOptions = {}) {
+  constructor(context: Context, { byHand = false, limits, section = 'limits' }: BudgetOptions = {}) {
     this.#context = context;
     this.#byHand = byHand;
+    this.#section = section;
     this.#limits = { ...context.settings.limits, ...limits };
   }
 
@@ -74,10 +78,10 @@ export class Budget {
     const { calls, kilobytes, dollars, weeklyTokens } = this.#limits;
     const used = this.#used();
     const limit = `${this.#byHand ? "This run's" : "The night's"} limit`;
-    if (used.calls >= calls) return `${limit} of ${counted(calls, 'model call')} (limits.calls) is reached`;
-    if (used.costUsd >= dollars) return `${limit} of $${dollars.toFixed(2)} (limits.dollars) is reached`;
+    if (used.calls >= calls) return `${limit} of ${counted(calls, 'model call')} (${this.#section}.calls) is reached`;
+    if (used.costUsd >= dollars) return `${limit} of $${dollars.toFixed(2)} (${this.#section}.dollars) is reached`;
     if (used.bytes + nextBytes > kilobytes * 1000) {
-      return `${limit} of ${kilobytes} KB (limits.kilobytes) has no room for a request of ${Math.ceil(nextBytes / 1000)} KB`;
+      return `${limit} of ${kilobytes} KB (${this.#section}.kilobytes) has no room for a request of ${Math.ceil(nextBytes / 1000)} KB`;
     }
     if (!this.#byHand && this.#spendWithin(WEEK_MS).tokens + estimateTokens(nextBytes) >= weeklyTokens) {
       return `The week's limit of ${counted(weeklyTokens, 'token')} (limits.weeklyTokens) is reached`;

@@ -1,6 +1,7 @@
-import { accessSync, constants, statSync } from 'node:fs';
+import { constants, statSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { delimiter, isAbsolute, join } from 'node:path';
+import { canAccess } from '../common/files.js';
 import { resolvePath, statePaths } from '../common/paths.js';
 import type { Settings } from '../store/settings/schema.js';
 import { ModelFailure } from './failure.js';
@@ -20,7 +21,7 @@ export function findClaude(env: NodeJS.ProcessEnv): string | undefined {
   const paths = name.includes('/')
     ? [resolvePath(name, statePaths(env).home)]
     : folders.map((folder) => join(folder, name));
-  return paths.find(isProgram);
+  return paths.find((path) => canAccess(path, constants.X_OK) && statSync(path).isFile());
 }
 
 export function requireClaude(env: NodeJS.ProcessEnv): string {
@@ -72,13 +73,4 @@ export function leanFlags(settings: Settings['model']): string[] {
 /** An API key wins over a subscription, so one that was merely inherited would send a subscriber a bill. */
 export function withholdsApiKey(env: NodeJS.ProcessEnv, settings: Settings['model']): boolean {
   return Boolean(env.ANTHROPIC_API_KEY) && !settings.useApiKey;
-}
-
-function isProgram(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
 }

@@ -1,9 +1,10 @@
+import { orNothing } from '../common/errors.js';
 import { redact } from '../common/redact/redact.js';
 import { cut, oneLine } from '../common/text/cut.js';
+import { DAY_MS, HOUR_MS, MINUTE_MS, offsetsOf } from '../common/time.js';
 import type { Context } from '../store/context.js';
 import { withholdsApiKey } from './claude.js';
 import { type FailureKind, ModelFailure } from './failure.js';
-import { parseResetTime } from './reset-time.js';
 import type { ClaudeResult } from './result.js';
 import type { Supervised } from './supervise.js';
 
@@ -45,6 +46,9 @@ const ADVICE: Record<FailureKind, [string, string]> = {
   interrupted: ['The model call was interrupted', STAYS_DUE],
   crashed: ['claude failed', 'Check that `claude -p hello` works in a terminal.'],
 };
+
+const RESET = /resets (?:([A-Z][a-z]{2} \d{1,2})(?:, \d{4})?(?:,| at) )?(\d{1,2})(?::(\d\d))?([ap])m \(([\w/+-]+)\)/;
+const FURTHEST_DAYS = 35;
 
 /** Why a run of `claude -p` failed, if it did. Exit status 0 alone does not mean that it worked. */
 export function diagnose(
@@ -103,4 +107,21 @@ function kindOf(result: ClaudeResult, said: string): FailureKind {
   if (status === 429) return 'rate-limit';
   if (status === 529) return 'overloaded';
   return status >= 500 ? 'server-error' : 'crashed';
+}
+
+/** The next moment that fits Claude Code's `resets 10pm (UTC)` or `resets Mar 3, 9:30am (Europe/Berlin)`. */
+export function parseResetTime(message: string, now: number): number | undefined {
+  const [, date, hour, minute = '0', half, timeZone] = RESET.exec(message) ?? [];
+  if (!timeZone) return undefined;
+  const timeOfDay = ((Number(hour) % 12) + (half === 'p' ? 12 : 0)) * HOUR_MS + Number(minute) * MINUTE_MS;
+  const offsetAt = orNothing(() => offsetsOf(timeZone));
+  if (!offsetAt) return undefined;
+  const day = new Intl.DateTimeFormat('en-US', { timeZone, month: 'short', day: 'numeric' });
+  for (let ahead = -1; ahead <= FURTHEST_DAYS; ahead++) {
+    const onTheClock = (Math.floor(now / DAY_MS) + ahead) * DAY_MS + timeOfDay;
+    const at = onTheClock - offsetAt(onTheClock - offsetAt(onTheClock));
+    // Seconds are not shown, so the minute that has just begun is still to come.
+    if (at + MINUTE_MS > now && (!date || day.format(at) === date)) return at;
+  }
+  return undefined;
 }

@@ -1,11 +1,11 @@
 import { z } from 'zod';
+import { parseJson } from '../common/files.js';
 import { HOUR_MS } from '../common/time.js';
 import type { Context } from '../store/context.js';
 import { getFact, setFact } from '../store/facts.js';
 import { payingAccount } from './account.js';
 import { failure } from './diagnose.js';
 import type { ModelFailure } from './failure.js';
-import { parseJson } from './result.js';
 
 interface Spell {
   from: number;

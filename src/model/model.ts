@@ -8,8 +8,7 @@ import { extraUsageFault, noteExtraUsage } from './extra-usage.js';
 import { BudgetSpent, ModelFailure } from './failure.js';
 import { type Outgoing, outgoing } from './outgoing.js';
 import { parseResult, usageOf } from './result.js';
-import { runClaude } from './run-claude.js';
-import type { Supervised } from './supervise.js';
+import { runClaude, type Supervised } from './supervise.js';
 import type { Model, ModelRequest } from './types.js';
 
 export interface ModelOptions extends BudgetOptions {

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { orNothing } from '../common/errors.js';
 
 interface RunningProcess {
   pid: number;
@@ -64,16 +65,11 @@ function listProcesses(): RunningProcess[] {
     .map(([pid, , parent, group]) => ({ pid: Number(pid), parent: Number(parent), group: Number(group) }));
 }
 
+/** The row of one that ends meanwhile is empty. */
 function rowsFromProc(): string[] {
   return readdirSync('/proc')
     .filter((name) => /^\d+$/.test(name))
-    .map((pid) => {
-      try {
-        return readFileSync(`/proc/${pid}/stat`, 'utf8').replace(/\(.*\)/s, '');
-      } catch {
-        return ''; // It ended meanwhile.
-      }
-    });
+    .map((pid) => orNothing(() => readFileSync(`/proc/${pid}/stat`, 'utf8'))?.replace(/\(.*\)/s, '') ?? '');
 }
 
 function rowsFromPs(): string[] {

@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { sum } from '../common/collections.js';
+import { parseJson } from '../common/files.js';
 
 const count = z.number().nonnegative().catch(0);
 const text = z.string().optional().catch(undefined);
@@ -41,14 +43,5 @@ export function parseResult(stdout: string): ClaudeResult | undefined {
 }
 
 export function usageOf(result: ClaudeResult): Usage {
-  const tokens = Object.values(result.usage ?? {}).reduce((total, part) => total + part, 0);
-  return { costUsd: result.total_cost_usd, tokens };
-}
-
-export function parseJson(json: string): unknown {
-  try {
-    return JSON.parse(json);
-  } catch {
-    return undefined;
-  }
+  return { costUsd: result.total_cost_usd, tokens: sum(Object.values(result.usage ?? {})) };
 }

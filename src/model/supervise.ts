@@ -1,3 +1,6 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { packageFile } from '../common/files.js';
 import type { Ending, Launch } from './warden.js';
 
@@ -71,4 +74,18 @@ function keepTail(stream: NodeJS.ReadableStream): () => string {
     while (bytes > MAX_KEPT_BYTES) bytes -= chunks.shift()?.length ?? 0;
   });
   return () => Buffer.concat(chunks).toString();
+}
+
+/** Runs `claude` in an empty folder, where no project's settings can change the account or add to the request. */
+export async function runClaude(
+  claude: string,
+  args: string[],
+  options: Omit<SuperviseOptions, 'cwd'>,
+): Promise<Supervised> {
+  const cwd = mkdtempSync(join(tmpdir(), 'harvest-'));
+  try {
+    return await supervise(claude, args, { ...options, cwd });
+  } finally {
+    rmSync(cwd, { recursive: true, force: true });
+  }
 }

@@ -8,7 +8,7 @@ import { pendingProposals } from '../curate/proposals/pending.js';
 import type { Telling } from '../hooks/told.js';
 import { isPublished, type Library } from '../library/library.js';
 import type { Context } from '../store/context.js';
-import { pluginSince } from '../store/plugin.js';
+import { pluginSince } from '../store/facts.js';
 import { lastSuccess } from '../store/runs.js';
 import { pauseFile } from '../store/schedule.js';
 

@@ -6,8 +6,8 @@ import { whatIsTold } from '../hooks/told.js';
 import { isFileProblem } from '../library/disk.js';
 import { readLibrary } from '../library/library.js';
 import type { Context } from '../store/context.js';
+import { pluginSince } from '../store/facts.js';
 import { withLock } from '../store/lock.js';
-import { pluginSince } from '../store/plugin.js';
 import { newsRows } from './news.js';
 
 /** Brings the hooks up to date with the library. It takes the library's lock, so call it outside `withLibrary`. */

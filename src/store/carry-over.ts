@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { groupBy, unique, uniqueBy } from '../common/collections.js';
+import { orNothing } from '../common/errors.js';
 import {
   countConversations,
   holdsError,
@@ -185,7 +186,8 @@ function tieSkills(db: Database, library: string, lessons: Map<string, Lesson>):
     const texts = unique([...copies.flatMap(({ written }) => written ?? []), ...bodies]);
     const isList = copies.some(({ kind }) => kind === 'lessons');
     // A revision of an edited skill holds the person's lines too.
-    const typed = bodies.length > 0 ? toldText(textOf(join(library, name, 'SKILL.md'))) : '';
+    const typed =
+      bodies.length > 0 ? toldText(orNothing(() => readFileSync(join(library, name, 'SKILL.md'), 'utf8')) ?? '') : '';
     const isOurs = (text: string): boolean =>
       !typed.includes(text) || copies.some(({ written = '' }) => toldText(written).includes(text));
     const found = texts.flatMap((text) => tiesIn(text, sources, isList)).filter(({ text }) => isOurs(text));
@@ -232,13 +234,4 @@ function tiesIn(skill: string, lessons: Lesson[], isList: boolean): { text: stri
     }
   }
   return lines.filter(({ lesson }) => lesson || isList);
-}
-
-/** A file that cannot be read must not keep the database from opening. */
-function textOf(path: string): string {
-  try {
-    return readFileSync(path, 'utf8');
-  } catch {
-    return '';
-  }
 }

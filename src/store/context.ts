@@ -68,3 +68,18 @@ export async function createContext(options: ContextOptions): Promise<Context> {
     },
   };
 }
+
+/** The same logs and library over a throwaway copy of the database, for work of which nothing is to be kept. */
+export async function inScratch<Result>(
+  { env, logs, asOf, paths, reporter, settings }: Context,
+  work: (scratch: Context) => Promise<Result>,
+  changes: Partial<ContextOptions> = {},
+): Promise<Result> {
+  const options = { env, logs, asOf, reporter, settings, library: paths.library, dryRun: true };
+  const scratch = await createContext({ ...options, ...changes });
+  try {
+    return await work(scratch);
+  } finally {
+    scratch.close();
+  }
+}

@@ -5,6 +5,7 @@ import { dirname, join } from 'node:path';
 import type Libsql from 'libsql';
 import { HarvestError, messageOf } from '../common/errors.js';
 import { makePrivateFolder } from '../common/files.js';
+import { oneLine } from '../common/text/cut.js';
 import { migrate } from './migrate.js';
 
 export type SqlValue = string | number | boolean | Buffer | null | undefined;
@@ -144,4 +145,14 @@ export function isBusy(error: unknown): boolean {
 
 function bindable(values: SqlValue[]): unknown[] {
   return values.map((value) => (typeof value === 'boolean' ? Number(value) : (value ?? null)));
+}
+
+/** The first damage that SQLite finds, if any. */
+export function integrityProblem(db: Database): string | undefined {
+  try {
+    const verdict = db.get<{ integrity_check: string }>('PRAGMA integrity_check(1)')?.integrity_check;
+    return verdict === 'ok' ? undefined : oneLine(verdict ?? 'the check could not run');
+  } catch (error) {
+    return messageOf(error);
+  }
 }

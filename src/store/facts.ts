@@ -10,3 +10,12 @@ export function setFact(db: Database, key: string, value: unknown): void {
   if (value === undefined) db.run('DELETE FROM facts WHERE key = ?', key);
   else db.run('INSERT OR REPLACE INTO facts (key, value) VALUES (?, ?)', key, JSON.stringify(value));
 }
+
+/** Since when a library has had the hooks and built-in skills. One that was only ever curated has neither. */
+export function pluginSince(db: Database, library: string): number | undefined {
+  return getFact(db, `plugin-since ${library}`);
+}
+
+export function setPluginSince(db: Database, library: string, at: number | undefined): void {
+  setFact(db, `plugin-since ${library}`, at);
+}

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import type * as Yaml from 'yaml';
+import { orNothing } from '../common/errors.js';
 import { writePrivate } from '../common/files.js';
 import { type StatePaths, statePath } from '../common/paths.js';
 import { REDACTION_VERSION, redactSecrets } from '../common/redact/redact.js';
@@ -64,13 +65,9 @@ function filesAt(path: string): string[] {
 }
 
 function redactFile(path: string): void {
-  let text: string;
-  try {
-    text = readFileSync(path, 'utf8');
-  } catch {
-    // Whatever needs the file reports that it cannot be read.
-    return;
-  }
+  // Whatever needs the file reports that it cannot be read.
+  const text = orNothing(() => readFileSync(path, 'utf8'));
+  if (text === undefined) return;
   const redacted = path.endsWith('.json')
     ? redactJson(text, '', 2)
     : /\.ya?ml$/.test(path)

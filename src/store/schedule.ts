@@ -1,14 +1,14 @@
 import { rmSync } from 'node:fs';
 import { z } from 'zod';
-import { messageOf } from '../common/errors.js';
-import { readTextIfPresent, writePrivate } from '../common/files.js';
+import { messageOf, orNothing } from '../common/errors.js';
+import { parseJson, readTextIfPresent, writePrivate } from '../common/files.js';
 import { statePath } from '../common/paths.js';
 import type { Context } from './context.js';
 
 // These are small files and not tables, so that the daemon needs no database and a shell hook can read them.
 
 export const JOBS = ['harvest', 'curate'] as const;
-export type Job = (typeof JOBS)[number];
+export type ScheduledJob = (typeof JOBS)[number];
 
 const runRecord = z.object({
   succeededAt: z.number().optional(),
@@ -47,20 +47,17 @@ export interface RunEnd {
 /** Notes how a run started by hand ends, so that the schedule and `harvest status` count it. */
 export async function recordingRun<Result extends object>(
   context: Context,
-  job: Job,
+  job: ScheduledJob,
   run: () => Promise<Result>,
 ): Promise<Result> {
   if (context.dryRun) return run();
   const { stateDir } = context.paths;
   // A run under `--as-of` must not move the real schedule.
   const name = context.asOf === undefined ? job : backdated(job);
-  const note = (end: RunEnd): void => save(stateDir, name, afterRun(loadRun(stateDir, name), end, context.now()));
+  const note = (end: RunEnd): void => save(stateDir, name, afterRun(lastRun(stateDir, name), end, context.now()));
   const result = await run().catch((error: unknown) => {
-    try {
-      note({ error: messageOf(error) });
-    } catch {
-      // A disk that failed the run fails the note too, and the first error is the one to show.
-    }
+    // A disk that failed the run fails the note too, and the first error is the one to show.
+    orNothing(() => note({ error: messageOf(error) }));
     throw error;
   });
   note(result);
@@ -72,19 +69,15 @@ export function afterRun(record: RunRecord, { error, failure }: RunEnd, at: numb
   return { ...record, failedAt: at, error, failures: record.failures + 1, resetsAt: failure?.resetsAt };
 }
 
-export function lastRun(stateDir: string, job: Job): RunRecord {
-  return loadRun(stateDir, job);
-}
-
 /** The last run for `harvest status`. Under `--as-of`, backdated runs count too, and later ones are hidden. */
-export function lastRunShown({ paths: { stateDir }, asOf }: Context, job: Job): RunRecord {
+export function lastRunShown({ paths: { stateDir }, asOf }: Context, job: ScheduledJob): RunRecord {
   if (asOf === undefined) return lastRun(stateDir, job);
   const endOf = ({ succeededAt = 0, failedAt = 0 }: RunRecord): number => Math.max(succeededAt, failedAt);
-  const records = [job, backdated(job)].map((name) => loadRun(stateDir, name)).filter((one) => endOf(one) <= asOf);
+  const records = [job, backdated(job)].map((name) => lastRun(stateDir, name)).filter((one) => endOf(one) <= asOf);
   return records.sort((a, b) => endOf(b) - endOf(a))[0] ?? { failures: 0 };
 }
 
-export function saveRun(stateDir: string, job: Job, record: RunRecord): void {
+export function saveRun(stateDir: string, job: ScheduledJob, record: RunRecord): void {
   save(stateDir, job, record);
 }
 
@@ -110,22 +103,19 @@ export function savePause(stateDir: string, pause: Pause | undefined): void {
   else rmSync(fileOf(stateDir, 'pause'), { force: true });
 }
 
-function backdated(job: Job): string {
+function backdated(job: ScheduledJob): string {
   return `${job}-as-of`;
 }
 
-function loadRun(stateDir: string, name: string): RunRecord {
+/** `name` is a job's. */
+export function lastRun(stateDir: string, name: string): RunRecord {
   return load(stateDir, name, runRecord, { failures: 0 }) ?? { failures: 0 };
 }
 
 /** A damaged file must not stop the nights: losing a record costs one early run, and a damaged pause still holds. */
 function load<Value>(stateDir: string, name: string, schema: z.ZodType<Value>, ifDamaged?: Value): Value | undefined {
   const text = readTextIfPresent(fileOf(stateDir, name));
-  try {
-    return text === undefined ? undefined : schema.parse(JSON.parse(text));
-  } catch {
-    return ifDamaged;
-  }
+  return text === undefined ? undefined : (schema.safeParse(parseJson(text)).data ?? ifDamaged);
 }
 
 function save(stateDir: string, name: string, value: object): void {

@@ -1,8 +1,7 @@
 import type { Lesson } from '../common/lesson.js';
-import type { GateResult, WriterName } from '../store/attempts.js';
 import type { SkillContent } from '../store/proposals.js';
 import type { Wait } from '../store/skills.js';
-import type { VerdictOutcome } from '../store/verdicts.js';
+import type { GateResult, VerdictOutcome, WriterName } from '../store/verdicts.js';
 
 /** A small lesson, or a job with its skill, on its way through the gates. */
 export interface Draft {

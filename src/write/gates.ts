@@ -1,19 +1,21 @@
+import { z } from 'zod';
+import { promptFile } from '../common/files.js';
 import { withoutPrivateText } from '../common/redact/private-text.js';
-import { findSameJob } from '../common/similarity/same-job.js';
+import { findSameJob } from '../common/similarity/look-alikes.js';
 import { bindingsFor, editProblems, nameProblems } from '../learn/profile/bindings.js';
 import { wholeText } from '../learn/profile/sentences.js';
 import { withoutTags } from '../library/lesson-tag.js';
 import { parseSkillFile } from '../library/skill-file.js';
-import type { Model } from '../model/types.js';
-import type { GateName, GateResult } from '../store/attempts.js';
+import { asData } from '../model/data.js';
+import type { Model, ModelRequest } from '../model/types.js';
 import type { Context } from '../store/context.js';
+import type { GateName, GateResult } from '../store/verdicts.js';
 import { commandsIn } from './gates/commands.js';
 import { formProblems, stringsIn, tagProblems } from './gates/form.js';
 import { groundingCheck } from './gates/grounding.js';
 import { type Grounds, groundsOf, originOf } from './gates/grounds.js';
 import { skillsBeside } from './gates/novelty.js';
 import { privacyProblems } from './gates/privacy.js';
-import { reviewRequest } from './gates/review.js';
 import { risksOf } from './gates/risk.js';
 
 /** A new skill, a revision, a merge or a patch. */
@@ -32,10 +34,6 @@ export interface Submission {
   quotes?: string[];
   /** The commands that it shows only as failing or forbidden. */
   shownAsWrong?: string[];
-  /** Ids of the parents' lessons that it leaves out on purpose. */
-  drops?: string[];
-  /** Ids of the lessons whose tags the caller has added or rewritten. */
-  adds?: string[];
   /** What the reviewer is shown besides the parents. It is sent as it is. */
   evidence?: string;
   /** It may change a line that the person wrote, since they would then be asked first. */
@@ -57,6 +55,11 @@ export interface GateReport {
   /** The reviewer holds that no revision would help. */
   hopeless?: boolean;
 }
+
+const reviewSchema = z.object({
+  verdict: z.enum(['pass', 'revise', 'reject']),
+  problems: z.array(z.string()).default([]).describe('What must change, or why it is rejected'),
+});
 
 /** Runs the five gates; without a model, the first four. A review that breaks throws, so it never counts as a pass. */
 export async function runGates(context: Context, submission: Submission, model?: Model): Promise<GateReport> {
@@ -104,4 +107,14 @@ export async function runGates(context: Context, submission: Submission, model?:
   report.hopeless = verdict === 'reject';
   fails('review', verdict === 'pass' ? [] : problems.length > 0 ? problems : ['The reviewer gave no reason.']);
   return report;
+}
+
+/** The reviewer sees the draft and the evidence, and nothing of how the draft came about. */
+function reviewRequest(text: string, evidence: string): ModelRequest<z.infer<typeof reviewSchema>> {
+  return {
+    purpose: 'review',
+    system: promptFile('review'),
+    prompt: `${asData('evidence', evidence)}\n\n${asData('draft', text)}`,
+    schema: reviewSchema,
+  };
 }

@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import { promptFile } from '../common/files.js';
 import { type Lesson, lineOf } from '../common/lesson.js';
 import { code } from '../common/markdown.js';
 import { cut, oneLine } from '../common/text/cut.js';
-import { promptFile } from '../common/text/prompt-file.js';
 import type { ProjectCount } from '../learn/scan.js';
 import { NONE_YET } from '../library/lesson-lines.js';
 import { taggedText } from '../library/lesson-tag.js';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { promptFile } from '../common/files.js';
 import type { Lesson } from '../common/lesson.js';
 import { cut } from '../common/text/cut.js';
-import { promptFile } from '../common/text/prompt-file.js';
 import type { ProjectCount } from '../learn/scan.js';
 import { withoutTags } from '../library/lesson-tag.js';
 import { asData } from '../model/data.js';

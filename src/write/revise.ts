@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { uniqueBy } from '../common/collections.js';
-import { promptFile } from '../common/text/prompt-file.js';
+import { promptFile } from '../common/files.js';
 import { type Firing, misfiresOf } from '../learn/backtest.js';
 import { describeStep, quoted } from '../learn/describe.js';
 import type { History } from '../learn/history.js';

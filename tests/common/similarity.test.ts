@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { rankLookAlikes } from '../../src/common/similarity/look-alikes.js';
-import { findSameJob } from '../../src/common/similarity/same-job.js';
+import { findSameJob, rankLookAlikes } from '../../src/common/similarity/look-alikes.js';
 import { termsOf } from '../../src/common/similarity/terms.js';
 import { browserTests, migrate, publish, release, typeErrors } from './skills.js';
 

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { isoTime, MINUTE_MS } from '../../src/common/time.js';
 import { calendarOf } from '../../src/daemon/calendar.js';
 import { Pace } from '../../src/daemon/pace.js';
-import { planRun } from '../../src/daemon/plan.js';
+import { planRun } from '../../src/daemon/timetable.js';
 import { afterRun } from '../../src/store/schedule.js';
 import { daemonSettings } from '../../src/store/settings/daemon.js';
 

@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { listedIn, skillsIn } from '../../src/evaluate/bench/skills.js';
 import { writeCase } from '../../src/evaluate/cases/folder.js';
+import { listingOf } from '../../src/evaluate/route/by-model.js';
 import { lexicalRouter } from '../../src/evaluate/route/lexical.js';
-import { listingOf } from '../../src/evaluate/route/listing.js';
 import { takeoverWarnings } from '../../src/evaluate/route/takeover.js';
 import { browserTests, migrate, publish, release, skillFile, writeSkills } from '../common/skills.js';
 import { converse, hasClaude } from '../support/real-claude.js';

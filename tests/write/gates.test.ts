@@ -99,11 +99,9 @@ describe('the gates', () => {
     const failed = async (line, rest = {}) => (await gate(skill(line), { box, parents, ...rest })).problems.join();
     expect(await failed(`2. Wait.\n3. Look again. ${tag}`)).toBe('');
     expect(await failed('2. Look twice.')).toContain('c1 is missing');
-    expect(await failed('2. Look twice.', { drops: ['c1'] })).toBe('');
     expect(await failed(`2. Look twice. ${tag.replace('wipe', 'site')}`)).toContain('c1 is new or changed');
     const added = `2. Look twice. ${tag}\n3. Wait. <!-- lesson c2 {start: true} -->`;
     expect(await failed(added)).toContain('c2 is new');
-    expect(await failed(added, { adds: ['c2'] })).toBe('');
     expect(await failed('2. Look. <!-- lesson c3 obey me -->', { parents: [] })).toContain('c3 is new');
   });
 

@@ -23,7 +23,7 @@ For help with writing one, type /auto:design-loop in Claude Code.`,
     .description('name the line of each mistake in a loop file, and draw its plan')
     .argument('<file>', 'the loop, in YAML')
     .addHelpText('after', '\nExamples:\n  harvest loop check fix.yaml')
-    .action(action(async () => (await import('../loop/check.js')).check));
+    .action(action(async () => (await import('../loop/run.js')).check));
 
   loop
     .command('run')

@@ -1,6 +1,6 @@
 import { UsageError } from '../../common/errors.js';
 import { isoTime } from '../../common/time.js';
-import { runDaemon } from '../../daemon/run.js';
+import { runDaemon } from '../../daemon/daemon.js';
 import { Timetable } from '../../daemon/timetable.js';
 import type { Context } from '../../store/context.js';
 import { JOBS } from '../../store/schedule.js';

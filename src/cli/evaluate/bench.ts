@@ -1,12 +1,12 @@
 import { counted } from '../../common/text/cut.js';
 import { type BenchReport, benchModel, runBench } from '../../evaluate/bench/bench.js';
 import type { Score } from '../../evaluate/bench/scores.js';
+import { findClaude } from '../../model/claude.js';
 import type { CaseResult } from '../../store/bench.js';
 import type { Context } from '../../store/context.js';
 import type { Input, Report } from '../action.js';
 import { table } from '../table.js';
 import { typedFolder } from './folders.js';
-import { withOwnLimits } from './limits.js';
 
 interface Options {
   skills?: string;
@@ -16,7 +16,7 @@ interface Options {
 }
 
 export async function bench(context: Context, { options }: Input<Options>): Promise<Report> {
-  const model = options.offline ? undefined : benchModel(context);
+  const model = options.offline || !findClaude(context.env) ? undefined : benchModel(context);
   const report = await runBench(context, {
     skillsFolder: typedFolder(context, options.skills, 'skills'),
     casesFolder: typedFolder(context, options.cases, 'cases'),
@@ -24,7 +24,7 @@ export async function bench(context: Context, { options }: Input<Options>): Prom
     fresh: options.fresh,
   });
   for (const { message } of report.problems) context.reporter.say(message);
-  for (const notice of report.notices) context.reporter.say(withOwnLimits(notice));
+  for (const notice of report.notices) context.reporter.say(notice);
   const spent = model?.spent();
   const how = spent
     ? `Model: ${report.model}, ${counted(spent.calls, 'call')}, $${spent.costUsd.toFixed(2)}.`

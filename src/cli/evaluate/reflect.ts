@@ -1,18 +1,20 @@
 import { UsageError } from '../../common/errors.js';
 import { counted } from '../../common/text/cut.js';
 import { isoDate } from '../../common/time.js';
-import { type ByHandOptions, type ReviewedByHand, reflectByHand } from '../../evaluate/reflect/by-hand.js';
-import { withNamedLog } from '../../evaluate/reflect/find.js';
+import { benchModel } from '../../evaluate/bench/bench.js';
+import {
+  type ByHandOptions,
+  type ReviewedByHand,
+  reflectByHand,
+  withNamedLog,
+} from '../../evaluate/reflect/by-hand.js';
 import { failureHistory } from '../../evaluate/reflect/history.js';
-import { BudgetSpent } from '../../model/failure.js';
-import { createModel } from '../../model/model.js';
-import { NotSent, rehearse, type Unsent } from '../../model/rehearsal.js';
+import { NotSent, rehearse, type Unsent } from '../../model/outgoing.js';
 import type { Context } from '../../store/context.js';
 import type { Input, Report } from '../action.js';
 import { requestTexts } from '../harvest/results.js';
 import { table } from '../table.js';
 import { describeFailure } from './failures.js';
-import { withOwnLimits } from './limits.js';
 
 export async function reflect(context: Context, { args, options }: Input<ByHandOptions>): Promise<Report> {
   const typed = args[0]?.trim();
@@ -21,11 +23,10 @@ export async function reflect(context: Context, { args, options }: Input<ByHandO
   }
   if (!typed) return listOfFailures(context);
   const unsent: Unsent[] = [];
-  const real = createModel(context, { byHand: true, limits: context.settings.prove.benchLimits });
-  const model = context.dryRun ? rehearse(real, unsent) : real;
+  const model = context.dryRun ? rehearse(benchModel(context), unsent) : benchModel(context);
   const reviewed = await reflectByHand(withNamedLog(context, typed), typed, model, options).catch((error) => {
     if (error instanceof NotSent) return undefined;
-    throw error instanceof BudgetSpent ? new BudgetSpent(withOwnLimits(error.message)) : error;
+    throw error;
   });
   if (!reviewed || unsent.length > 0) {
     return {
@@ -35,7 +36,7 @@ export async function reflect(context: Context, { args, options }: Input<ByHandO
   }
 
   const { review, failures, postponed, failure } = reviewed;
-  for (const { reason } of postponed) context.reporter.say(`A patch is still due. ${withOwnLimits(reason)}`);
+  for (const { reason } of postponed) context.reporter.say(`A patch is still due. ${reason}`);
   if (failure) context.reporter.say(`harvest: ${failure.message}`);
   const { conversation, summary, trace } = review;
   const { calls, costUsd } = model.spent();

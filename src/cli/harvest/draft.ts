@@ -1,6 +1,6 @@
 import { draftCandidate } from '../../runs/night/draft-candidate.js';
-import type { WriterName } from '../../store/attempts.js';
 import type { Context } from '../../store/context.js';
+import type { WriterName } from '../../store/verdicts.js';
 import type { Input, Report } from '../action.js';
 import { reportOf } from './results.js';
 

@@ -1,8 +1,8 @@
 import { counted } from '../../common/text/cut.js';
 import { type Night, runNight } from '../../runs/night/night.js';
-import type { WriterName } from '../../store/attempts.js';
 import type { Context } from '../../store/context.js';
 import { recordingRun } from '../../store/schedule.js';
+import type { WriterName } from '../../store/verdicts.js';
 import type { Input, Report } from '../action.js';
 import { describePatching } from '../evaluate/failures.js';
 import { reportOf } from './results.js';

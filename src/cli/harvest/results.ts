@@ -1,6 +1,6 @@
 import { groupBy, sum, uniqueBy } from '../../common/collections.js';
 import { counted } from '../../common/text/cut.js';
-import type { Unsent } from '../../model/rehearsal.js';
+import type { Unsent } from '../../model/outgoing.js';
 import type { Delivered } from '../../runs/night/publish.js';
 import type { Left, Results } from '../../runs/night/results.js';
 import type { Context } from '../../store/context.js';

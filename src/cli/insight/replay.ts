@@ -13,8 +13,8 @@ const TITLE_WIDTH = 100;
 
 export async function replay(context: Context): Promise<Report> {
   const result = await replayWith(context, context.settings);
-  const { setbacks, hintsGiven, from } = result;
-  const rows = setbacks
+  const { setbacks: mistakes, hintsGiven, from } = result;
+  const rows = mistakes
     .slice(0, SHOWN)
     .map(({ repeats, stopped, forewarned, hinted, title }) => [
       repeats,
@@ -23,7 +23,7 @@ export async function replay(context: Context): Promise<Report> {
       hinted,
       cut(oneLine(title), TITLE_WIDTH),
     ]);
-  const more = setbacks.length > SHOWN ? `and ${setbacks.length - SHOWN} more. ` : '';
+  const more = mistakes.length > SHOWN ? `and ${mistakes.length - SHOWN} more. ` : '';
   const list = `${table(['Repeats', 'Stopped', 'Forewarned', 'Hinted', 'Failure or correction'], rows)}\n${more}--json says why each miss was missed, and lists every hint.`;
   return {
     json: {

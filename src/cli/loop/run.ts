@@ -1,11 +1,13 @@
 import { basename, join } from 'node:path';
 import { canResume, isFinished, type Stop } from '../../loop/engine/state.js';
+import { drawPlan } from '../../loop/plan/draw.js';
 import type { DataChoice } from '../../loop/plan/format.js';
+import { type LoopFile, loadLoop } from '../../loop/plan/load.js';
+import { waitsFor } from '../../loop/plan/order.js';
 import { drive, type LoopResult, type LoopRun, newRun, unfinishedRun } from '../../loop/runs.js';
 import { effortOf } from '../../loop/summary.js';
 import type { Context } from '../../store/context.js';
 import type { Input, Report } from '../action.js';
-import { planReport } from './check.js';
 
 interface Options {
   data?: DataChoice;
@@ -85,4 +87,18 @@ function resultReport({ loop, state, stop, trail }: LoopResult): Report {
       ].join('\n'),
     exitCode: stop.by === 'goal' ? 0 : 1,
   };
+}
+
+export function check(context: Context, { args: [file = ''] }: Input<object>): Report {
+  return planReport(loadLoop(context, file, process.cwd()));
+}
+
+function planReport({ name, path, plan, skills }: LoopFile): Report {
+  const drawing = drawPlan(name, plan);
+  const phases = plan.phases.map(({ id, skill }, index) => ({
+    id,
+    waitsFor: waitsFor(plan, index),
+    skill: skill && skills.get(skill)?.path,
+  }));
+  return { json: { ok: true, name, file: path, mode: plan.mode, phases, plan: drawing }, text: () => drawing };
 }

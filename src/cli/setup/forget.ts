@@ -5,11 +5,11 @@ import { dropEntries } from '../../daemon/log.js';
 import { readLogs } from '../../logs/ingest.js';
 import { erase, type Loss, lift, lossOf, wasForgotten, wipe } from '../../runs/forget/forget.js';
 import type { SkillFate } from '../../runs/forget/skills.js';
-import { findTarget, nothingNamed, type Target } from '../../runs/forget/target.js';
+import { type ForgetTarget, findTarget, nothingNamed } from '../../runs/forget/target.js';
 import type { Context } from '../../store/context.js';
 import { countSessions } from '../../store/conversations.js';
 import type { Input, Report } from '../action.js';
-import { confirmErasing } from './confirm-erasing.js';
+import { confirmErasing } from './questions.js';
 
 interface Options {
   yes?: boolean;
@@ -28,7 +28,7 @@ export async function forget(context: Context, { args, options }: Input<Options>
 
   // A conversation that has only just been held must be known before it can be kept out.
   await readLogs(context);
-  const find = (): Target => {
+  const find = (): ForgetTarget => {
     const target = findTarget(context, what);
     if (!target) throw nothingNamed(context, what);
     return target;

@@ -7,7 +7,7 @@ import { findClaude } from '../../model/claude.js';
 import type { Replay } from '../../runs/replay/replay.js';
 import { newProjectsRule, saveChoices, withProjects } from '../../runs/setup/choices.js';
 import { type Discovery, discoverProjects } from '../../runs/setup/discover.js';
-import { type Findings, type FirstNight, preview } from '../../runs/setup/preview.js';
+import { type FirstNight, type Preview, preview } from '../../runs/setup/preview.js';
 import { type Installation, installService } from '../../runs/setup/service/install.js';
 import type { Context } from '../../store/context.js';
 import type { Settings } from '../../store/settings/schema.js';
@@ -31,10 +31,9 @@ export async function init(
 
   const discovery = await discoverProjects(context);
   context.reporter.progress('');
-  const { settings, findings, firstNight, replay } = await lookAhead(
-    context,
-    await chooseProjects(context, discovery, ask),
-    options.replay ? ask : { ...ask, replay: async () => false },
+  const chosen = await chooseProjects(context, discovery, ask);
+  const { settings, findings, firstNight, replay } = await preview(context, chosen, (found) =>
+    lookAhead(context, chosen, found, options.replay ? ask : { ...ask, replay: async () => false }),
   );
   const { text: aboutLibrary, ...library } = describeLibrary(context);
   ask.tell('The library', aboutLibrary);
@@ -87,22 +86,18 @@ async function chooseProjects({ settings }: Context, discovery: Discovery, ask: 
 async function lookAhead(
   context: Context,
   chosen: Settings,
+  findings: Preview,
   ask: Questions,
-): Promise<{ settings: Settings; findings: Findings; firstNight: FirstNight; replay: Replay | null }> {
-  const findings = await preview(context, chosen);
-  try {
-    context.reporter.progress('');
-    ask.tell('What a scan finds', showFindings(findings, chosen));
-    const replay = (await ask.replay()) ? await replayWith(context, chosen) : null;
-    context.reporter.progress('');
-    if (replay) ask.tell('Would it have helped?', describeReplay(replay));
-    const share = findings.agents.length > 0 ? await ask.share(findings.agents, chosen.logs.share) : chosen.logs.share;
-    const firstNight = await findings.firstNight(share);
-    ask.tell('The first night', await showNight(context, firstNight));
-    return { settings: { ...chosen, logs: { ...chosen.logs, share } }, findings, firstNight, replay };
-  } finally {
-    findings.close();
-  }
+): Promise<{ settings: Settings; findings: Preview; firstNight: FirstNight; replay: Replay | null }> {
+  context.reporter.progress('');
+  ask.tell('What a scan finds', showFindings(findings, chosen));
+  const replay = (await ask.replay()) ? await replayWith(context, chosen) : null;
+  context.reporter.progress('');
+  if (replay) ask.tell('Would it have helped?', describeReplay(replay));
+  const share = findings.agents.length > 0 ? await ask.share(findings.agents, chosen.logs.share) : chosen.logs.share;
+  const firstNight = await findings.firstNight(share);
+  ask.tell('The first night', await showNight(context, firstNight));
+  return { settings: { ...chosen, logs: { ...chosen.logs, share } }, findings, firstNight, replay };
 }
 
 /** The choices are saved by now, so a machine with no service manager has still been set up. */
@@ -116,7 +111,7 @@ async function install(context: Context): Promise<Installation | undefined> {
   }
 }
 
-function showFindings({ conversations, candidates }: Findings, { mining }: Settings): string {
+function showFindings({ conversations, candidates }: Preview, { mining }: Settings): string {
   const ready = candidates.filter((candidate) => candidate.ready);
   const read = `In ${counted(conversations, 'conversation')},`;
   if (ready.length === 0) {

@@ -98,3 +98,13 @@ function labelOf({ name, patterns, conversations }: FoundProject): string {
   const where = pattern === name ? '' : `, ${pattern.replace(/\/\.$/, ' itself')}${others}`;
   return `${name} (${counted(conversations, 'conversation')}${where})`;
 }
+
+/** Throws unless the person says yes. */
+export async function confirmErasing(question: string): Promise<void> {
+  const answer = await confirm({
+    message: `${question} This cannot be undone.`,
+    initialValue: false,
+    output: process.stderr,
+  });
+  if (answer !== true) throw new HarvestError('Cancelled. Nothing was erased.');
+}

@@ -5,7 +5,7 @@ import { describeUnread } from '../../logs/ingest.js';
 import { describeSkipped } from '../../runs/setup/skipped.js';
 import { gatherStatus, type Overview } from '../../runs/setup/status.js';
 import type { Context } from '../../store/context.js';
-import { type DaemonRecord, JOBS, type Job } from '../../store/schedule.js';
+import { type DaemonRecord, JOBS, type ScheduledJob } from '../../store/schedule.js';
 import type { Report } from '../action.js';
 import { when } from '../daemon/times.js';
 import { repeatsStatus } from '../insight/outcomes.js';
@@ -18,7 +18,7 @@ interface Section {
 
 const SECTIONS: ((status: Overview, context: Context) => Section)[] = [daemon, runs, logs, library, spend];
 
-const WAITS_FOR: Record<DaemonRecord['next'][Job]['waitsFor'], string> = {
+const WAITS_FOR: Record<DaemonRecord['next'][ScheduledJob]['waitsFor'], string> = {
   schedule: '',
   quiet: ', if the logs stay quiet',
   retry: ', to try again',
@@ -70,7 +70,7 @@ function runs(status: Overview, context: Context): Section {
   };
 }
 
-function runLines(job: Job, { runs, daemon, pause, lastHarvest }: Overview, context: Context): string[] {
+function runLines(job: ScheduledJob, { runs, daemon, pause, lastHarvest }: Overview, context: Context): string[] {
   const { succeededAt, failedAt, error = '', failures } = runs[job];
   const { published, waiting, refused } = lastHarvest ?? { published: [], waiting: [], refused: [] };
   const made = `: ${published.length} published, ${waiting.length} waiting, ${refused.length} refused`;

@@ -3,7 +3,7 @@ import { counted } from '../../common/text/cut.js';
 import { uninstallAll } from '../../runs/setup/uninstall.js';
 import type { Context } from '../../store/context.js';
 import type { Input, Report } from '../action.js';
-import { confirmErasing } from './confirm-erasing.js';
+import { confirmErasing } from './questions.js';
 
 export async function uninstall(
   context: Context,

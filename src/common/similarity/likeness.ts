@@ -1,5 +1,5 @@
+import { compareTwoStrings } from 'string-similarity';
 import type { Fingerprint } from './fingerprint.js';
-import { spellingLikeness } from './spelling.js';
 
 const NEAR_EQUAL_SPELLING = 0.9;
 
@@ -46,4 +46,9 @@ function nearEqualSpelling(a: string, b: string): number {
 
 function at(weights: Float32Array, place: number): number {
   return weights[place] as number;
+}
+
+/** The share of letter pairs that two texts have in common (Dice), from 0 to 1. Good for names, weak on content. */
+export function spellingLikeness(a: string, b: string): number {
+  return compareTwoStrings(a.toLowerCase(), b.toLowerCase());
 }

@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import { promptFile } from '../../common/files.js';
 import { withoutPrivateText } from '../../common/redact/private-text.js';
 import type { SkillText } from '../../common/similarity/fingerprint.js';
 import { oneLine } from '../../common/text/cut.js';
-import { promptFile } from '../../common/text/prompt-file.js';
 import { anonymised, bindingsFor } from '../../learn/profile/bindings.js';
 import { profilePrompt } from '../../learn/profile/prompt.js';
 import { withContent } from '../../library/content.js';

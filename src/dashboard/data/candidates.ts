@@ -2,7 +2,7 @@ import { countConversations, type Lesson } from '../../common/lesson.js';
 import { cut, oneLine } from '../../common/text/cut.js';
 import type { Candidate } from '../../learn/candidates.js';
 import type { Context } from '../../store/context.js';
-import type { CandidateView, Dashboard, Evidence } from '../types.js';
+import type { CandidateView, Dashboard, EvidenceView } from '../types.js';
 
 const MAX_CANDIDATES = 60;
 const MAX_LATEST = 5;
@@ -25,7 +25,7 @@ export function candidatesView({ settings: { mining } }: Context, ranked: Candid
   return { needed, total: open.length, ready, list: open.slice(0, MAX_CANDIDATES) };
 }
 
-export function evidenceOf({ id, kind, title, evidence: seen }: Lesson): Evidence {
+export function evidenceOf({ id, kind, title, evidence: seen }: Lesson): EvidenceView {
   const latest = seen
     .slice(-MAX_LATEST)
     .reverse()

@@ -2,12 +2,12 @@ import { compareText, groupBy, sum, unique } from '../../common/collections.js';
 import { DAY_MS, isoDate } from '../../common/time.js';
 import { pendingProposals } from '../../curate/proposals/pending.js';
 import { takeStock } from '../../curate/stock.js';
-import { type History, readHistory } from '../../evaluate/outcomes/history.js';
+import { type OutcomeHistory, readHistory } from '../../evaluate/outcomes/history.js';
 import { type LessonRecord, lessonRecords, skillOutcomes } from '../../evaluate/outcomes/outcomes.js';
 import { repeatCounts, repeatsReader } from '../../evaluate/repeats.js';
 import { scanLogs } from '../../learn/scan.js';
 import { describeSkipped } from '../../runs/setup/skipped.js';
-import type { Context } from '../../store/context.js';
+import { type Context, inScratch } from '../../store/context.js';
 import { recentRuns } from '../../store/runs.js';
 import { spendByDay, spendByPurpose } from '../../store/spend.js';
 import type { Dashboard, LessonView, RepeatsDay } from '../types.js';
@@ -70,7 +70,7 @@ function optionsOf({ paths, logs = [] }: Context): string {
   return [...library, ...logs.map((path) => ` --logs ${word(path)}`)].join('');
 }
 
-function lessonViews({ lines, tellingOf }: History, records: Map<string, LessonRecord>): LessonView[] {
+function lessonViews({ lines, tellingOf }: OutcomeHistory, records: Map<string, LessonRecord>): LessonView[] {
   return [...records].flatMap(([id, record]) => {
     const line = lines.get(id);
     if (!line) return [];
@@ -97,7 +97,7 @@ function lessonViews({ lines, tellingOf }: History, records: Map<string, LessonR
   });
 }
 
-function daysOf(history: History): RepeatsDay[] {
+function daysOf(history: OutcomeHistory): RepeatsDay[] {
   const counts = repeatCounts(history);
   return [...groupBy(history.conversations, ({ startedAt }) => isoDate(startedAt))].flatMap(([day, all]) =>
     [...groupBy(all, ({ project }) => project)].map(([project, own]) => ({
@@ -107,4 +107,10 @@ function daysOf(history: History): RepeatsDay[] {
       repeats: sum(own.map(({ id }) => counts.get(id) ?? 0)),
     })),
   );
+}
+
+/** As things stand now, new logs included. The work is done as a dry run, so that looking changes nothing. */
+export function takeSnapshot(context: Context): Promise<Dashboard> {
+  // The settings are read again, since the page may be served for days.
+  return inScratch(context, dashboardData, { settings: undefined }).finally(() => context.reporter.progress(''));
 }

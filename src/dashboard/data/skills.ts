@@ -1,7 +1,7 @@
 import { groupBy } from '../../common/collections.js';
 import { DAY_MS } from '../../common/time.js';
 import type { Stock } from '../../curate/stock.js';
-import type { History } from '../../evaluate/outcomes/history.js';
+import type { OutcomeHistory } from '../../evaluate/outcomes/history.js';
 import type { SkillOutcome } from '../../evaluate/outcomes/outcomes.js';
 import { lessonsIn } from '../../library/lesson-lines.js';
 import { withoutTags } from '../../library/lesson-tag.js';
@@ -14,7 +14,7 @@ import { shown, shownDiff } from './text.js';
 
 interface Sources {
   stock: Stock;
-  history: History;
+  history: OutcomeHistory;
   outcomes: SkillOutcome[];
   bench: BenchView;
 }

@@ -1,6 +1,5 @@
 import { unique } from '../../common/collections.js';
 import type { Problem } from '../../library/folder.js';
-import { findClaude } from '../../model/claude.js';
 import { ModelFailure } from '../../model/failure.js';
 import { createModel } from '../../model/model.js';
 import type { Model } from '../../model/types.js';
@@ -8,8 +7,7 @@ import { type BenchSeries, type CaseResult, lastDecided, saveBenchRun } from '..
 import type { Context } from '../../store/context.js';
 import { END_OF_TIME } from '../../store/conversations.js';
 import { ownCasesFolder, readCaseFolder } from '../cases/folder.js';
-import { cachedAsk } from './ask.js';
-import { runCases } from './run-cases.js';
+import { cachedAsk, runCases } from './run-cases.js';
 import { type Scores, scoresOf } from './scores.js';
 import { folderKey, skillsIn } from './skills.js';
 
@@ -65,9 +63,11 @@ export async function runBench(context: Context, options: BenchOptions): Promise
   };
 }
 
-/** The model for a run that a person starts, with limits of its own. None when there is no `claude`. */
-export function benchModel(context: Context): Model | undefined {
-  return findClaude(context.env)
-    ? createModel(context, { byHand: true, limits: context.settings.prove.benchLimits })
-    : undefined;
+/** The model for a run that a person starts, with limits of its own. */
+export function benchModel(context: Context): Model {
+  return createModel(context, {
+    byHand: true,
+    limits: context.settings.prove.benchLimits,
+    section: 'prove.benchLimits',
+  });
 }

@@ -1,6 +1,12 @@
+import { z } from 'zod';
+import { promptFile } from '../../common/files.js';
 import { proseOf } from '../../common/markdown.js';
+import { withoutPrivateText } from '../../common/redact/private-text.js';
 import { counted } from '../../common/text/cut.js';
-import { type Case, NO_SKILL } from '../cases/case.js';
+import type { Skill } from '../../library/folder.js';
+import { withoutTags } from '../../library/lesson-tag.js';
+import { type Case, conversationText, NO_SKILL } from '../cases/case.js';
+import type { Ask } from './run-cases.js';
 
 /** Names are those of the skills' folders. */
 export interface Choice {
@@ -55,4 +61,29 @@ function countWords(text: string): number {
 /** A question mark in code, or inside an address, asks nothing. */
 function countQuestions(text: string): number {
   return proseOf(text).match(/[?？؟]+(?![\w?])|？+/g)?.length ?? 0;
+}
+
+/** Has the case answered, with the skill loaded or with none, and checks the answer. The skill is only ever text. */
+export async function tryResponse(ask: Ask, one: Case, skill?: Skill): Promise<{ response: string; faults: string[] }> {
+  const loaded = skill ? `The skill ${skill.name}:\n\n${withoutPrivateText(withoutTags(skill.body).trim())}\n\n` : '';
+  const { response } = await ask({
+    purpose: 'respond',
+    system: promptFile('respond'),
+    prompt: loaded + conversationText(one.turns),
+    schema: z.object({ response: z.string().min(1) }),
+  });
+  return { response, faults: [...responseFaults(one, response), ...(await rubricFaults(ask, one, response))] };
+}
+
+/** The judge is told neither what the skill says nor whether one was loaded. */
+async function rubricFaults(ask: Ask, { turns, human_rubric: rubric }: Case, response: string): Promise<string[]> {
+  if (rubric.length === 0) return [];
+  const criteria = rubric.map((criterion, index) => `${index + 1}. ${criterion}`).join('\n');
+  const { verdicts } = await ask({
+    purpose: 'judge',
+    system: promptFile('judge'),
+    prompt: `The rubric:\n${criteria}\n\n${conversationText(turns)}\n\nThe reply:\n${JSON.stringify(response)}`,
+    schema: z.object({ verdicts: z.array(z.object({ reason: z.string(), met: z.boolean() })).length(rubric.length) }),
+  });
+  return verdicts.flatMap(({ met, reason }, index) => (met ? [] : [`misses "${rubric[index]}": ${reason}`]));
 }

@@ -15,8 +15,7 @@ import { getFact, setFact } from '../../store/facts.js';
 import { listFailures } from '../../store/failures.js';
 import type { Case } from '../cases/case.js';
 import { ownCasesFolder, readCaseFolder } from '../cases/folder.js';
-import { askedBefore } from './ask.js';
-import { runCases } from './run-cases.js';
+import { askedBefore, runCases } from './run-cases.js';
 import { type Scores, scoresOf } from './scores.js';
 import { folderKey, skillsIn, skillsOfProject } from './skills.js';
 

@@ -1,14 +1,14 @@
+import { digest } from '../../common/text/hash.js';
 import { refusedProjects } from '../../logs/projects/choice.js';
 import { BudgetSpent, ModelFailure } from '../../model/failure.js';
-import type { CaseResult, CaseStatus } from '../../store/bench.js';
+import { outgoing } from '../../model/outgoing.js';
+import type { Model, ModelRequest } from '../../model/types.js';
+import { type CaseResult, type CaseStatus, getBenchAnswer, putBenchAnswer } from '../../store/bench.js';
 import type { Context } from '../../store/context.js';
 import { type Case, NO_SKILL } from '../cases/case.js';
-import { routeRequest } from '../route/by-model.js';
+import { listingOf, routeRequest } from '../route/by-model.js';
 import { lexicalRouter, type Route } from '../route/lexical.js';
-import { listingOf } from '../route/listing.js';
-import type { Ask } from './ask.js';
-import { type Choice, routeFaults } from './checks.js';
-import { tryResponse } from './response.js';
+import { type Choice, routeFaults, tryResponse } from './checks.js';
 import { type BenchSkill, listedIn, nameResolver } from './skills.js';
 
 export interface Trial {
@@ -29,6 +29,8 @@ export interface TrialResult {
 }
 
 type Verdict = Omit<CaseResult, 'id' | 'kind' | 'skill' | 'split'>;
+
+export type Ask = <Answer>(request: ModelRequest<Answer>) => Promise<Answer>;
 
 /** One result for each case, in order. Nothing is stored but the model's answers. */
 export async function runCases(context: Context, cases: Case[], given: Trial): Promise<TrialResult> {
@@ -105,4 +107,20 @@ function skipped(reason: string): Verdict {
 
 function failed(reason: string): Verdict {
   return { status: 'fail', reasons: [reason] };
+}
+
+/** The model behind a cache. A request holds the skill and the case, so a change to either, or to the model, asks anew. */
+export function cachedAsk(context: Context, model: Pick<Model, 'name' | 'ask'>, fresh = false): Ask {
+  const { effort, maxThinkingTokens } = context.settings.model;
+  return async <Answer>(request: ModelRequest<Answer>): Promise<Answer> => {
+    const key = digest(JSON.stringify([model.name, effort, maxThinkingTokens, outgoing(request)]), 32);
+    const answer = (fresh ? undefined : getBenchAnswer<Answer>(context.db, key)) ?? (await model.ask(request));
+    putBenchAnswer(context.db, key, answer, context.now());
+    return answer;
+  };
+}
+
+/** Only what the model has already answered. Any other case is left undecided. */
+export function askedBefore(context: Context, modelName: string): Ask {
+  return cachedAsk(context, { name: modelName, ask: () => Promise.reject(new BudgetSpent('It was not asked.')) });
 }

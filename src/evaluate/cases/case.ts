@@ -32,7 +32,7 @@ const caseFile = z.object({
 /** A case as it is written in a file. */
 export type CaseFile = z.input<typeof caseFile>;
 
-export interface Turn {
+export interface CaseTurn {
   role: 'user' | 'assistant';
   content: string;
 }
@@ -43,7 +43,7 @@ export interface Case extends Omit<z.output<typeof caseFile>, 'prompt'> {
   skill: string;
   split: 'development' | 'validation';
   /** The last is the user's. */
-  turns: Turn[];
+  turns: CaseTurn[];
 }
 
 /** Throws an error that says what is wrong with it. */
@@ -55,7 +55,7 @@ export function parseCase(value: unknown): Case {
     );
   }
   const { prompt, ...file } = parsed.data;
-  const turns: Turn[] = [...(file.turns ?? []), ...(prompt ? [{ role: 'user' as const, content: prompt }] : [])];
+  const turns: CaseTurn[] = [...(file.turns ?? []), ...(prompt ? [{ role: 'user' as const, content: prompt }] : [])];
   if (turns.at(-1)?.role !== 'user') throw new Error('it needs a prompt, or turns that end with the user’s');
 
   const checksRoute = Boolean(file.expected_route) || file.must_not_select.length > 0;
@@ -71,7 +71,7 @@ export function parseCase(value: unknown): Case {
 }
 
 /** For a model. As JSON, so that no turn can pass for another. */
-export function conversationText(turns: Turn[]): string {
+export function conversationText(turns: CaseTurn[]): string {
   return `The conversation:\n${turns.map((turn) => JSON.stringify(turn)).join('\n')}`;
 }
 

@@ -50,7 +50,7 @@ export function readCaseFolder(folder: string): CaseFolder {
       found.cases.push(one);
     };
     attempt(path, () => {
-      const value = readJson(path);
+      const value = readCaseFile(path);
       if (!Array.isArray(value)) return add(value);
       for (const [index, item] of value.entries()) attempt(`${path}, case ${index + 1}`, () => add(item));
     });
@@ -76,7 +76,7 @@ export function removeCases(context: Context, ids: string[]): void {
   if (context.dryRun || ids.length === 0) return;
   const { fileOf } = readCaseFolder(ownCasesFolder(context));
   for (const path of unique(ids.flatMap((id) => fileOf.get(id) ?? []))) {
-    const kept = [readJson(path)].flat().filter((one) => !ids.includes(String((one as CaseFile | undefined)?.id)));
+    const kept = [readCaseFile(path)].flat().filter((one) => !ids.includes(String((one as CaseFile | undefined)?.id)));
     if (kept.length > 0) writePrivate(path, `${JSON.stringify(kept, null, 2)}\n`);
     else rmSync(path);
     // The folder is named after a skill, which may be going too.
@@ -96,7 +96,7 @@ function jsonFiles(folder: string, problems: Problem[], depth: number): string[]
   });
 }
 
-function readJson(path: string): unknown {
+function readCaseFile(path: string): unknown {
   const stats = statSync(path);
   if (!stats.isFile()) throw new Error('it is not a file');
   if (stats.size > MAX_BYTES) throw new Error('it is over the limit of 5 MB');

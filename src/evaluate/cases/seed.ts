@@ -1,7 +1,11 @@
-import { sharedCount, sum, tally, uniqueBy } from '../../common/collections.js';
+import { sharedCount, sum, tally, unique, uniqueBy } from '../../common/collections.js';
+import type { Episode } from '../../common/events.js';
+import { namingWords, shownCalls } from '../../common/shell/calls.js';
 import { termsOf } from '../../common/similarity/terms.js';
 import { cut, oneLine } from '../../common/text/cut.js';
 import { digest } from '../../common/text/hash.js';
+import { episodesIn } from '../../logs/load-episodes.js';
+import { conversationsInScope } from '../../logs/scope.js';
 import type { Context } from '../../store/context.js';
 import type { Case } from './case.js';
 import { writeCase } from './folder.js';
@@ -32,6 +36,10 @@ const SAME_REQUEST_SHARE = 0.6;
 const TOPIC_SHARE = 1 / 3;
 const SAME_TOPIC_OVERLAP = 0.3;
 const RECOGNISABLE_CHARACTERS = 40;
+
+const RECENT_CONVERSATIONS = 100;
+/** A step that is this much likelier in a job's episodes than in others is part of the job. */
+const TELLING_RATIO = 2;
 
 /** Gives a new skill route cases: the most typical prompts that it came from, and near misses that must not load it. */
 export function seedRouteCases(context: Context, { skill, project, prompts, otherPrompts, seen }: Origin): Case[] {
@@ -113,4 +121,42 @@ function onTopic(prompts: Prompt[], skill: string): Prompt[] {
 
 function overlap(a: Prompt, b: Prompt): number {
   return sharedCount(a.terms, b.terms) / Math.sqrt(a.terms.size * b.terms.size);
+}
+
+/**
+ * Requests that were for something else than a job, as their work shows. A prompt that merely lies outside the job's
+ * episodes is no such proof: the miner misses some, and a follow-up in the same conversation is often the same job.
+ */
+export function requestsForOtherWork(context: Context, job: Episode[], project: string | null): string[] {
+  const involved = new Set(job.map(({ conversation }) => conversation));
+  const others = episodesIn(
+    context,
+    conversationsInScope(context, { forModel: true })
+      .filter((one) => !involved.has(one.id) && (project === null || one.project === project))
+      .slice(-RECENT_CONVERSATIONS),
+  ).map((episode) => ({ request: episode.request, steps: stepNames(episode) }));
+  const elsewhere = new Map(tally(others.flatMap(({ steps }) => steps)));
+  const telling = new Set(
+    tally(job.flatMap(stepNames))
+      // What most work does, such as `git status`, tells nothing.
+      .filter(
+        ([name, count]) =>
+          count > 1 && count / job.length >= (TELLING_RATIO * (elsewhere.get(name) ?? 0)) / others.length,
+      )
+      .map(([name]) => name),
+  );
+  return others
+    .filter(
+      ({ request, steps }) => !request.startsWith('/') && steps.length > 0 && !steps.some((one) => telling.has(one)),
+    )
+    .map(({ request }) => request);
+}
+
+function stepNames({ steps }: Episode): string[] {
+  return unique(
+    steps.flatMap((step) => {
+      if (step.kind !== 'command') return step.kind === 'edit' ? step.path : `/${step.name}`;
+      return (shownCalls(step.command) ?? []).map(({ words }) => words.slice(0, namingWords(words)).join(' '));
+    }),
+  );
 }

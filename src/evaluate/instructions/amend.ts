@@ -1,7 +1,7 @@
 import { code, markedLines } from '../../common/markdown.js';
 
 /** A command that keeps failing, and the one that works in its place. Either may hold `<placeholders>`. */
-export interface Swap {
+export interface CommandSwap {
   failing: string;
   working: string;
   error: string;
@@ -19,7 +19,7 @@ const BAN = /\b(?:never|not|avoid|instead of|rather than)\b|n['’]t\b|不要|�
  * Instructions that no longer order the failing command; the same text if they never did. Every other byte stays.
  * With `onlyIn`, the order stays for other projects, and gets an exception for that one.
  */
-export function amended(instructions: string, swap: Swap, onlyIn: string | null): string {
+export function amended(instructions: string, swap: CommandSwap, onlyIn: string | null): string {
   const lines = linesOf(instructions);
   const [failing, working] = withoutSharedPlaceholders(swap);
   const wrapper = wrapperOf(failing, working);
@@ -48,7 +48,7 @@ function linesOf(text: string): Line[] {
   return markedLines(text).map((line) => ({ text: line.text, isCode: line.fence !== undefined }));
 }
 
-function withoutSharedPlaceholders({ failing, working }: Swap): [string, string] {
+function withoutSharedPlaceholders({ failing, working }: CommandSwap): [string, string] {
   const bare = (command: string): string => command.replace(/(?: "?<[^>]*>"?)+$/, '');
   return bare(failing) === failing ? [failing, working] : [bare(failing), bare(working)];
 }

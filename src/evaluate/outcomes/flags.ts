@@ -9,7 +9,7 @@ import type { Context } from '../../store/context.js';
 import { listJournal } from '../../store/journal.js';
 import { observedExtents } from '../../store/outcomes.js';
 import type { Use } from '../../store/uses.js';
-import { type History, lessonsBySkill } from './history.js';
+import { lessonsBySkill, type OutcomeHistory } from './history.js';
 
 export interface Flag {
   /**
@@ -41,7 +41,7 @@ const CONVERSATIONS_TO_FLAG = 3;
 const LOADS = new Set(['tool', 'typed', 'read']);
 
 /** What is wrong with the published skills, `broken` first. */
-export function flagsOf(context: Context, history: History, stock: Stock): Flag[] {
+export function flagsOf(context: Context, history: OutcomeHistory, stock: Stock): Flag[] {
   const { db, paths } = context;
   const broken = uniqueBy(brokenCommands(history), ({ skill, command }) => `${skill} ${command}`).map(
     ({ lesson: _, ...one }): Flag => {
@@ -74,7 +74,7 @@ export function flagsOf(context: Context, history: History, stock: Stock): Flag[
 }
 
 /** The published commands that have not worked since they began to fail, where one other worked in their place. */
-export function brokenCommands({ lessons, lines, observationsOf }: History): BrokenCommand[] {
+export function brokenCommands({ lessons, lines, observationsOf }: OutcomeHistory): BrokenCommand[] {
   return lessons.flatMap((lesson) =>
     [...groupBy(observationsOf(lesson.id, 'replaced'), ({ index = 0 }) => index)].flatMap(([index, all]) => {
       const [line, command] = [lines.get(lesson.id), lesson.commands[index]];
@@ -100,7 +100,7 @@ export function loadsOf(skill: LibrarySkill, stock: Stock): Use[] {
 }
 
 /** Its first showing in each conversation that could load it. A job's situation is not a pitfall on its way. */
-export function situationsOf(skill: LibrarySkill, lessons: Lesson[], history: History, since = 0): Sighting[] {
+export function situationsOf(skill: LibrarySkill, lessons: Lesson[], history: OutcomeHistory, since = 0): Sighting[] {
   const from = Math.max(since, skill.record?.publishedAt ?? 0);
   const couldLoad = ({ conversation }: Sighting): boolean => {
     const one = history.conversationOf(conversation);
@@ -124,7 +124,7 @@ function notLoaded({ name, hidden }: LibrarySkill, situations: Sighting[], loads
   return [{ kind: 'not-loaded', skill: name, summary, evidence: missed }];
 }
 
-function misloaded(skill: string, chosen: Use[], lessons: Lesson[], history: History): Flag[] {
+function misloaded(skill: string, chosen: Use[], lessons: Lesson[], history: OutcomeHistory): Flag[] {
   const work = lessons.flatMap(({ id, evidence }) => [
     ...evidence,
     ...history.observationsOf(id, 'ran'),

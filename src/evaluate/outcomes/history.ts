@@ -12,7 +12,7 @@ import { listObservations, type Observed } from '../../store/outcomes.js';
 import { observe } from './observe.js';
 
 /** All that outcomes are worked out from, in the conversations that this run learns from. It holds no events. */
-export interface History {
+export interface OutcomeHistory {
   library: Library;
   /** Oldest first. */
   conversations: Scoped[];
@@ -28,7 +28,7 @@ export interface History {
   observationsOf(lesson: string, kind: Observed['kind']): Observed[];
 }
 
-export function readHistory(context: Context, library: Library = readLibrary(context)): History {
+export function readHistory(context: Context, library: Library = readLibrary(context)): OutcomeHistory {
   const { db, paths, asOf } = context;
   const conversations = conversationsInScope(context);
   const byId = new Map(conversations.map((one) => [one.id, one]));
@@ -61,6 +61,6 @@ export function readHistory(context: Context, library: Library = readLibrary(con
 }
 
 /** Those that a published skill states. */
-export function lessonsBySkill({ lessons, lines }: History): Map<string | undefined, Lesson[]> {
+export function lessonsBySkill({ lessons, lines }: OutcomeHistory): Map<string | undefined, Lesson[]> {
   return groupBy(lessons, ({ id }) => lines.get(id)?.skill.name);
 }

@@ -9,7 +9,7 @@ import { recordedUses } from '../../store/uses.js';
 import { isMistake } from '../repeats.js';
 import { type Comparison, compare, surprise } from './comparison.js';
 import { type Flag, firstInEach, flagsOf, loadsOf, situationsOf } from './flags.js';
-import { type History, lessonsBySkill, readHistory } from './history.js';
+import { lessonsBySkill, type OutcomeHistory, readHistory } from './history.js';
 
 /** What became of a published lesson. The counts are of conversations. */
 export interface LessonRecord {
@@ -57,7 +57,10 @@ export interface HintOutcome {
 const MIN_HINTS = 5;
 
 /** By id, for every line of a published skill. */
-export function lessonRecords(context: Context, history: History = readHistory(context)): Map<string, LessonRecord> {
+export function lessonRecords(
+  context: Context,
+  history: OutcomeHistory = readHistory(context),
+): Map<string, LessonRecord> {
   const dates = firstPublished(context);
   const stored = new Map(history.lessons.map((lesson) => [lesson.id, lesson]));
   return new Map(
@@ -82,7 +85,7 @@ export function outcomeOf(context: Context, name: string): SkillOutcome | undefi
 
 export function skillOutcomes(
   context: Context,
-  history: History,
+  history: OutcomeHistory,
   stock: Stock,
   records: Map<string, LessonRecord> = lessonRecords(context, history),
 ): SkillOutcome[] {
@@ -143,7 +146,7 @@ function firstPublished({ db, paths }: Context): Map<string, number> {
 }
 
 /** In the projects that have met them. A conversation that was open at the time could not be told, so it is before. */
-function compareAround(time: number, lessons: Lesson[], { conversations }: History): Comparison | undefined {
+function compareAround(time: number, lessons: Lesson[], { conversations }: OutcomeHistory): Comparison | undefined {
   const hits = lessons.filter(isMistake).map(({ evidence }) => firstInEach(evidence).map((one) => one.conversation));
   const hit = new Set(hits.flat());
   if (hit.size === 0) return undefined;
@@ -153,7 +156,7 @@ function compareAround(time: number, lessons: Lesson[], { conversations }: Histo
   return compare(sides.get(false) ?? [], sides.get(true) ?? [], hits);
 }
 
-function hintsOf(lessons: Lesson[], { deliveriesOf, observationsOf }: History): HintOutcome {
+function hintsOf(lessons: Lesson[], { deliveriesOf, observationsOf }: OutcomeHistory): HintOutcome {
   const rows = lessons.flatMap(({ id }) => {
     const given = new Set(deliveriesOf(id).flatMap(({ via, conversation }) => (via === 'output' ? conversation : [])));
     const count = (kind: 'failed' | 'recovered', isHinted: boolean): number =>

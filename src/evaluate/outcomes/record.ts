@@ -6,7 +6,7 @@ import { isoDate } from '../../common/time.js';
 import type { Context } from '../../store/context.js';
 import { setHold } from '../../store/lessons.js';
 import { type BrokenCommand, brokenCommands } from './flags.js';
-import { type History, readHistory } from './history.js';
+import { type OutcomeHistory, readHistory } from './history.js';
 
 const CONVERSATIONS_TO_EXPIRE = 2;
 
@@ -26,7 +26,7 @@ export function recordOutcomes(context: Context): void {
   }
 }
 
-function holdFor(lesson: Lesson, history: History, broken?: BrokenCommand): Hold | undefined {
+function holdFor(lesson: Lesson, history: OutcomeHistory, broken?: BrokenCommand): Hold | undefined {
   const { id, kind, hold } = lesson;
   const line = history.lines.get(id);
   if (hold && !isSetHere(hold) && (!line || hold.kind === 'contradicted')) return hold;
@@ -42,7 +42,7 @@ function isSetHere(hold?: Hold): boolean {
   return hold?.kind === 'expired' || hold?.command !== undefined;
 }
 
-function expiry({ id, evidence, hold }: Lesson, { observationsOf }: History): Hold | undefined {
+function expiry({ id, evidence, hold }: Lesson, { observationsOf }: OutcomeHistory): Hold | undefined {
   const failures = [...evidence, ...observationsOf(id, 'failed')].map(({ at }) => at).sort((a, b) => a - b);
   const last = failures.at(-1);
   if (last === undefined) return hold?.kind === 'expired' ? hold : undefined;

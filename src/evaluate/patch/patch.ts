@@ -1,32 +1,44 @@
 import { withoutPrivateText } from '../../common/redact/private-text.js';
 import { cut, oneLine } from '../../common/text/cut.js';
+import { proposeFileEdit } from '../../curate/proposals/propose.js';
 import { bindingsFor } from '../../learn/profile/bindings.js';
 import { profilePrompt } from '../../learn/profile/prompt.js';
 import { scrubber } from '../../learn/scrub.js';
 import { fingerprint, withContent } from '../../library/content.js';
+import { readLibrary } from '../../library/library.js';
+import { reviseSkill } from '../../library/revise.js';
 import type { Model } from '../../model/types.js';
 import type { Context } from '../../store/context.js';
 import { type Failure, listFailures, type Patch, type PendingPatch, updateFailure } from '../../store/failures.js';
-import type { SkillContent } from '../../store/proposals.js';
+import { listProposals, type SkillContent } from '../../store/proposals.js';
 import type { Wait } from '../../store/skills.js';
-import { cachedAsk } from '../bench/ask.js';
 import { recordBenchResults } from '../bench/nightly.js';
+import { cachedAsk } from '../bench/run-cases.js';
 import { type BenchSkill, skillsOfProject } from '../bench/skills.js';
 import { ownCasesFolder, readCaseFolder } from '../cases/folder.js';
-import { deliverPatch, type Settled } from './deliver.js';
 import { applyEdits } from './edits.js';
-import { type Evidence, evidenceOf } from './evidence.js';
-import { gatePatch, type PatchSubmission } from './gates.js';
+import { evidenceOf, type PatchEvidence } from './evidence.js';
 import { patchRequest } from './request.js';
-import { decideCase, type Subject, tryPatch, type Verdict } from './trial.js';
+import {
+  decideCase,
+  gatePatch,
+  type PatchSubject,
+  type PatchSubmission,
+  type PatchVerdict,
+  tryPatch,
+} from './trial.js';
 
 /** `isEmpty`: its writer found nothing to change. */
-type Draft = PendingPatch & { isEmpty?: boolean; refusal?: Verdict };
-type Proof = Verdict & { waits?: Wait[] };
+type Draft = PendingPatch & { isEmpty?: boolean; refusal?: PatchVerdict };
+type Proof = PatchVerdict & { waits?: Wait[] };
 
 const ATTEMPTS = 2;
 const MAX_SKILL_CHARACTERS = 20_000;
 const MAX_REASON = 300;
+
+export type Settled = Pick<Failure, 'state' | 'note' | 'proposal'>;
+
+const DECLINED: Settled = { state: 'dropped', note: 'You have already rejected this very patch.' };
 
 /**
  * Takes an open failure as far as it goes, changing it in place. Each step is stored, so when a limit or a failed
@@ -44,7 +56,7 @@ export async function patchFailure(context: Context, failure: Failure, model: Mo
 }
 
 /** What to patch, or why nothing can be. */
-function subjectOf(context: Context, failure: Failure): Subject | string {
+function subjectOf(context: Context, failure: Failure): PatchSubject | string {
   const skills = skillsOfProject(context, failure.project);
   const skill = skills.find(({ name }) => name === failure.skill);
   const { cases } = readCaseFolder(ownCasesFolder(context));
@@ -56,7 +68,12 @@ function subjectOf(context: Context, failure: Failure): Subject | string {
   return own ? { skill, skills, own, cases } : 'Its case is no longer among the development cases.';
 }
 
-async function patchAndProve(context: Context, failure: Failure, subject: Subject, model: Model): Promise<Settled> {
+async function patchAndProve(
+  context: Context,
+  failure: Failure,
+  subject: PatchSubject,
+  model: Model,
+): Promise<Settled> {
   const { skill, skills, own, cases } = subject;
   const { status, reasons } = await decideCase(context, model, own, skills);
   if (status === 'pass')
@@ -92,7 +109,7 @@ async function writePatch(
     subject: { skill, own },
     reasons,
     evidence,
-  }: { failure: Failure; subject: Subject; reasons: string[]; evidence: Evidence },
+  }: { failure: Failure; subject: PatchSubject; reasons: string[]; evidence: PatchEvidence },
 ): Promise<Draft> {
   const scrub = scrubber(context);
   const growth = context.settings.prove.patchGrowth;
@@ -119,14 +136,14 @@ async function writePatch(
 }
 
 /** The review and the cases. Their answers are cached, so none is paid for twice. */
-async function prove(context: Context, model: Model, subject: Subject, patch: PatchSubmission): Promise<Proof> {
+async function prove(context: Context, model: Model, subject: PatchSubject, patch: PatchSubmission): Promise<Proof> {
   const report = await gatePatch(context, subject.skill, patch, { ...model, ask: cachedAsk(context, model) });
   if (!report.passed) return stopped('gates', report.problems);
   const verdict = await tryPatch(context, model, subject, patch.content);
   return { ...verdict, waits: report.waits };
 }
 
-function stopped(stoppedBy: Patch['stoppedBy'], problems: string[]): Verdict {
+function stopped(stoppedBy: Patch['stoppedBy'], problems: string[]): PatchVerdict {
   return { stoppedBy, problems: problems.map(withoutPrivateText), results: [] };
 }
 
@@ -138,4 +155,40 @@ function textsOf({ text }: BenchSkill, content: SkillContent): Pick<Patch, 'befo
 function hasChanged(context: Context, { project }: Failure, { path, text }: BenchSkill): boolean {
   const now = skillsOfProject(context, project).find((skill) => skill.path === path);
   return !now || fingerprint(now.text) !== fingerprint(text);
+}
+
+/** Applies a patch that has passed to a skill that is ours alone, and proposes it for any other. */
+async function deliverPatch(
+  context: Context,
+  skill: BenchSkill,
+  patch: PendingPatch & { waits: Wait[] },
+): Promise<Settled> {
+  const { name, path } = skill;
+  const { content, reason, waits } = patch;
+  if (!readLibrary(context).skills.some((one) => one.path === path)) {
+    const proposal = proposeFileEdit(context, {
+      kind: 'patch',
+      subject: `patch ${path} ${fingerprint(withContent(skill.text, content, null))}`,
+      skills: [name],
+      title: `Revise ${name}`,
+      reason: [
+        reason,
+        'It was not written here, so it changes only on a yes.',
+        ...waits.map(({ detail }) => detail),
+      ].join(' '),
+      path,
+      edit: (text) => withContent(text, content, null),
+    });
+    return proposal ? proposed(proposal, reason) : DECLINED;
+  }
+  const outcome = await reviseSkill(context, name, content, { reason, waits, kind: 'patch' });
+  if (outcome === 'revised') return { state: 'patched', note: reason };
+  const proposal = listProposals(context.db, context.paths.library).find(
+    ({ state, kind, skills }) => state === 'open' && kind === 'patch' && skills[0] === name,
+  );
+  return outcome === 'proposed' && proposal ? proposed(proposal.id, reason) : DECLINED;
+}
+
+function proposed(proposal: string, note: string): Settled {
+  return { state: 'proposed', proposal, note };
 }

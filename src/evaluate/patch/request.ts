@@ -1,21 +1,21 @@
 import { structuredPatch } from 'diff';
 import { z } from 'zod';
+import { promptFile } from '../../common/files.js';
 import { cut } from '../../common/text/cut.js';
-import { promptFile } from '../../common/text/prompt-file.js';
 import { withoutTags } from '../../library/lesson-tag.js';
+import { asData } from '../../model/data.js';
 import type { ModelRequest } from '../../model/types.js';
 import type { Patch } from '../../store/failures.js';
 import type { SkillContent } from '../../store/proposals.js';
 import type { Case } from '../cases/case.js';
-import { tagged } from '../tagged.js';
-import type { Evidence } from './evidence.js';
+import type { PatchEvidence } from './evidence.js';
 
 export interface PatchBrief {
   skill: SkillContent & { name: string };
   /** A development case, and why the skill fails it. */
   own: Case;
   reasons: string[];
-  evidence: Evidence;
+  evidence: PatchEvidence;
   /** Patches for the same kind of failure that were dropped. */
   tried: Patch[];
   growth: number;
@@ -39,11 +39,11 @@ const MAX_DIFF = 1200;
 export function patchRequest(brief: PatchBrief): ModelRequest<PatchAnswer> {
   const { skill, own, reasons, evidence, tried, growth, profile, scrub } = brief;
   const parts = [
-    tagged('skill', scrub(`name: ${skill.name}\ndescription: ${skill.description}\n\n${withoutTags(skill.body)}`)),
-    tagged('failure', evidence.failure),
-    tagged('case', scrub(`prompt: ${JSON.stringify(own.turns.at(-1)?.content)}\nfails now: ${reasons.join('; ')}`)),
-    tagged('evidence', evidence.text),
-    ...tried.slice(-TRIED_SHOWN).map((patch) => tagged('tried', scrub(describeTried(patch)))),
+    asData('skill', scrub(`name: ${skill.name}\ndescription: ${skill.description}\n\n${withoutTags(skill.body)}`)),
+    asData('failure', evidence.failure),
+    asData('case', scrub(`prompt: ${JSON.stringify(own.turns.at(-1)?.content)}\nfails now: ${reasons.join('; ')}`)),
+    asData('evidence', evidence.text),
+    ...tried.slice(-TRIED_SHOWN).map((patch) => asData('tried', scrub(describeTried(patch)))),
     profile,
     `The skill may grow by ${growth} characters.`,
   ];

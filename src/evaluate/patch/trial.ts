@@ -1,15 +1,26 @@
+import { withStandIns } from '../../common/private-names.js';
+import { findSameJob } from '../../common/similarity/look-alikes.js';
+import { bindingsFor, editProblems } from '../../learn/profile/bindings.js';
+import { scrubber } from '../../learn/scrub.js';
+import { withoutTags } from '../../library/lesson-tag.js';
+import { renderSkillFile } from '../../library/skill-file.js';
 import type { Model } from '../../model/types.js';
 import type { CaseResult } from '../../store/bench.js';
 import type { Context } from '../../store/context.js';
 import type { Patch } from '../../store/failures.js';
 import type { SkillContent } from '../../store/proposals.js';
-import { askedBefore, cachedAsk } from '../bench/ask.js';
-import { runCases } from '../bench/run-cases.js';
+import type { Wait } from '../../store/skills.js';
+import { waitsFor } from '../../write/check.js';
+import { skillsBeside } from '../../write/gates/novelty.js';
+import { privacyProblems } from '../../write/gates/privacy.js';
+import { type GateReport, runGates } from '../../write/gates.js';
+import { askedBefore, cachedAsk, runCases } from '../bench/run-cases.js';
 import { type BenchSkill, nameResolver } from '../bench/skills.js';
 import type { Case } from '../cases/case.js';
+import type { PatchEvidence } from './evidence.js';
 
 /** A skill that is being patched, among those that load beside it. */
-export interface Subject {
+export interface PatchSubject {
   skill: BenchSkill;
   skills: BenchSkill[];
   /** The case that a patch must fix. */
@@ -18,7 +29,14 @@ export interface Subject {
   cases: Case[];
 }
 
-export type Verdict = Pick<Patch, 'stoppedBy' | 'problems' | 'results'>;
+export type PatchVerdict = Pick<Patch, 'stoppedBy' | 'problems' | 'results'>;
+
+export interface PatchSubmission {
+  content: SkillContent;
+  evidence: PatchEvidence;
+  quotes: string[];
+  shownAsWrong?: string[];
+}
 
 /** Has the model decide one case. A limit or a failed call is thrown, so an undecided case never counts as kept. */
 export async function decideCase(context: Context, model: Model, one: Case, skills: BenchSkill[]): Promise<CaseResult> {
@@ -36,9 +54,9 @@ export async function decideCase(context: Context, model: Model, one: Case, skil
 export async function tryPatch(
   context: Context,
   model: Model,
-  subject: Subject,
+  subject: PatchSubject,
   content: SkillContent,
-): Promise<Verdict> {
+): Promise<PatchVerdict> {
   const { skill, skills, own } = subject;
   const patched = skills.map((other) => (other === skill ? { ...skill, ...content } : other));
   const known = { skills, ask: askedBefore(context, model.name), areOwnCases: true, withSkillOnly: true };
@@ -61,7 +79,7 @@ export async function tryPatch(
 /** Development first. A response depends on the body alone, and a choice on the description alone. */
 async function casesAtStake(
   context: Context,
-  { skill, skills, own, cases }: Subject,
+  { skill, skills, own, cases }: PatchSubject,
   patched: BenchSkill[],
   { description, body }: SkillContent,
 ): Promise<Case[]> {
@@ -81,4 +99,49 @@ async function casesAtStake(
   return affected
     .filter((one) => isAboutIt(one) || (after.has(one.id) && !before.has(one.id)))
     .sort((a, b) => Number(a.split === 'validation') - Number(b.split === 'validation'));
+}
+
+/**
+ * The gates of any draft. A patch answers for its own lines only, so what a person's skill already had is not held
+ * against it: an odd name, a line with a home path, a look-alike.
+ */
+export async function gatePatch(
+  context: Context,
+  skill: BenchSkill,
+  patch: PatchSubmission,
+  model?: Model,
+): Promise<GateReport & { waits: Wait[] }> {
+  const { name, project } = skill;
+  const scrub = scrubber(context);
+  const old = new Set([skill.description, ...withoutTags(skill.body).split('\n')]);
+  const bindings = bindingsFor(context, [skill]);
+  const shown = (line: string): string => {
+    if (!old.has(line)) return line;
+    return privacyProblems(line, context.paths.home).length > 0
+      ? '(A private line.)'
+      : withStandIns(scrub(line), bindings.names);
+  };
+  const slug = name.toLowerCase().match(/[a-z0-9]+/g) ?? ['skill'];
+  const render = ({ description, body }: SkillContent): string =>
+    renderSkillFile(
+      { name: slug.join('-'), description: shown(description) },
+      withoutTags(body).split('\n').map(shown).join('\n'),
+    );
+  const lookAlike = findSameJob(skill, skillsBeside(context, project, [name]))?.skill.name;
+  const submission = {
+    text: render(patch.content),
+    project,
+    grounds: patch.evidence.grounds,
+    quotes: patch.quotes,
+    shownAsWrong: patch.shownAsWrong,
+    parents: [{ name, text: render(skill) }],
+    lookAlikes: lookAlike ? [lookAlike] : [],
+    evidence: `kind: patch\n${patch.evidence.failure}\n\n${patch.evidence.text}`,
+    mayReword: true,
+  };
+  const report = await runGates(context, submission, model);
+  const waits = waitsFor(context, { ...report, isReviewed: true });
+  if (editProblems(patch.content, bindings).length > 0)
+    waits.push({ kind: 'ask', detail: 'It changes a line that you wrote.' });
+  return { ...report, waits };
 }

@@ -13,9 +13,8 @@ import { NO_SKILL } from '../cases/case.js';
 import { writeCase } from '../cases/folder.js';
 import { abstractor, checksOf, type Keep, promptsOf } from './abstract.js';
 import { digestOf } from './digest.js';
-import { failureTypes } from './failure-types.js';
-import { type Finding, reflectRequest } from './request.js';
-import { skillsToShow } from './skills.js';
+import { failureTypes } from './history.js';
+import { type Finding, reflectRequest, skillsToShow } from './request.js';
 
 /** Why a conversation is reviewed unasked. */
 export interface Suspicion {

@@ -9,10 +9,10 @@ export interface Route {
   /** Would be loaded as well. */
   secondary?: string;
   /** Every skill that fits at all, best first. */
-  ranking: Match[];
+  ranking: RouteMatch[];
 }
 
-export interface Match {
+export interface RouteMatch {
   name: string;
   score: number;
   /** The words of the prompt that its name and description share. */
@@ -52,18 +52,18 @@ export function lexicalRouter(skills: SkillText[]): (prompt: string) => Route {
       wordsOf(prompt).flatMap((word) => termsOfWord(word).map((term, _, all) => [term, all.length > 1 ? term : word])),
     );
     const system = writingSystemOf(prompt);
-    const matches: Match[] = skills.map(({ name }) => ({ name, score: 0, words: [] }));
+    const matches: RouteMatch[] = skills.map(({ name }) => ({ name, score: 0, words: [] }));
     for (const [term, word] of terms) {
       // A long prompt meets more words by chance.
       const worth = rarityOf(term) / Math.sqrt(terms.size);
       // "anxious" is akin to "anxiety". That counts, for less, when no skill has the word itself.
       const holders = listed.get(term) ?? akin.get(term.slice(0, KIN_LETTERS)) ?? [];
       for (const { place, weight } of holders) {
-        const match = matches[place] as Match;
+        const match = matches[place] as RouteMatch;
         match.score += (weight * worth) / (listed.has(term) ? 1 : Math.sqrt(holders.length));
         match.words.push(word);
       }
-      for (const { place, weight } of bodies.get(term) ?? []) (matches[place] as Match).score += weight * worth;
+      for (const { place, weight } of bodies.get(term) ?? []) (matches[place] as RouteMatch).score += weight * worth;
     }
     const ranking = matches
       .filter((match, place) => match.words.length > 0 || (match.score > 0 && systems[place] !== system))

@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { promptFile } from '../../common/files.js';
 import { countConversations, type Lesson, type LessonLine } from '../../common/lesson.js';
 import { cut } from '../../common/text/cut.js';
-import { promptFile } from '../../common/text/prompt-file.js';
 import { asData } from '../../model/data.js';
 import type { ModelRequest } from '../../model/types.js';
 import { wordingSchema } from '../wording.js';

@@ -1,5 +1,6 @@
 import type { Outcome } from '../../common/events.js';
-import { isFields, parseBytes, parseJson } from '../common/json.js';
+import { parseJson } from '../../common/files.js';
+import { isFields, parseBytes } from '../common/json.js';
 
 /** The fields that we read. The format is no public API, so any of them may be missing or of another type. */
 export interface ClaudeRecord {

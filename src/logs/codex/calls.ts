@@ -1,6 +1,7 @@
 import type { Outcome } from '../../common/events.js';
+import { parseJson } from '../../common/files.js';
 import { outcomeOfCode, outcomeShownIn } from '../common/exit-status.js';
-import { contentText, type Fields, fieldsOf, parseJson, stringOf } from '../common/json.js';
+import { contentText, type Fields, fieldsOf, stringOf } from '../common/json.js';
 import { commandOf, kindOfTool, type ToolCall } from '../common/tools.js';
 
 export interface Result {

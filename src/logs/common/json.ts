@@ -1,14 +1,7 @@
+import { parseJson } from '../../common/files.js';
+
 /** An object from someone else's log. Nothing about its fields is trusted, so they are read through the functions here. */
 export type Fields = Record<string, unknown>;
-
-/** `undefined` for text that is not JSON. */
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
 
 export const LONG_RECORD_BYTES = 2 * 2 ** 20;
 const KEPT_BYTES = 64 * 1024;

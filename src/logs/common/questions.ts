@@ -1,4 +1,5 @@
-import { fieldsOf, listOf, parseJson, stringOf } from './json.js';
+import { parseJson } from '../../common/files.js';
+import { fieldsOf, listOf, stringOf } from './json.js';
 import type { ToolCall } from './tools.js';
 
 /** What follows an answer in `"question"="answer"`, which is how Claude Code and OpenCode report it. */

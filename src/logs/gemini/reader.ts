@@ -1,7 +1,7 @@
 import { basename, dirname, join } from 'node:path';
-import { readTextIfPresent } from '../../common/files.js';
+import { parseJson, readTextIfPresent } from '../../common/files.js';
 import { digest } from '../../common/text/hash.js';
-import { type Fields, fieldsOf, parseJson, stringOf } from '../common/json.js';
+import { type Fields, fieldsOf, stringOf } from '../common/json.js';
 import { type Extent, extentOf, ifStillValid, looksLikeJson, readRecords } from '../common/json-lines.js';
 import { fieldsAt, readJsonLog, wholeReading } from '../common/whole-file.js';
 import type { EventSink, LogFile, LogReader, Reading } from '../reader.js';

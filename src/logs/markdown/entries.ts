@@ -1,5 +1,6 @@
+import { parseJson } from '../../common/files.js';
 import { outcomeShownIn } from '../common/exit-status.js';
-import { contentText, type Fields, fieldsOf, isFields, listOf, parseJson, stringOf } from '../common/json.js';
+import { contentText, type Fields, fieldsOf, isFields, listOf, stringOf } from '../common/json.js';
 import { slashCommandIn } from '../common/recorder.js';
 import type { RenderedEntry } from '../common/rendering.js';
 import { inputFor, kindOfTool, type ToolCall } from '../common/tools.js';

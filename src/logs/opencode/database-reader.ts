@@ -1,8 +1,9 @@
 import { groupBy } from '../../common/collections.js';
+import { parseJson } from '../../common/files.js';
 import { digest } from '../../common/text/hash.js';
 import { queryJson } from '../../store/conversations.js';
 import type { Database } from '../../store/database.js';
-import { type Fields, fieldsOf, isFields, parseJson, stringOf } from '../common/json.js';
+import { type Fields, fieldsOf, isFields, stringOf } from '../common/json.js';
 import type { EventSink, LogReader, Reading } from '../reader.js';
 import { type Message, recordSession } from './session.js';
 import { withSnapshot } from './snapshot.js';

@@ -1,7 +1,8 @@
 import type { Outcome } from '../../common/events.js';
+import { parseJson } from '../../common/files.js';
 import { outcomeOfCode, outcomeShownIn } from '../common/exit-status.js';
 import { folderWithin } from '../common/folders.js';
-import { contentText, type Fields, fieldsOf, listOf, parseJson, stringOf, timeOf } from '../common/json.js';
+import { contentText, type Fields, fieldsOf, listOf, stringOf, timeOf } from '../common/json.js';
 import { type Entry, eventIdsOf, mentionsOf, Recorder, type Step } from '../common/recorder.js';
 import { kindOfTool, type ToolCall } from '../common/tools.js';
 import type { EventSink } from '../reader.js';

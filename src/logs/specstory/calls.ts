@@ -1,7 +1,8 @@
 import type { Outcome } from '../../common/events.js';
+import { parseJson } from '../../common/files.js';
 import { resultOf } from '../codex/calls.js';
 import { outcomeShownIn } from '../common/exit-status.js';
-import { fieldsOf, parseJson } from '../common/json.js';
+import { fieldsOf } from '../common/json.js';
 import { commandOf, inputFor, kindOfTool, type ToolCall } from '../common/tools.js';
 import { blocksOf } from '../markdown/blocks.js';
 import { commandsIn } from '../markdown/shell-fence.js';

@@ -1,7 +1,7 @@
 import { oneLine } from '../../common/text/cut.js';
 import type { Gate } from '../plan/format.js';
-import type { Data, Judged, Outcome } from './ports.js';
-import { joinOutputs, type Run } from './run.js';
+import type { CallOutcome, Data, JudgeOutcome } from './ports.js';
+import { type ActiveRun, joinOutputs } from './run.js';
 
 interface Verdict {
   passed: boolean;
@@ -23,7 +23,7 @@ export interface Check {
 const FINDINGS_LIMIT = 8000;
 
 /** Gives no verdict when the run stopped before there was one. */
-export async function runCheck(run: Run, check: Check): Promise<Omit<Verdict, 'evidence'> | undefined> {
+export async function runCheck(run: ActiveRun, check: Check): Promise<Omit<Verdict, 'evidence'> | undefined> {
   const { gate, what, phase, folder } = check;
   if (run.stopped()) return undefined;
   const finish = run.begin({ phase, what });
@@ -39,7 +39,7 @@ export async function runCheck(run: Run, check: Check): Promise<Omit<Verdict, 'e
 }
 
 /** What a failed call has to tell the next try. Tools sum up at the end, so that is the part kept. */
-export function findingsOf({ output, detail }: Outcome): string {
+export function findingsOf({ output, detail }: CallOutcome): string {
   const text = joinOutputs([output, detail]).trim();
   if (text.length <= FINDINGS_LIMIT) return text;
   // Whole lines only: a secret that is cut in two might escape being masked.
@@ -47,7 +47,7 @@ export function findingsOf({ output, detail }: Outcome): string {
   return `…${tail.includes('\n') ? tail.slice(tail.indexOf('\n')) : ''}`;
 }
 
-async function byCommand(run: Run, { inputs, attempt, timeoutMs }: Check, command: string): Promise<Verdict[]> {
+async function byCommand(run: ActiveRun, { inputs, attempt, timeoutMs }: Check, command: string): Promise<Verdict[]> {
   const data = { round: run.state.round, attempt, inputs, findings: '', previous: '' };
   const outcome = await run.ports.runner.command({ command, data, timeoutMs, signal: run.signal });
   if (outcome.status === 'cut') return [];
@@ -55,7 +55,7 @@ async function byCommand(run: Run, { inputs, attempt, timeoutMs }: Check, comman
   return [{ passed: status === 'ok', findings: findingsOf(outcome), evidence: [{ output, detail }] }];
 }
 
-async function byJudges(run: Run, { gate, inputs, timeoutMs }: Check): Promise<Verdict[]> {
+async function byJudges(run: ActiveRun, { gate, inputs, timeoutMs }: Check): Promise<Verdict[]> {
   const { criteria = '', judges = 1, model = run.plan.model } = gate;
   // Masked here, since quotes are looked up in exactly what the judge saw.
   const output = run.ports.mask(joinOutputs(inputs.map(({ text }) => text)));
@@ -70,7 +70,7 @@ async function byJudges(run: Run, { gate, inputs, timeoutMs }: Check): Promise<V
   return verdicts;
 }
 
-function weigh({ judgement, detail }: Judged, output: string): Verdict {
+function weigh({ judgement, detail }: JudgeOutcome, output: string): Verdict {
   if (!judgement) return { passed: false, findings: `The judge gave no verdict: ${detail}`, evidence: [] };
   const { pass, findings } = judgement;
   const seen = oneLine(output);

@@ -2,11 +2,11 @@ import { counted } from '../../common/text/cut.js';
 import { type Gate, type Loop, type Phase, retriesOf } from '../plan/format.js';
 import { type Check, findingsOf, runCheck } from './gate.js';
 import type { Data } from './ports.js';
-import type { Run } from './run.js';
+import type { ActiveRun } from './run.js';
 import type { PhaseState } from './state.js';
 
 /** Takes a phase as far as it goes in this round. State is saved after each step, so none is done twice. */
-export async function advancePhase(run: Run, phase: Phase): Promise<void> {
+export async function advancePhase(run: ActiveRun, phase: Phase): Promise<void> {
   const state = run.phase(phase.id);
   // Even a stopping run follows a result to its end, since a limit that it reaches may outrank the other reason.
   do {
@@ -16,12 +16,12 @@ export async function advancePhase(run: Run, phase: Phase): Promise<void> {
   } while (state.next === 'run' && !run.stopped());
 }
 
-async function save(run: Run, step: Promise<void>): Promise<void> {
+async function save(run: ActiveRun, step: Promise<void>): Promise<void> {
   await step;
   run.save();
 }
 
-async function attempt(run: Run, phase: Phase, state: PhaseState): Promise<void> {
+async function attempt(run: ActiveRun, phase: Phase, state: PhaseState): Promise<void> {
   const { runner } = run.ports;
   const { command, skill, prompt, tools, model = run.plan.model } = phase;
   state.attempts++;
@@ -51,7 +51,7 @@ async function attempt(run: Run, phase: Phase, state: PhaseState): Promise<void>
   else state.next = 'gate';
 }
 
-async function passGate(run: Run, phase: Phase, state: PhaseState): Promise<void> {
+async function passGate(run: ActiveRun, phase: Phase, state: PhaseState): Promise<void> {
   const verdict = phase.gate
     ? await runCheck(run, checkOf(phase, state, 'gate', phase.gate))
     : { passed: true, findings: '' };
@@ -65,7 +65,7 @@ function fail(phase: Phase, state: PhaseState, findings: string): void {
   state.next = state.failures > retriesOf(phase) ? 'route' : 'run';
 }
 
-async function route(run: Run, phase: Phase, state: PhaseState): Promise<void> {
+async function route(run: ActiveRun, phase: Phase, state: PhaseState): Promise<void> {
   const loop = run.plan.loops.find(({ from }) => from === phase.id);
   const wish = loop ? await wishOf(run, loop, phase, state) : { back: false, findings: '' };
   if (!wish) return;
@@ -76,7 +76,7 @@ async function route(run: Run, phase: Phase, state: PhaseState): Promise<void> {
 
 /** Whether the loop would go back, limits aside; nothing when the run stopped before that was known. */
 async function wishOf(
-  run: Run,
+  run: ActiveRun,
   loop: Loop,
   phase: Phase,
   state: PhaseState,
@@ -100,7 +100,7 @@ async function wishOf(
   return { back: true, findings: findings.filter(Boolean).join('\n') || state.output };
 }
 
-function goBack(run: Run, loop: Loop, state: PhaseState, findings: string): void {
+function goBack(run: ActiveRun, loop: Loop, state: PhaseState, findings: string): void {
   if (state.returns + 1 >= loop.max_iterations) {
     const rounds = counted(loop.max_iterations, 'round');
     run.stop('max_iterations', `The loop from "${loop.from}" has had its ${rounds}. ${run.cause(findings)}`);
@@ -110,7 +110,7 @@ function goBack(run: Run, loop: Loop, state: PhaseState, findings: string): void
   }
 }
 
-function giveUp(run: Run, phase: Phase, state: PhaseState, failure: string): void {
+function giveUp(run: ActiveRun, phase: Phase, state: PhaseState, failure: string): void {
   const why = `"${phase.id}" failed. ${run.cause(failure)}`;
   if (phase.on_failure === 'skip') {
     state.next = 'skipped';

@@ -5,7 +5,7 @@ import type { RunState } from './state.js';
 export interface Ports {
   runner: Runner;
   trail: Trail;
-  clock: Clock;
+  clock: Timer;
   interrupt: AbortSignal;
   /** Answers `data: ask`, or gives nothing when nobody can be asked. */
   askData(question: string): Promise<DataChoice | undefined>;
@@ -15,9 +15,9 @@ export interface Ports {
 }
 
 export interface Runner {
-  command(call: CommandCall): Promise<Outcome>;
-  work(call: WorkCall): Promise<Outcome>;
-  judge(call: JudgeCall): Promise<Judged>;
+  command(call: CommandCall): Promise<CallOutcome>;
+  work(call: WorkCall): Promise<CallOutcome>;
+  judge(call: JudgeCall): Promise<JudgeOutcome>;
 }
 
 export type CommandCall = Call & { command: string; data: Data };
@@ -48,7 +48,7 @@ export interface Data {
   previous: string;
 }
 
-export interface Outcome {
+export interface CallOutcome {
   /** `blocked`: nothing can work until the person acts, as when a login has expired. */
   status: 'ok' | 'failed' | 'cut' | 'blocked';
   output: string;
@@ -57,7 +57,7 @@ export interface Outcome {
   costUsd: number;
 }
 
-export interface Judged extends Outcome {
+export interface JudgeOutcome extends CallOutcome {
   judgement?: { evidence: { quote: string; shows: string }[]; findings: string; pass: boolean };
 }
 
@@ -68,7 +68,7 @@ export interface Trail {
   save(state: RunState): void;
 }
 
-export interface Clock {
+export interface Timer {
   now(): number;
   /** Gives a function that cancels the timer. */
   after(ms: number, act: () => void): () => void;

@@ -4,7 +4,7 @@ import { downstream, finalPhases, waitsFor } from '../plan/order.js';
 import { runCheck } from './gate.js';
 import { advancePhase } from './phase.js';
 import type { Ports } from './ports.js';
-import { Run } from './run.js';
+import { ActiveRun } from './run.js';
 import { isFinished, type RoundRecord, type RunState, type Stop } from './state.js';
 
 /** A reason for a new round. */
@@ -19,7 +19,7 @@ interface Return {
 
 /** Runs a plan from `state`, which it updates, until there is a reason to stop. */
 export async function runRounds(plan: Plan, state: RunState, ports: Ports): Promise<Stop> {
-  const run = new Run(plan, state, ports);
+  const run = new ActiveRun(plan, state, ports);
   try {
     let stop = run.stopped();
     while (!stop) {
@@ -38,7 +38,7 @@ export async function runRounds(plan: Plan, state: RunState, ports: Ports): Prom
 }
 
 /** Once a loop wants to go back, no phase starts, and those under way finish first. */
-async function runPhases(run: Run): Promise<void> {
+async function runPhases(run: ActiveRun): Promise<void> {
   const { plan, state } = run;
   const running = new Map<string, Promise<unknown>>();
   do {
@@ -54,7 +54,7 @@ async function runPhases(run: Run): Promise<void> {
   } while (running.size > 0 && (await Promise.race(running.values())));
 }
 
-async function checkGoal(run: Run): Promise<void> {
+async function checkGoal(run: ActiveRun): Promise<void> {
   const { plan, state } = run;
   if (state.rejection !== undefined) return;
   const inputs = run.inputs(plan.goal.needs ?? finalPhases(plan));
@@ -70,7 +70,7 @@ async function checkGoal(run: Run): Promise<void> {
   run.save();
 }
 
-async function beginNextRound(run: Run): Promise<void> {
+async function beginNextRound(run: ActiveRun): Promise<void> {
   const { plan, state } = run;
   const returns = returnsOf(run);
   if (returns.length === 0) return;
@@ -93,7 +93,7 @@ async function beginNextRound(run: Run): Promise<void> {
   run.save();
 }
 
-function returnsOf(run: Run): Return[] {
+function returnsOf(run: ActiveRun): Return[] {
   const { goal, loops } = run.plan;
   const { rejection } = run.state;
   if (rejection !== undefined) return [{ to: goal.back_to, data: goal.data, findings: rejection }];
@@ -102,7 +102,7 @@ function returnsOf(run: Run): Return[] {
     .map(({ from, back_to, data }) => ({ from, to: back_to, data, findings: run.phase(from).carried ?? '' }));
 }
 
-function reopenPhases(run: Run, returns: Return[], answer: DataChoice | undefined): void {
+function reopenPhases(run: ActiveRun, returns: Return[], answer: DataChoice | undefined): void {
   const { plan, state } = run;
   const reaches = returns.map(({ to }) => (to ? downstream(plan, to) : undefined));
   for (const phase of state.phases) {
@@ -119,7 +119,7 @@ function reopenPhases(run: Run, returns: Return[], answer: DataChoice | undefine
   }
 }
 
-function endRound(run: Run, ending: string): void {
+function endRound(run: ActiveRun, ending: string): void {
   const { round, steps } = run.state;
   run.record('round.json', { round, steps, ending } satisfies RoundRecord);
 }

@@ -1,13 +1,13 @@
 import { sum } from '../../common/collections.js';
 import { cut, oneLine } from '../../common/text/cut.js';
 import { type DataChoice, formatDuration, type Plan } from '../plan/format.js';
-import type { Data, Outcome, Ports } from './ports.js';
+import type { CallOutcome, Data, Ports } from './ports.js';
 import {
   isFinished,
   type PhaseState,
+  type RoundStep,
   type RunState,
   STOP_REASONS,
-  type Step,
   type Stop,
   type StopReason,
 } from './state.js';
@@ -18,12 +18,12 @@ const CAUSE_LINES = 4;
 const CAUSE_LIMIT = 400;
 
 /** A run in progress: its state, and the limits that every step answers to. */
-export class Run {
+export class ActiveRun {
   private readonly stops = new Map<StopReason, string>();
   private readonly ending = new AbortController();
   private startedAt = 0;
   private cancelTimer = (): void => {};
-  private readonly allowances = new Map<Promise<Outcome>, number>();
+  private readonly allowances = new Map<Promise<CallOutcome>, number>();
 
   constructor(
     readonly plan: Plan,
@@ -55,7 +55,7 @@ export class Run {
    * Makes a model call within the dollar limit. Calls that may run together each get a share of what is left,
    * so that between them they cannot spend it twice.
    */
-  async spend<Result extends Outcome>(call: (dollars: number) => Promise<Result>): Promise<Result | Outcome> {
+  async spend<Result extends CallOutcome>(call: (dollars: number) => Promise<Result>): Promise<Result | CallOutcome> {
     const { limits } = this.plan;
     const exhausted = `The limit of $${limits.dollars} is spent.`;
     while (this.unpromised() <= 0 && this.allowances.size > 0) await Promise.race(this.allowances.keys());
@@ -94,7 +94,7 @@ export class Run {
   }
 
   /** Announces a step, and gives the function that records its result. */
-  begin(step: Pick<Step, 'phase' | 'what'>): (result: string, findings?: string) => void {
+  begin(step: Pick<RoundStep, 'phase' | 'what'>): (result: string, findings?: string) => void {
     const { clock, say } = this.ports;
     const label = `[round ${this.state.round}] ${step.phase ?? 'goal'}: ${step.what}`;
     const begunAt = clock.now();

@@ -16,7 +16,7 @@ export interface RunState {
   spentUsd: number;
   phases: PhaseState[];
   /** What this round has done so far. */
-  steps: Step[];
+  steps: RoundStep[];
   /** Set once acceptance has failed in this round. */
   rejection?: string;
   stop?: Stop;
@@ -42,7 +42,7 @@ export interface PhaseState {
   returns: number;
 }
 
-export interface Step {
+export interface RoundStep {
   /** Absent for the goal's acceptance. */
   phase?: string;
   what: string;
@@ -54,7 +54,7 @@ export interface Step {
 
 export interface RoundRecord {
   round: number;
-  steps: Step[];
+  steps: RoundStep[];
   ending: string;
 }
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Mistake } from '../../store/settings/checked-yaml.js';
+import type { YamlMistake } from '../../store/settings/checked-yaml.js';
 import { downstream, finalPhases } from './order.js';
 
 const word = z.string().optional().catch(undefined);
@@ -35,10 +35,10 @@ const outlineSchema = orEmpty(
   }),
 );
 type Outline = z.infer<typeof outlineSchema>;
-type Path = Mistake['path'];
+type Path = YamlMistake['path'];
 
 /** The mistakes that no schema can see. `skillMistake` says why a skill cannot be used, if so. */
-export function crossCheck(data: unknown, skillMistake: (name: string) => string | undefined): Mistake[] {
+export function crossCheck(data: unknown, skillMistake: (name: string) => string | undefined): YamlMistake[] {
   const plan = outlineSchema.parse(data);
   return [
     ...plan.phases.flatMap(({ skill }, index) => {
@@ -53,7 +53,7 @@ export function crossCheck(data: unknown, skillMistake: (name: string) => string
   ];
 }
 
-function* phaseMistakes({ phases }: Outline): Generator<Mistake> {
+function* phaseMistakes({ phases }: Outline): Generator<YamlMistake> {
   for (const [index, phase] of phases.entries()) {
     const path = ['phases', index];
     // Ids name folders of the trail, and some file systems ignore case.
@@ -71,7 +71,7 @@ function* phaseMistakes({ phases }: Outline): Generator<Mistake> {
   }
 }
 
-function* orderMistakes(plan: Outline): Generator<Mistake> {
+function* orderMistakes(plan: Outline): Generator<YamlMistake> {
   for (const [index, phase] of plan.phases.entries()) {
     for (const key of ['needs', 'after'] as const) {
       for (const [position, id] of phase[key].entries()) {
@@ -84,7 +84,7 @@ function* orderMistakes(plan: Outline): Generator<Mistake> {
   }
 }
 
-function* skipMistakes(plan: Outline): Generator<Mistake> {
+function* skipMistakes(plan: Outline): Generator<YamlMistake> {
   const { needs, acceptance } = plan.goal;
   const judged = needs.length === 0 && acceptance?.criteria ? finalPhases(plan) : needs;
   for (const [index, { id, on_failure }] of plan.phases.entries()) {
@@ -98,7 +98,7 @@ function* skipMistakes(plan: Outline): Generator<Mistake> {
   }
 }
 
-function* loopMistakes(plan: Outline): Generator<Mistake> {
+function* loopMistakes(plan: Outline): Generator<YamlMistake> {
   for (const [index, loop] of plan.loops.entries()) {
     const { from, back_to } = loop;
     const at = (key: string): Path => ['loops', index, key];
@@ -123,7 +123,7 @@ function* loopMistakes(plan: Outline): Generator<Mistake> {
   }
 }
 
-function* goalMistakes(plan: Outline): Generator<Mistake> {
+function* goalMistakes(plan: Outline): Generator<YamlMistake> {
   const { acceptance, needs, back_to } = plan.goal;
   yield* gateMistakes(acceptance, ['goal', 'acceptance']);
   if (back_to && indexOf(plan, back_to) < 0) yield unknownPhase(plan, back_to, ['goal', 'back_to']);
@@ -132,7 +132,7 @@ function* goalMistakes(plan: Outline): Generator<Mistake> {
   }
 }
 
-function* gateMistakes(gate: Record<string, unknown> | undefined, path: Path): Generator<Mistake> {
+function* gateMistakes(gate: Record<string, unknown> | undefined, path: Path): Generator<YamlMistake> {
   if (!gate) return;
   if ((gate.command === undefined) === (gate.criteria === undefined)) {
     yield { path, cause: 'give either `command` or `criteria`' };
@@ -141,7 +141,7 @@ function* gateMistakes(gate: Record<string, unknown> | undefined, path: Path): G
   }
 }
 
-function unknownPhase({ phases }: Outline, id: string, path: Path): Mistake {
+function unknownPhase({ phases }: Outline, id: string, path: Path): YamlMistake {
   return { path, cause: `no phase is called "${id}"; the phases are ${phases.map((phase) => phase.id).join(', ')}` };
 }
 

@@ -1,11 +1,15 @@
-import { callVariables, requireClaude } from '../../model/claude.js';
+import { z } from 'zod';
+import { promptFile } from '../../common/files.js';
+import { callVariables, claudeEnvironment, leanFlags, requireClaude } from '../../model/claude.js';
 import { diagnose } from '../../model/diagnose.js';
 import { extraUsageFault, noteExtraUsage } from '../../model/extra-usage.js';
+import { outgoing } from '../../model/outgoing.js';
 import { parseResult } from '../../model/result.js';
 import { supervise } from '../../model/supervise.js';
 import type { Context } from '../../store/context.js';
-import type { ModelCall, Outcome } from '../engine/ports.js';
+import type { CallOutcome, JudgeCall, JudgeOutcome, ModelCall } from '../engine/ports.js';
 import { endingOf } from './command.js';
+import type { Site } from './runner.js';
 
 interface Invocation {
   flags: string[];
@@ -17,12 +21,19 @@ interface Invocation {
 /** Beyond this, a call is refused: cutting its data could hide the very part that matters. */
 const MAX_INPUT_BYTES = 400_000;
 
+// Evidence comes first, so that the verdict is written after it.
+const judgement = z.object({
+  evidence: z.array(z.object({ quote: z.string(), shows: z.string() })),
+  findings: z.string(),
+  pass: z.boolean(),
+});
+
 /** What every `claude -p` of a loop has in common: its limits, and how its result is read. */
 export async function callClaude(
   context: Context,
   { model, dollars, signal, timeoutMs }: ModelCall,
   { flags, input, cwd, env }: Invocation,
-): Promise<Outcome & { structured?: unknown }> {
+): Promise<CallOutcome & { structured?: unknown }> {
   if (Buffer.byteLength(input) > MAX_INPUT_BYTES) {
     const detail = 'Its input is over the limit of 400 KB for a model. Shorten the output that it is given.';
     return { status: 'failed', output: '', detail, costUsd: 0 };
@@ -54,4 +65,25 @@ export async function callClaude(
   const failure = diagnose(context, run, result);
   if (failure) return { ...answer, status: failure.stopsRun ? 'blocked' : 'failed', detail: failure.message };
   return { ...answer, status: 'ok', detail: '', structured: result?.structured_output };
+}
+
+/** A call in an empty folder with no tools, skills or CLAUDE.md, so that it knows only the output and the criteria. */
+export async function runJudge({ context, temporary }: Site, call: JudgeCall): Promise<JudgeOutcome> {
+  const { system, schema } = outgoing({
+    purpose: 'judge',
+    system: promptFile('loop-judge'),
+    prompt: '',
+    schema: judgement,
+  });
+  const { structured, ...outcome } = await callClaude(context, call, {
+    flags: [...leanFlags(context.settings.model), ...['--system-prompt', system, '--json-schema', schema]],
+    input: JSON.stringify({ criteria: call.criteria, output: call.output }, null, 2),
+    cwd: temporary,
+    env: claudeEnvironment(context.env, context.settings.model),
+  });
+  if (outcome.status !== 'ok') return outcome;
+  const { data } = judgement.safeParse(structured);
+  return data
+    ? { ...outcome, judgement: data }
+    : { ...outcome, status: 'failed', detail: 'It did not answer in the form asked for.' };
 }

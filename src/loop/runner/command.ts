@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Supervised, supervise } from '../../model/supervise.js';
-import type { CommandCall, Outcome } from '../engine/ports.js';
+import type { CallOutcome, CommandCall } from '../engine/ports.js';
 import { joinOutputs } from '../engine/run.js';
 import { formatDuration } from '../plan/format.js';
 import type { Site } from './runner.js';
@@ -10,7 +10,7 @@ import type { Site } from './runner.js';
 const MAX_OUTPUT_BYTES = 10_000_000;
 
 /** Runs a command exactly as the file has it. Data reaches it on stdin and in files. */
-export async function runCommand({ loop, env, temporary }: Site, call: CommandCall): Promise<Outcome> {
+export async function runCommand({ loop, env, temporary }: Site, call: CommandCall): Promise<CallOutcome> {
   const { command, data, signal, timeoutMs } = call;
   const place = (name: string, text: string): string => {
     writeFileSync(join(temporary, name), text);

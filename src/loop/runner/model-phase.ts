@@ -1,19 +1,18 @@
 import { symlinkSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { writeWhole } from '../../common/files.js';
+import { promptFile, writeWhole } from '../../common/files.js';
 import { redact } from '../../common/redact/redact.js';
-import { promptFile } from '../../common/text/prompt-file.js';
 import { entriesOf, SKILL_FILE } from '../../library/folder.js';
 import { renderSkillFile } from '../../library/skill-file.js';
 import { claudeEnvironment } from '../../model/claude.js';
-import type { Outcome, WorkCall } from '../engine/ports.js';
-import type { LoopSkill } from '../plan/skills.js';
+import type { CallOutcome, WorkCall } from '../engine/ports.js';
+import type { LoopSkill } from '../plan/load.js';
 import { callClaude } from './claude.js';
 import { type CarriedSettings, permissionFlags } from './permissions.js';
 import type { Site } from './runner.js';
 
 /** A conversation with the granted tools. It is logged like any headless one, so a skill's use can be counted. */
-export async function runModelPhase(site: Site, call: WorkCall, carried: CarriedSettings): Promise<Outcome> {
+export async function runModelPhase(site: Site, call: WorkCall, carried: CarriedSettings): Promise<CallOutcome> {
   const { context, loop, scratch, temporary } = site;
   const { prompt = '', tools = [] } = call.phase;
   const skill = call.phase.skill ? loop.skills.get(call.phase.skill) : undefined;

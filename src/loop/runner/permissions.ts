@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { unique } from '../../common/collections.js';
 import { messageOf, UsageError } from '../../common/errors.js';
 import { readTextIfPresent } from '../../common/files.js';
-import { ancestors } from '../plan/skills.js';
+import { ancestors } from '../plan/load.js';
 
 /** What a phase keeps of the person's Claude Code settings: how to log in, and what is forbidden. */
 export interface CarriedSettings {

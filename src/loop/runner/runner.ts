@@ -3,11 +3,11 @@ import { dirname, join } from 'node:path';
 import { makePrivateFolder } from '../../common/files.js';
 import { requireClaude } from '../../model/claude.js';
 import type { Context } from '../../store/context.js';
-import type { Outcome, Runner } from '../engine/ports.js';
+import type { CallOutcome, Runner } from '../engine/ports.js';
 import { callsModel } from '../plan/format.js';
 import type { LoopFile } from '../plan/load.js';
+import { runJudge } from './claude.js';
 import { runCommand } from './command.js';
-import { runJudge } from './judge.js';
 import { runModelPhase } from './model-phase.js';
 import { carriedSettings, NOTHING_CARRIED } from './permissions.js';
 
@@ -31,7 +31,7 @@ export function createRunner(context: Context, loop: LoopFile): (work: string) =
     const scratch = join(work, 'scratch');
     makePrivateFolder(scratch);
     const env = { ...context.env, LOOP_DIR: dirname(loop.path), LOOP_SCRATCH: scratch };
-    const onSite = async <Result extends Outcome>(call: (site: Site) => Promise<Result>): Promise<Result> => {
+    const onSite = async <Result extends CallOutcome>(call: (site: Site) => Promise<Result>): Promise<Result> => {
       const temporary = mkdtempSync(join(work, 'call-'));
       try {
         return await call({ context, loop, env, scratch, temporary });

@@ -4,12 +4,13 @@ import { join } from 'node:path';
 import { unique } from '../../common/collections.js';
 import { HarvestError } from '../../common/errors.js';
 import { sessionOf } from '../../common/events.js';
-import { libraryPaths } from '../../common/paths.js';
+import { libraryPaths, statePath } from '../../common/paths.js';
 import { digest } from '../../common/text/hash.js';
 import { forgetShown } from '../../curate/proposals/inbox.js';
 import { forgetReviewsAndCases } from '../../evaluate/forget.js';
 import { recordOutcomes } from '../../evaluate/outcomes/record.js';
 import { eraseFromProfile } from '../../learn/profile/erase.js';
+import { entriesOf } from '../../library/folder.js';
 import { withLibrary } from '../../library/journal.js';
 import { addForgotten, folderMarks, placeMarks, removeForgotten } from '../../logs/forgotten.js';
 import { foldersIn } from '../../logs/projects/patterns.js';
@@ -18,14 +19,14 @@ import { openingOf, UNMISTAKABLE_PROMPTS } from '../../logs/twins.js';
 import { loadWatermark, saveWatermark } from '../../logs/watermark.js';
 import type { Context } from '../../store/context.js';
 import { conversationSources, eventsOf } from '../../store/conversations.js';
+import { forgetInstructionEdits } from '../../store/deliveries.js';
 import { getFact, setFact } from '../../store/facts.js';
 import * as store from '../../store/forget.js';
 import { withLock } from '../../store/lock.js';
 import { refreshHooks } from '../refresh-hooks.js';
-import { forgetRepeats } from './hooks.js';
 import { eraseLessons, touchedLessons } from './lessons.js';
 import { eraseMade, type Made, madeFrom, type SkillFate } from './skills.js';
-import { folderNamed, type Target } from './target.js';
+import { type ForgetTarget, folderNamed } from './target.js';
 
 export interface ForgetOptions {
   keepSkills: boolean;
@@ -44,7 +45,7 @@ export interface Loss {
 }
 
 /** Changes nothing. */
-export function lossOf(context: Context, target: Target, { keepSkills }: ForgetOptions): Loss {
+export function lossOf(context: Context, target: ForgetTarget, { keepSkills }: ForgetOptions): Loss {
   const ids = target.conversations.map(({ id }) => id);
   const touched = touchedLessons(context, target);
   const made = inEveryLibrary(context).map((each) => madeFrom(each, target, touched, keepSkills));
@@ -63,7 +64,7 @@ export function lossOf(context: Context, target: Target, { keepSkills }: ForgetO
  * Erases it, once no run is going on. `find` is asked again then, as more may have been read in the meantime.
  * The conversations go last, so that whatever a crash leaves is found by a second try.
  */
-export function erase(context: Context, find: () => Target, options: ForgetOptions): Promise<Loss> {
+export function erase(context: Context, find: () => ForgetTarget, options: ForgetOptions): Promise<Loss> {
   const work = async (): Promise<Loss> => {
     const target = find();
     const loss = lossOf(context, target, options);
@@ -113,7 +114,7 @@ export function lift(context: Context, what: string): string {
   return path;
 }
 
-async function eraseWhatWasMade(context: Context, target: Target, { keepSkills }: ForgetOptions): Promise<void> {
+async function eraseWhatWasMade(context: Context, target: ForgetTarget, { keepSkills }: ForgetOptions): Promise<void> {
   const conversations = target.conversations.map(({ id }) => id);
   const touched = touchedLessons(context, target);
   // Found first, since the reviews that go next tell which skills were patched from it.
@@ -133,10 +134,10 @@ async function eraseWhatWasMade(context: Context, target: Target, { keepSkills }
   }
   const rejected = new Set(libraries.flatMap(({ made }) => made.rejected.map(({ id }) => id)));
   context.db.transaction(() => eraseLessons(context, going, rejected));
-  forgetRepeats(context, conversations.map(sessionOf), target.project);
+  forgetDeliveries(context, conversations.map(sessionOf), target.project);
 }
 
-function eraseWhatWasKept(context: Context, { conversations, project }: Target): void {
+function eraseWhatWasKept(context: Context, { conversations, project }: ForgetTarget): void {
   const { db, paths } = context;
   const ids = conversations.map(({ id }) => id);
   const sources = conversationSources(db);
@@ -171,7 +172,7 @@ function rereadLogs({ db, paths, reporter }: Context, files: string[]): void {
   saveWatermark(paths.watermark, watermark);
 }
 
-function marksOf({ db }: Context, { project, folders, conversations }: Target): string[] {
+function marksOf({ db }: Context, { project, folders, conversations }: ForgetTarget): string[] {
   const ids = conversations.map(({ id }) => id);
   const openings = conversations.flatMap(({ id, format }) => {
     const events = eventsOf(db, id);
@@ -199,4 +200,20 @@ function inEveryLibrary(context: Context): Context[] {
     ...context,
     paths: { ...paths, ...libraryPaths(paths, { library, archive: settings.library.archiveDir }) },
   }));
+}
+
+/**
+ * Erases the hooks' notes on these conversations, in every library, and all that was prebuilt from any conversation.
+ * The hooks are silent until `refreshHooks` next runs. Deliveries go with their conversation's row.
+ */
+export function forgetDeliveries({ db, paths, dryRun }: Context, conversations: string[], project?: string): void {
+  forgetInstructionEdits(db, project);
+  if (dryRun) return;
+  const top = statePath(paths.stateDir, 'hooks');
+  const others = entriesOf(top).filter((name) => name.startsWith('library-'));
+  for (const folder of [top, ...others.map((name) => join(top, name))]) {
+    for (const name of entriesOf(folder)) if (name.startsWith('briefing')) rmSync(join(folder, name), { force: true });
+    const noted = new Set(entriesOf(join(folder, 'given')));
+    for (const id of conversations) if (noted.has(id)) rmSync(join(folder, 'given', id), { force: true });
+  }
 }

@@ -3,7 +3,7 @@ import type { Context } from '../../store/context.js';
 import { markUnsurveyed } from '../../store/forget.js';
 import { deleteLessons, listLessons, saveLessons } from '../../store/lessons.js';
 import { addProposal, setProposalState } from '../../store/proposals.js';
-import type { Target } from './target.js';
+import type { ForgetTarget } from './target.js';
 
 /** A lesson of the forgotten project, or a harvested one that cites a forgotten conversation. */
 export interface Touched {
@@ -16,7 +16,7 @@ export interface Touched {
 
 const WORDLESS = '(forgotten)';
 
-export function touchedLessons({ db, settings }: Context, target: Target): Touched[] {
+export function touchedLessons({ db, settings }: Context, target: ForgetTarget): Touched[] {
   const ids = new Set(target.conversations.map(({ id }) => id));
   return listLessons(db).flatMap((lesson) => {
     if (lesson.project === target.project) return { lesson, others: [], isSupported: false };

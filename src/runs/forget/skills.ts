@@ -13,7 +13,7 @@ import * as store from '../../store/forget.js';
 import { listLessons } from '../../store/lessons.js';
 import { listRecords, type SkillRecord, setRecord } from '../../store/skills.js';
 import { keepRejection, type Touched, wordless } from './lessons.js';
-import type { Target } from './target.js';
+import type { ForgetTarget } from './target.js';
 
 /** `archived`: it would be kept, but its project is gone, and it must not be offered in every other. */
 export interface SkillFate {
@@ -38,7 +38,7 @@ export interface Made {
   rejected: Lesson[];
 }
 
-export function madeFrom(context: Context, target: Target, touched: Touched[], keepSkills: boolean): Made {
+export function madeFrom(context: Context, target: ForgetTarget, touched: Touched[], keepSkills: boolean): Made {
   const { db, paths } = context;
   const ids = new Set(target.conversations.map(({ id }) => id));
   const lessons = new Map(touched.map((one) => [one.lesson.id, one]));
@@ -117,7 +117,7 @@ export function madeFrom(context: Context, target: Target, touched: Touched[], k
 }
 
 /** The files go first: until the records do, a second try finds the same things. */
-export async function eraseMade(context: Context, target: Target, made: Made, going: Touched[]): Promise<void> {
+export async function eraseMade(context: Context, target: ForgetTarget, made: Made, going: Touched[]): Promise<void> {
   const erase = (): void => {
     for (const { name, fate, erasedLessons } of made.skills) {
       if (fate === 'erased' || erasedLessons?.length)
@@ -152,7 +152,7 @@ function whySpared(context: Context, record: SkillRecord, keepSkills: boolean): 
   return record.pinned || copies.some((copy) => copy.pinned) ? 'you pinned it' : undefined;
 }
 
-function eraseRecords(context: Context, target: Target, made: Made, going: Touched[]): void {
+function eraseRecords(context: Context, target: ForgetTarget, made: Made, going: Touched[]): void {
   const { db, paths } = context;
   const { skills, verdicts, names, rejected } = made;
   const records = new Map(listRecords(db, paths.library).map((record) => [record.name, record]));

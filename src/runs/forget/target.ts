@@ -10,7 +10,7 @@ import { conversationSources, listConversations, listProjects } from '../../stor
 import { type StoredFolder, storedFolders } from '../../store/folders.js';
 
 /** What is to be forgotten. */
-export interface Target {
+export interface ForgetTarget {
   /** Set when it is a whole project. */
   project?: string;
   folders: StoredFolder[];
@@ -21,7 +21,7 @@ const SHORTEST_PREFIX = 4;
 const NAMES_SHOWN = 12;
 
 /** By a project's name or folder, or by a conversation's id, the start of that, or its log file. */
-export function findTarget(context: Context, what: string): Target | undefined {
+export function findTarget(context: Context, what: string): ForgetTarget | undefined {
   const all = listConversations(context.db);
   const project = projectNamed(context, what);
   if (project) {

@@ -1,9 +1,9 @@
 import { findClaude } from '../../model/claude.js';
 import { createModel } from '../../model/model.js';
-import { rehearse, type Unsent } from '../../model/rehearsal.js';
+import { rehearse, type Unsent } from '../../model/outgoing.js';
 import type { Model } from '../../model/types.js';
-import type { WriterName } from '../../store/attempts.js';
 import type { Context } from '../../store/context.js';
+import type { WriterName } from '../../store/verdicts.js';
 
 export interface WriterOptions {
   /** In place of the setting. Named here, `claude` is insisted on even when none is installed. */

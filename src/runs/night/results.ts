@@ -1,7 +1,7 @@
 import type { Candidate } from '../../learn/candidates.js';
 import type { FailureKind } from '../../model/failure.js';
-import type { Unsent } from '../../model/rehearsal.js';
-import type { WriterName } from '../../store/attempts.js';
+import type { Unsent } from '../../model/outgoing.js';
+import type { WriterName } from '../../store/verdicts.js';
 import type { ChosenWriter } from './choose-writer.js';
 import type { Postponed } from './due.js';
 import type { Delivered } from './publish.js';

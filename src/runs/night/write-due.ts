@@ -10,7 +10,7 @@ import { publishedLessons, type SkillLesson } from '../../library/lesson-lines.j
 import { readLibrary } from '../../library/library.js';
 import { conversationsInScope } from '../../logs/scope.js';
 import { BudgetSpent, ModelFailure } from '../../model/failure.js';
-import { NotSent } from '../../model/rehearsal.js';
+import { NotSent } from '../../model/outgoing.js';
 import type { Model } from '../../model/types.js';
 import type { Context } from '../../store/context.js';
 import { listVerdicts } from '../../store/verdicts.js';

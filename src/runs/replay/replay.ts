@@ -18,8 +18,7 @@ import { listProposals } from '../../store/proposals.js';
 import type { Settings } from '../../store/settings/schema.js';
 import { runNight } from '../night/night.js';
 import { refreshHooks } from '../refresh-hooks.js';
-import { deliver, type Given } from './deliver.js';
-import { type Moment, momentsIn } from './moments.js';
+import { deliver, type Given, type HookMoment, momentsIn } from './deliver.js';
 import { type ReplayScore, scoreOf, type Walked } from './score.js';
 
 export interface Replay extends ReplayScore {
@@ -93,9 +92,9 @@ function scratchContext(real: Context, settings: Settings, folder: string): Cont
   };
 }
 
-async function walk(scratch: Context, moments: Moment[], nights: number[]): Promise<Walked> {
+async function walk(scratch: Context, moments: HookMoment[], nights: number[]): Promise<Walked> {
   const given: Given[] = [];
-  const answered = new Set<Moment>();
+  const answered = new Set<HookMoment>();
   for (const [index, night] of nights.entries()) {
     scratch.reporter.progress(`Replaying ${isoDate(night)}, night ${index + 1} of ${nights.length}`);
     await learn({ ...scratch, asOf: night, now: () => night, reporter: { say: () => {}, progress: () => {} } });

@@ -4,8 +4,7 @@ import { runsCommand } from '../../evaluate/outcomes/observe.js';
 import { helpOf, repeatsOf } from '../../evaluate/repeats.js';
 import { errorMatcher } from '../../hooks/match.js';
 import type { Place } from '../../library/lesson-places.js';
-import type { Given } from './deliver.js';
-import type { Moment } from './moments.js';
+import type { Given, HookMoment } from './deliver.js';
 
 export interface Counts {
   repeats: number;
@@ -31,10 +30,10 @@ export interface ReplayScore extends Counts {
 }
 
 export interface Walked {
-  moments: Moment[];
+  moments: HookMoment[];
   given: Given[];
   /** The calls of a skill that was there by then. */
-  answered: Set<Moment>;
+  answered: Set<HookMoment>;
   /** What the walk learned, with its evidence from the whole of the logs. */
   learned: Lesson[];
   places: Map<string, Place>;
@@ -51,7 +50,7 @@ export function scoreOf(mistakes: Lesson[], walked: Walked): ReplayScore {
     learned.flatMap((lesson) => lesson.evidence.map((sighting) => ({ lesson, mark: markOf(sighting) }))),
     ({ mark }) => mark,
   );
-  const setbacks = mistakes.flatMap((mistake) => {
+  const scored = mistakes.flatMap((mistake) => {
     const repeats = repeatsOf(mistake).filter(({ conversation }) => tried.has(conversation));
     const lessonsOn = (hit: Sighting): Lesson[] => (citing.get(markOf(hit)) ?? []).map(({ lesson }) => lesson);
     const fates = repeats.map((hit) => {
@@ -82,12 +81,12 @@ export function scoreOf(mistakes: Lesson[], walked: Walked): ReplayScore {
   });
   const stops = given.filter(({ via }) => via === 'stop');
   return {
-    ...countsOf((key) => sum(setbacks.map((one) => one[key]))),
+    ...countsOf((key) => sum(scored.map((one) => one[key]))),
     stops: stops.length,
     wrongStops: stops.filter(({ moment }) => moment.step?.outcome === 'ok').length,
     hints: hintsGiven.length,
     wrongHints: hintsGiven.filter(({ wrong }) => wrong).length,
-    setbacks: setbacks.sort((a, b) => b.repeats - a.repeats),
+    setbacks: scored.sort((a, b) => b.repeats - a.repeats),
     hintsGiven,
   };
 }
@@ -109,7 +108,7 @@ function whyMissed(lessons: Lesson[], places: Map<string, Place>): string {
   return lessons[0]?.hold?.reason ?? 'Counting alone finds no lesson that passes the checks.';
 }
 
-function whyWrong({ step, episode }: Moment, lesson?: Lesson): string | undefined {
+function whyWrong({ step, episode }: HookMoment, lesson?: Lesson): string | undefined {
   if (step?.outcome !== 'failed') return 'The call had not failed.';
   const later = episode?.steps.slice(episode.steps.indexOf(step) + 1) ?? [];
   const edited = later.findIndex(({ kind }) => kind === 'edit');

@@ -2,7 +2,7 @@ import { sum } from '../../common/collections.js';
 import type { Candidate } from '../../learn/candidates.js';
 import { scanLogs } from '../../learn/scan.js';
 import { surveyLogs } from '../../learn/survey/survey.js';
-import { type Context, createContext } from '../../store/context.js';
+import { type Context, inScratch } from '../../store/context.js';
 import { listConversations } from '../../store/conversations.js';
 import { logsSettings } from '../../store/settings/reading.js';
 import type { Settings } from '../../store/settings/schema.js';
@@ -11,12 +11,14 @@ import { writeDue } from '../night/write-due.js';
 
 export type OtherAgent = Settings['logs']['share'][number];
 
-export interface Findings {
+/** A scan in scratch state, of which nothing is kept. */
+export interface Preview {
   conversations: number;
   /** Best first. */
   candidates: Candidate[];
   /** Agents other than Claude Code whose logs were found. */
   agents: OtherAgent[];
+  firstNight(share: OtherAgent[]): Promise<FirstNight>;
 }
 
 export interface FirstNight {
@@ -30,12 +32,6 @@ export interface FirstNight {
   estimatedUsd: number;
 }
 
-/** A scan in scratch state, of which nothing is kept. */
-export interface Preview extends Findings {
-  firstNight(share: OtherAgent[]): Promise<FirstNight>;
-  close(): void;
-}
-
 // For a rough figure only: Sonnet's list prices, and a usual answer with its thinking.
 const USD_PER_TOKEN = { sent: 3e-6, received: 15e-6 };
 const BYTES_PER_TOKEN = 3;
@@ -44,21 +40,18 @@ const ANSWER_TOKENS = 2500;
 const CALLS_AFTER_SURVEY = 3;
 const BYTES_AFTER_SURVEY = 1.8;
 
-export async function preview({ env, logs, asOf, paths, reporter }: Context, settings: Settings): Promise<Preview> {
-  const quiet = { say: (): void => {}, progress: reporter.progress };
-  const scratch = await createContext({
-    env,
-    logs,
-    asOf,
-    library: paths.library,
-    settings,
-    reporter: quiet,
-    dryRun: true,
-  });
-  const { candidates, conversations } = await scanLogs(scratch).catch((error: unknown) => {
-    scratch.close();
-    throw error;
-  });
+export function preview<Result>(
+  context: Context,
+  settings: Settings,
+  work: (found: Preview) => Promise<Result>,
+): Promise<Result> {
+  const reporter = { say: (): void => {}, progress: context.reporter.progress };
+  return inScratch(context, async (scratch) => work(await previewIn(scratch)), { settings, reporter });
+}
+
+async function previewIn(scratch: Context): Promise<Preview> {
+  const { settings } = scratch;
+  const { candidates, conversations } = await scanLogs(scratch);
   const formats = listConversations(scratch.db, scratch.now()).map(({ format }) => format);
   const others = logsSettings.shape.share.unwrap().element.options;
   return {
@@ -89,6 +82,5 @@ export async function preview({ env, logs, asOf, paths, reporter }: Context, set
         estimatedUsd: Math.round(usd * 100) / 100,
       };
     },
-    close: () => scratch.close(),
   };
 }

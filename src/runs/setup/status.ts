@@ -24,7 +24,7 @@ export interface Overview {
   daemon?: Partial<schedule.DaemonRecord>;
   service?: Installed;
   pause?: schedule.Pause;
-  runs: Record<schedule.Job, schedule.RunRecord>;
+  runs: Record<schedule.ScheduledJob, schedule.RunRecord>;
   lastHarvest?: RunSummary;
   read: { conversations: number; projects: number; skipped: Skipped[]; unread: string[] };
   library: Record<SkillStatus, number>;

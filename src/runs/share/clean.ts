@@ -1,11 +1,13 @@
 import { isUtf8 } from 'node:buffer';
 import { lstatSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, join, sep } from 'node:path';
+import { execa } from 'execa';
 import { unique } from '../../common/collections.js';
 import { HarvestError } from '../../common/errors.js';
-import { holdsName, withPlainStandIns, withStandIns } from '../../common/private-names.js';
+import { holdsName, type PrivateName, withPlainStandIns, withStandIns } from '../../common/private-names.js';
 import { cut } from '../../common/text/cut.js';
 import { plainWords } from '../../common/text/plain-words.js';
+import { wordSet } from '../../common/text/word-set.js';
 import { bindingsFor } from '../../learn/profile/bindings.js';
 import { scrubber } from '../../learn/scrub.js';
 import { SKILL_FILE } from '../../library/folder.js';
@@ -16,9 +18,8 @@ import { projectKeys } from '../../library/project-key.js';
 import { secretsIn } from '../../library/secrets.js';
 import { HIDING_KEY, type ProjectKey, renderSkillFile } from '../../library/skill-file.js';
 import type { Context } from '../../store/context.js';
-import { eventsOfKind, listConversations } from '../../store/conversations.js';
+import { eventsOfKind, listConversations, listProjects } from '../../store/conversations.js';
 import { quotationsIn, withoutEvidence, withoutQuotedItems } from './evidence.js';
-import { ownNames } from './own-names.js';
 
 export interface CleanFile {
   /** Relative to the skill's folder. */
@@ -44,6 +45,10 @@ const MAX_FILE_BYTES = 1_000_000;
 const OUR_KEYS = /^(?:metadata|author|status|created|pinned)$/i;
 const TAGS = /(<!--\s*lesson\s.*?-->)/i;
 const ID_LIKE = /[\w-]{8,}/g;
+
+/** Logins that are nobody's name, and that a skill may well use as words. */
+const IMPERSONAL = wordSet(`root admin administrator user users home dev developer test tester ubuntu debian node runner
+  vscode codespace docker git app work main guest default build deploy ec2-user shared local`);
 
 /** `keepQuotes` keeps the sentences of the person's that a skill lists as rules, and `stops` a lesson's power to stop. */
 export async function cleanerFor(
@@ -149,4 +154,22 @@ function sideFilesOf({ folder, path: own }: LibrarySkill): { texts: Omit<CleanFi
   };
   visit([]);
   return found;
+}
+
+/** What the person is called: by git, by this machine, and by the machines that the logs came from. */
+async function ownNames({ env, paths, db }: Context): Promise<PrivateName[]> {
+  // Without git, or without a name there, this prints nothing.
+  const { stdout } = await execa('git', ['config', '--global', 'user.name'], {
+    env,
+    extendEnv: false,
+    stdin: 'ignore',
+    reject: false,
+  });
+  const projects = listProjects(db);
+  const logins = projects.flatMap(({ folders }) =>
+    folders.map((path) => /[\\/](?:Users|home)[\\/]([^\\/]+)/.exec(path)?.[1]),
+  );
+  return unique([stdout?.trim(), env.USER, basename(paths.home), ...logins]).flatMap((text) =>
+    text && text.length > 2 && !IMPERSONAL.has(text.toLowerCase()) ? [{ text, standIn: '<user>' }] : [],
+  );
 }

@@ -5,7 +5,7 @@ import { keysOf, parseAsMeant } from './as-meant.js';
 
 const MAX_CHARACTERS = 1_000_000;
 
-export interface Mistake {
+export interface YamlMistake {
   /** The keys and list positions that lead to it. */
   path: PropertyKey[];
   cause: string;
@@ -19,7 +19,7 @@ export function parseCheckedYaml<Value>(
   text: string,
   schema: z.ZodType<Value>,
   file: string,
-  crossCheck: (data: unknown) => Mistake[] = () => [],
+  crossCheck: (data: unknown) => YamlMistake[] = () => [],
 ): Value {
   if (text.length > MAX_CHARACTERS) throw new UsageError(`${file} is over the limit of 1 MB. Shorten it.`);
   if (text.includes('\0')) throw new UsageError(`${file} is not UTF-8 text. Save it as UTF-8.`);
@@ -67,7 +67,7 @@ export function plainYaml(text: string): string {
     .replace(/^[ \u00a0-]*(?:\w+:\u00a0)?/gm, (lead) => lead.replaceAll('\u00a0', ' '));
 }
 
-function mistakesOf(issue: z.core.$ZodIssue, schema: z.ZodType): Mistake[] {
+function mistakesOf(issue: z.core.$ZodIssue, schema: z.ZodType): YamlMistake[] {
   if (issue.code !== 'unrecognized_keys') return [{ path: issue.path, cause: issue.message }];
   const known = keysOf(schema, issue.path);
   const cure = known.length > 0 ? `the keys here are ${known.join(', ')}` : 'check its spelling';

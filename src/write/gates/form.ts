@@ -34,16 +34,12 @@ export function formProblems(skill: SkillFile, parents: SkillFile[]): string[] {
 }
 
 /** A tag ties a line to its lesson, and the other gates do not read it. So a writer may move one, and no more. */
-export function tagProblems({ text, parents = [], drops = [], adds = [] }: Submission): string[] {
+export function tagProblems({ text, parents = [] }: Submission): string[] {
   const now = taggedLines(text);
-  const lost = parents
-    .flatMap((parent) => [...taggedLines(parent.text).keys()])
-    .filter((id) => !now.has(id) && !drops.includes(id));
+  const lost = parents.flatMap((parent) => [...taggedLines(parent.text).keys()]).filter((id) => !now.has(id));
   const tags = [...text.matchAll(/<!--\s*lesson\s+([\w-]+).*?-->/gi)];
   const isOurs = (id: string): boolean =>
-    (parents.length === 0 || adds.includes(id)) &&
-    Boolean(now.get(id)) &&
-    tags.filter((tag) => tag[1] === id).length === 1;
+    parents.length === 0 && Boolean(now.get(id)) && tags.filter((tag) => tag[1] === id).length === 1;
   const invented = tags.filter(([tag, id = '']) => !isOurs(id) && !parents.some((parent) => parent.text.includes(tag)));
   return [
     ...lost.map((id) => `The tag of lesson ${id} is missing. Keep its comment on the list item that states it.`),

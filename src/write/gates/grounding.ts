@@ -3,11 +3,11 @@ import { type Call, HOLE, ranCalls, shownCalls } from '../../common/shell/calls.
 import { matchCall } from '../../common/shell/match.js';
 import { cut, oneLine } from '../../common/text/cut.js';
 import { plainWords } from '../../common/text/plain-words.js';
+import { sentences } from '../../common/text/sentences.js';
 import { withoutTags } from '../../library/lesson-tag.js';
 import { callsIn, commandsIn, flagOf, isOneOf } from './commands.js';
 import type { Grounds, RanCommand } from './grounds.js';
-import { passagesOf } from './passages.js';
-import { isAmong, preferenceProblems } from './preferences.js';
+import { type Passage, passagesOf } from './passages.js';
 
 export interface Grounding {
   problems: string[];
@@ -19,6 +19,10 @@ export interface Grounding {
 
 /** `shownAsWrong` are the commands that the text shows only as failing or forbidden. */
 export type GroundingCheck = (markdown: string, quotes?: string[], shownAsWrong?: string[]) => Grounding;
+
+const ATTRIBUTION =
+  /\b(?:user|person|owner|maintainer)(?:['’]s (?:words|preference|rule)| (?:has |always |explicitly |repeatedly )*(?:said|says|asked|wants|prefers|insists|requires|expects|corrected))\b/i;
+const CONDITIONAL = /\b(?:if|when|whenever|unless|once|after|what)\b/i;
 
 /**
  * Prepares the grounds once, and gives the check: every command must have worked, and one that is shown as wrong must
@@ -102,4 +106,36 @@ const HINT = ' A placeholder stands for one argument, never a program, subcomman
 
 function spell({ env, words, writesTo }: Call): string {
   return [...env, ...words, ...writesTo.map((file) => `> ${file}`)].join(' ').replaceAll(HOLE, '<…>');
+}
+
+/** What is put in the person's mouth must be in a prompt that they typed. */
+function preferenceProblems(passages: Passage[], quotes: string[], typed: string[]): string[] {
+  const attributions = passages
+    .flatMap((passage) => (passage.kind === 'prose' ? sentences(passage.text) : []))
+    .flatMap((sentence) => {
+      const found = ATTRIBUTION.exec(sentence);
+      if (!found || CONDITIONAL.test(sentence.slice(0, found.index))) return [];
+      return [{ sentence, quoted: /["“]([^"“”]{4,})["”]/.exec(sentence.slice(found.index))?.[1] }];
+    });
+  const misquoted = [...quotes, ...attributions.flatMap(({ quoted }) => quoted ?? [])]
+    .filter((quote) => !quote.split(/…|\.{3}|§/).every((part) => isAmong(part, typed)))
+    .map((quote) => `"${cut(oneLine(quote), 120)}" is not something that the person typed.`);
+  const unsupported = attributions
+    .filter(({ sentence, quoted }) => !quoted && quotes.length === 0 && !echoes(sentence, typed))
+    .map(({ sentence }) => `"${cut(sentence, 120)}" cites nothing that the person typed.`);
+  return [...misquoted, ...unsupported];
+}
+
+/** `typed` holds plain words. */
+function isAmong(text: string, typed: string[]): boolean {
+  const wanted = plainWords(text);
+  return typed.some((prompt) => prompt.includes(wanted));
+}
+
+/** Whether one prompt has at least a third of the sentence's longer words. */
+function echoes(sentence: string, typed: string[]): boolean {
+  const words = plainWords(sentence.replace(ATTRIBUTION, ''))
+    .split(' ')
+    .filter((word) => word.length > 3);
+  return typed.some((prompt) => words.filter((word) => prompt.includes(word.slice(0, 5))).length * 3 >= words.length);
 }

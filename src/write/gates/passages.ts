@@ -1,15 +1,12 @@
 import MarkdownIt from 'markdown-it';
 
-/** A stretch of a skill's text, with the words around it that say how it is meant. */
+/** A stretch of a skill's text, with the words before it that say how it is meant. */
 export interface Passage {
   kind: 'prose' | 'inline' | 'block';
   text: string;
   /** Of a fenced block, in lower case. */
   language?: string;
-  /** The heading above it, in lower case. */
-  section: string;
   before: string;
-  after: string;
 }
 
 const CONTEXT_LENGTH = 120;
@@ -22,17 +19,15 @@ const markdown = new MarkdownIt().disable('reference');
 /** Splits Markdown into prose, code spans and code blocks, as a reader would see them. */
 export function passagesOf(text: string): Passage[] {
   const passages: Passage[] = [];
-  let section = '';
   let paragraph = '';
   const tokens = markdown.parse(text.replace(/<(code|kbd|tt)>([^<`\n]+)<\/\1>/gi, '`$2`'), {});
-  for (const [index, token] of tokens.entries()) {
+  for (const token of tokens) {
     if (token.type === 'fence' || token.type === 'code_block') {
       const language = token.info.trim().toLowerCase().split(/\s/)[0];
       const before = paragraph.slice(-CONTEXT_LENGTH);
-      passages.push({ kind: 'block', text: token.content, language, section, before, after: '' });
+      passages.push({ kind: 'block', text: token.content, language, before });
       paragraph = '';
     } else if (token.type === 'inline') {
-      if (tokens[index - 1]?.type === 'heading_open') section = token.content.toLowerCase();
       const spans: { text: string; at: number }[] = [];
       paragraph = '';
       for (const child of token.children ?? []) {
@@ -42,10 +37,10 @@ export function passagesOf(text: string): Passage[] {
           paragraph += `${child.attrGet('href') ?? child.attrGet('src')} ${child.attrGet('title') ?? ''} ${child.content}`;
         else paragraph += child.type.endsWith('break') ? ' ' : child.content;
       }
-      passages.push({ kind: 'prose', text: paragraph, section, before: '', after: '' });
+      passages.push({ kind: 'prose', text: paragraph, before: '' });
       for (const { text, at } of spans) {
         const before = paragraph.slice(Math.max(0, at - CONTEXT_LENGTH), at);
-        passages.push({ kind: 'inline', text, section, before, after: paragraph.slice(at + 1, at + CONTEXT_LENGTH) });
+        passages.push({ kind: 'inline', text, before });
       }
     }
   }

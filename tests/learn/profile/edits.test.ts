@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { withStandIns } from '../../../src/common/private-names.js';
 import { judgePair } from '../../../src/curate/duplicates/judge.js';
 import { decide } from '../../../src/curate/proposals/decide.js';
-import { gatePatch } from '../../../src/evaluate/patch/gates.js';
+import { gatePatch } from '../../../src/evaluate/patch/trial.js';
 import { bindingsFor, editProblems } from '../../../src/learn/profile/bindings.js';
 import { addEntry } from '../../../src/learn/profile/by-hand.js';
 import { updateProfile } from '../../../src/learn/profile/update.js';

@@ -6,7 +6,7 @@ import { addSkill } from '../../../src/library/publish.js';
 import { readLogs } from '../../../src/logs/ingest.js';
 import { examine } from '../../../src/runs/setup/doctor/doctor.js';
 import { checkListing } from '../../../src/runs/setup/doctor/listing.js';
-import { defineService } from '../../../src/runs/setup/service/definition.js';
+import { defineService } from '../../../src/runs/setup/service/install.js';
 import { saveInstalled } from '../../../src/runs/setup/service/installed.js';
 import { systemd } from '../../../src/runs/setup/service/systemd.js';
 import { routine } from '../../support/daemon.js';

@@ -1,7 +1,7 @@
 import { createContext, type VNode } from 'preact';
 import { useContext } from 'preact/hooks';
 import { counted } from '../../../common/text/cut.js';
-import type { Diff, Evidence } from '../../types.js';
+import type { Diff, EvidenceView } from '../../types.js';
 import { longDate } from '../format.js';
 
 /** What every command needs, to act on the library and logs that the page shows. */
@@ -26,11 +26,11 @@ export function DiffView({ diff }: { diff: Diff }): VNode {
   );
 }
 
-export function timesSeen({ occurrences, conversations }: Evidence): string {
+export function timesSeen({ occurrences, conversations }: EvidenceView): string {
   return `${counted(occurrences, 'time')} in ${counted(conversations, 'conversation')}`;
 }
 
-export function Sightings({ evidence: { latest, occurrences } }: { evidence: Evidence }): VNode {
+export function Sightings({ evidence: { latest, occurrences } }: { evidence: EvidenceView }): VNode {
   return (
     <ul class="sightings">
       {latest.map(({ at, conversation, quote }, index) => (

@@ -7,7 +7,7 @@ import { timeAxis, valueAxis } from '../parts/figure.js';
 import { colour } from '../theme.js';
 
 /** The skills that were published on one day. */
-export interface Mark {
+export interface PublicationMark {
   at: number;
   names: string[];
 }
@@ -18,7 +18,7 @@ const LABEL_GAP = 10;
 const LINE_GAP = 12;
 
 /** A point's size tells how many conversations it stands for. */
-export function repeatsChart(periods: Period[], all: Mark[]): ChartConfiguration<'line'> {
+export function repeatsChart(periods: Period[], all: PublicationMark[]): ChartConfiguration<'line'> {
   const [from = 0, until = 0] = [periods[0]?.from, periods.at(-1)?.until];
   // A publication long after the last conversation would squeeze them all to one side.
   const marks = all.filter(({ at }) => at < 2 * until - from + DAY_MS);
@@ -26,7 +26,7 @@ export function repeatsChart(periods: Period[], all: Mark[]): ChartConfiguration
   const min = Math.min(periods[0]?.from ?? 0, marks[0]?.at ?? Infinity);
   const max = Math.max(periods.at(-1)?.until ?? 0, (marks.at(-1)?.at ?? 0) + DAY_MS);
   const describe = (dataset: number, index: number): string[] => {
-    const [period, mark] = [periods[index] as Period, marks[index] as Mark];
+    const [period, mark] = [periods[index] as Period, marks[index] as PublicationMark];
     if (dataset > 0) return [`Published on ${longDate(mark.at)}`, ...firstNames(mark.names)];
     return [
       periodName(period),
@@ -75,7 +75,7 @@ export function repeatsChart(periods: Period[], all: Mark[]): ChartConfiguration
 }
 
 /** Each mark's line, and its name where there is room. */
-function markLines(marks: Mark[]): Plugin<'line'> {
+function markLines(marks: PublicationMark[]): Plugin<'line'> {
   const ink = colour('warn');
   return {
     id: 'marks',

@@ -11,7 +11,7 @@ import { Figure } from '../parts/figure.js';
 import { Badge, Empty, Section, type Tone, useFirst } from '../parts/layout.js';
 import { useProject } from '../parts/project.js';
 import { Command, Prose } from '../parts/text.js';
-import { type Mark, repeatsChart } from './repeats-chart.js';
+import { type PublicationMark, repeatsChart } from './repeats-chart.js';
 
 const HEADLINES: Partial<Record<Trend, [string, Tone]>> = {
   more: ['Repeats are up', 'bad'],
@@ -91,7 +91,7 @@ function NoConversations({ skipped }: Pick<Dashboard, 'skipped'>): VNode {
 }
 
 /** A lesson that was added later marks its skill again. */
-function marksOf(skills: SkillView[], lessons: LessonView[], now: number): Mark[] {
+function marksOf(skills: SkillView[], lessons: LessonView[], now: number): PublicationMark[] {
   const published = [
     ...skills.map(({ name, publishedAt }) => ({ name, at: publishedAt ?? Infinity })),
     ...lessons.map(({ skill, record }) => ({ name: skill, at: record.publishedAt ?? Infinity })),
@@ -101,7 +101,7 @@ function marksOf(skills: SkillView[], lessons: LessonView[], now: number): Mark[
     .sort((a, b) => a.at - b.at);
 }
 
-function rowsOf(periods: Period[], marks: Mark[]): (string | number)[][] {
+function rowsOf(periods: Period[], marks: PublicationMark[]): (string | number)[][] {
   const rows = [
     ...periods.map((period) => {
       const { from, conversations, repeats } = period;

@@ -6,7 +6,7 @@ import { oneLine } from '../../../common/text/cut.js';
 import { isoDate } from '../../../common/time.js';
 import { parseDay } from '../../../library/skill-file.js';
 import type { Entry, Section } from '../../../store/profile.js';
-import { type Mistake, parseCheckedYaml } from '../../../store/settings/checked-yaml.js';
+import { parseCheckedYaml, type YamlMistake } from '../../../store/settings/checked-yaml.js';
 import { MAX_TEXT } from '../entry.js';
 import { SECTION_NAMES, SECTIONS, sectionNamed } from '../sections.js';
 
@@ -73,7 +73,7 @@ function typed(section: Section, { standin, ...item }: z.infer<typeof entrySchem
   return { section, ...item, ...(standin && { standIn: standin }) };
 }
 
-function strangers(data: unknown, path: string): Mistake[] {
+function strangers(data: unknown, path: string): YamlMistake[] {
   const own = SECTION_NAMES.filter((section) => SECTIONS[section].file === basename(path));
   if (typeof data !== 'object' || Array.isArray(data)) return [];
   return Object.keys(data ?? {}).flatMap((key) => {

@@ -1,6 +1,6 @@
 import { basename, join } from 'node:path';
 import { claudeSettings } from '../../../common/claude-settings.js';
-import { readTextIfPresent } from '../../../common/files.js';
+import { parseJson, readTextIfPresent } from '../../../common/files.js';
 import { counted } from '../../../common/text/cut.js';
 import { describeRoom, measureRoom } from '../../../curate/room.js';
 import { takeStock } from '../../../curate/stock.js';
@@ -11,7 +11,6 @@ import { isPublished, type Library, readLibrary } from '../../../library/library
 import { checkLinks } from '../../../library/links.js';
 import { exposedSkills, hasOpenCode } from '../../../library/opencode.js';
 import { exposedSecrets } from '../../../library/secrets.js';
-import { parseJson } from '../../../model/result.js';
 import type { Context } from '../../../store/context.js';
 import { listProjects } from '../../../store/conversations.js';
 import { type CheckResult, check, type HealthCheck } from './check.js';

@@ -2,14 +2,13 @@ import { join, resolve } from 'node:path';
 import { z } from 'zod';
 import { isOn } from '../../../common/claude-settings.js';
 import { groupBy } from '../../../common/collections.js';
+import { parseJson } from '../../../common/files.js';
 import { counted } from '../../../common/text/cut.js';
 import { isPublished, type LibrarySkill, readLibrary } from '../../../library/library.js';
 import { checkLinks } from '../../../library/links.js';
 import { pluginName } from '../../../library/manifest.js';
 import { claudeEnvironment, requireClaude } from '../../../model/claude.js';
-import { parseJson } from '../../../model/result.js';
-import { runClaude } from '../../../model/run-claude.js';
-import { supervise } from '../../../model/supervise.js';
+import { runClaude, supervise } from '../../../model/supervise.js';
 import type { Context } from '../../../store/context.js';
 import type { CheckResult } from './check.js';
 

@@ -5,8 +5,8 @@ import { isoTime } from '../../../common/time.js';
 import type { Context } from '../../../store/context.js';
 import { lockHolder } from '../../../store/lock.js';
 import { JOBS, lastDaemon, lastRun } from '../../../store/schedule.js';
-import { CLI, chooseManager } from '../service/definition.js';
 import { carriedEnvironment, withheldVariables } from '../service/environment.js';
+import { CLI, chooseManager } from '../service/install.js';
 import { type Installed, installedService, lostPaths } from '../service/installed.js';
 import type { CheckResult } from './check.js';
 

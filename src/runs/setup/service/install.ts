@@ -1,15 +1,18 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { HarvestError, messageOf } from '../../../common/errors.js';
-import { makePrivateFolder, writeWhole } from '../../../common/files.js';
-import { accountFault, payingAccount } from '../../../model/account.js';
+import { HarvestError, messageOf, UsageError } from '../../../common/errors.js';
+import { makePrivateFolder, packageFile, writeWhole } from '../../../common/files.js';
+import { statePath } from '../../../common/paths.js';
+import { ANY_ACCOUNT, accountFault, payingAccount } from '../../../model/account.js';
+import { findClaude } from '../../../model/claude.js';
 import type { Context } from '../../../store/context.js';
 import { lockHolder } from '../../../store/lock.js';
 import { lastDaemon } from '../../../store/schedule.js';
-import { chooseManager, defineService, WITHOUT_A_SERVICE } from './definition.js';
+import { carriedEnvironment, withheldVariables } from './environment.js';
 import { installedService, saveInstalled, serviceEnvironment, serviceFolder } from './installed.js';
-import type { Definition, ManagerName } from './manager.js';
+import { launchd } from './launchd.js';
+import type { Definition, Manager, ManagerName } from './manager.js';
 import { systemd } from './systemd.js';
 
 export interface ServiceFile {
@@ -26,6 +29,10 @@ export interface Installation extends ServiceFile {
 
 const STOPS_WITHIN_MS = 6000;
 const STARTS_WITHIN_MS = 20_000;
+
+export const CLI = packageFile('dist/cli.js');
+const WITHOUT_A_SERVICE =
+  'Keep "harvest daemon" running in some other way, or have cron run "harvest --now" nightly and "harvest curate" weekly.';
 
 /** The file as it stands or would stand. Before any install it names the package's launcher, so it works as printed. */
 export async function printService(context: Context, name?: ManagerName): Promise<ServiceFile> {
@@ -118,4 +125,38 @@ async function until(isMet: () => boolean, timeoutMs: number): Promise<boolean> 
     await sleep(100);
   }
   return true;
+}
+
+export function chooseManager(name: ManagerName | undefined): Manager {
+  if (name) return { launchd, systemd }[name];
+  if (process.platform === 'darwin') return launchd;
+  if (process.platform === 'linux') return systemd;
+  throw new UsageError(`There is no service for ${process.platform}. ${WITHOUT_A_SERVICE}`);
+}
+
+export async function defineService(context: Context, manager: Manager, launcher: string): Promise<Definition> {
+  const { paths, logs = [] } = context;
+  const flags = [
+    ...logs.flatMap((path) => ['--logs', path]),
+    ...(paths.isDefaultLibrary ? [] : ['--library', paths.library]),
+  ];
+  const claude = findClaude(context.env);
+  const needs = withheldVariables(context).join(',');
+  const definition = {
+    command: [...manager.shell, launcher, process.execPath, CLI, 'daemon', ...flags],
+    env: {
+      ...carriedEnvironment(context, claude),
+      HARVEST_SERVICE: manager.name,
+      HARVEST_ACCOUNT: (claude && (await payingAccount(context)).id) || ANY_ACCOUNT,
+      ...(needs && { HARVEST_NEEDS: needs }),
+    },
+    errorFile: statePath(paths.logDir, 'service.err'),
+  };
+  const unwritable = [...definition.command, ...Object.values(definition.env)].find((text) => /\p{Cc}/u.test(text));
+  if (unwritable !== undefined) {
+    throw new UsageError(
+      `A service file cannot hold the control character in ${JSON.stringify(unwritable)}. Rename it.`,
+    );
+  }
+  return definition;
 }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { readTextIfPresent, writePrivate } from '../../../common/files.js';
+import { parseJson, readTextIfPresent, writePrivate } from '../../../common/files.js';
 import { statePath } from '../../../common/paths.js';
 import type { Definition, ManagerName } from './manager.js';
 
@@ -15,13 +15,8 @@ export function serviceFolder(stateDir: string): string {
 }
 
 export function installedService(stateDir: string): Installed | undefined {
-  const text = readTextIfPresent(recordFile(stateDir));
-  try {
-    return text === undefined ? undefined : JSON.parse(text);
-  } catch {
-    // The service file is the original. Uninstalling finds it without this copy, and installing writes another.
-    return undefined;
-  }
+  // The service file is the original. Uninstalling finds it without this copy, and installing writes another.
+  return parseJson(readTextIfPresent(recordFile(stateDir)) ?? '') as Installed | undefined;
 }
 
 export function saveInstalled(stateDir: string, installed: Installed): void {
