@@ -76,10 +76,11 @@ export function promptMatcher(phrases: string[]): (prompt: string) => boolean {
 
 /** An error is literal, colours aside. */
 export function errorMatcher(errors: string[]): (output: string) => boolean {
+  const wanted = errors.filter((error) => error.trim() !== '');
   return (output) => {
     // biome-ignore lint/suspicious/noControlCharactersInRegex: a colour begins with one
-    const plain = output.replace(/\x1b\[[0-9;]*[A-Za-z]/g, '');
-    return errors.some((error) => error.trim() !== '' && plain.includes(error));
+    const plain = output.includes('\x1b') ? output.replace(/\x1b\[[0-9;]*[A-Za-z]/g, '') : output;
+    return wanted.some((error) => plain.includes(error));
   };
 }
 

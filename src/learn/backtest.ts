@@ -51,7 +51,7 @@ export function backtest(history: History, lesson: Lesson): Backtest {
   const leavesMany = kind === 'pitfall' && own.citedFired < NEARLY_ALL * own.cited && isCommon(history, lesson);
   if (isInTime && meets(own) && earnsPlace(own) && !leavesMany) return own;
   if (isMistake && isCommon(history, lesson)) return measure(history, lesson, { kind: 'start' });
-  if (errors.length > 0) return measure(history, lesson, { kind: 'output' });
+  if (errors.length > 0) return trigger.kind === 'output' ? own : measure(history, lesson, { kind: 'output' });
   if (trigger.kind !== 'output' && kind === 'workflow' && earnsPlace(own)) return own;
   if (trigger.kind === 'command' && own.citedFired > 0 && kind === 'pitfall') return own;
   return measure(history, lesson, { kind: 'start' });

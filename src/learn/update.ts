@@ -34,7 +34,9 @@ export function countedLessons(
       !other.hold &&
       (other.title === counted?.title ||
         accountsFor(other, signal) ||
-        (other.cure !== undefined && String(other.commands) === String(counted?.commands)));
+        (other.cure !== undefined &&
+          other.commands.length === counted?.commands.length &&
+          other.commands.every((one, at) => one === counted.commands[at])));
     const isRepeat = (other: Lesson): boolean => other.author === 'person' && other.advice === counted?.advice;
     if (!counted || fresh.some(counted.author === 'person' ? isRepeat : isTwin)) continue;
     const earlier =
