@@ -20,6 +20,8 @@ import { runGates } from './gates.js';
 export interface Checker {
   /** Notes an attempt on the draft, and the reasons for which it must wait. */
   check(draft: Draft): Promise<void>;
+  /** The logs say how commands ended, so a skill can do without one whose end they do not show. */
+  showsOutcomes: boolean;
   isGrounded(line: string, shownAsWrong: string[]): boolean;
 }
 
@@ -28,6 +30,7 @@ const MAX_ADVICE = 600;
 /** A command is grounded by the project's whole history, so whatever a request offered as working is accepted. */
 export function checkerFor(context: Context, history: History, bindings: Bindings): Checker {
   const grounds = groundsOf(history.episodes);
+  const showsOutcomes = grounds.commands.some(({ outcome }) => outcome === 'ok');
   const grounding = memoised(() => groundingCheck(grounds));
   const originsOf = (text: string): string[] =>
     commandsIn(text, grounds).flatMap(({ text: command }) => {
@@ -68,7 +71,11 @@ export function checkerFor(context: Context, history: History, bindings: Binding
   };
 
   return {
-    isGrounded: (line, shownAsWrong) => grounding(undefined)(line, [], shownAsWrong).problems.length === 0,
+    showsOutcomes,
+    isGrounded(line: string, shownAsWrong: string[]): boolean {
+      const { problems, unconfirmed } = grounding(undefined)(line, [], shownAsWrong);
+      return problems.length === 0 && (unconfirmed.length === 0 || !showsOutcomes);
+    },
     async check(draft: Draft): Promise<void> {
       if (!draft.skill) return checkLesson(draft);
       const { name, description, body, shownAsWrong } = draft.skill;

@@ -90,7 +90,6 @@ async function draftJobs(desk: Desk, model: Model): Promise<Draft[]> {
       : [];
   const drafts = new Map<string, Draft>();
   const again: Job[] = [];
-  const showsOutcomes = count.history.actions.some(({ step }) => step.kind === 'command' && step.outcome === 'ok');
   const first = await ask(desk.jobs);
   for (const job of desk.jobs) {
     const answer = first.find(({ id }) => id === job.lead.id);
@@ -99,7 +98,9 @@ async function draftJobs(desk: Desk, model: Model): Promise<Draft[]> {
       : { ...draftOf(job.lead, 'claude'), refusal: { outcome: 'failed' as const, reason: 'no-answer' } };
     drafts.set(job.lead.id, draft);
     // One step that only some examples took should not keep a whole job waiting.
-    const avoidable = draft.waits.filter(({ kind }) => kind === 'risky' || (kind === 'unconfirmed' && showsOutcomes));
+    const avoidable = draft.waits.filter(
+      ({ kind }) => kind === 'risky' || (kind === 'unconfirmed' && checker.showsOutcomes),
+    );
     const problems = [...problemsOf(draft), ...avoidable.map(({ detail }) => `${detail} ${ONLY_IF_NEEDED}`)];
     if (answer && !draft.refusal && problems.length > 0) again.push({ ...job, last: { answer, problems } });
   }

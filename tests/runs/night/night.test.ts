@@ -74,6 +74,15 @@ describe('a job', () => {
     expect(box.read(skillFile(box))).not.toContain('purge-cdn');
   });
 
+  it('loses a step whose end the logs never show, where they show how the others ended', async () => {
+    const unfinished = (talk) =>
+      talk.record('assistant', [{ type: 'tool_use', id: talk.id, name: 'Bash', input: { command: 'make watch' } }]);
+    const box = withOneJob({}, unfinished);
+    const { published, sent } = await night(box, { ...agreeing, draft: draftWith('Run `make watch`.') });
+    expect(sent[2].prompt).toContain('Unconfirmed');
+    expect(box.read(published[0].path)).not.toContain('make watch');
+  });
+
   it('loses the lines that the reviewer names', async () => {
     const box = withOneJob();
     const review = ({ prompt }) =>
