@@ -56,8 +56,8 @@ export class Intake {
     this.#counts = counts;
     this.#place = folderPlacer(context);
     this.#forgotten = new Forgotten(context);
-    this.#placer = new EventPlacer(context.paths.home);
     this.#reaches = reachTest(context);
+    this.#placer = new EventPlacer(context.paths.home, this.#reaches !== undefined);
     this.#partsOf = memoised((session: string): Part[] => partsOf(context.db, session));
     applyExclusions(context);
   }
@@ -148,10 +148,11 @@ export class Intake {
 
   #add(update: ConversationUpdate, { event, root, position, at, cwd, uncut }: Sanitised): void {
     const visited = cwd ? this.#place(cwd) : undefined;
-    const asRun = uncut
-      ? { id: '', at, kind: 'command' as const, command: uncut, cwd, outcome: 'ok' as const }
-      : undefined;
-    if (visited?.refusal === 'excluded' || [event, asRun].some((one) => one && this.#reaches?.(one, root))) {
+    const isExcluded =
+      visited?.refusal === 'excluded' ||
+      (event && this.#reaches?.(event, root)) ||
+      (uncut && this.#reaches?.({ id: '', at, kind: 'command', command: uncut, cwd, outcome: 'ok' }, root));
+    if (isExcluded) {
       this.#mute(sessionOf(update.id), at);
       // It may have been stored before the folder was excluded, with the path cut off.
       if (event) update.retracted.push(event.id);

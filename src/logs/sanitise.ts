@@ -1,3 +1,4 @@
+import { memoised } from '../common/collections.js';
 import type { LogEvent } from '../common/events.js';
 import { remoteIn } from '../common/git.js';
 import { redact } from '../common/redact/redact.js';
@@ -26,79 +27,88 @@ const NAME = 300;
 
 type Details<Event = LogEvent> = Event extends unknown ? Omit<Event, 'id' | 'at'> : never;
 
-export interface Place {
+/** Makes text fit to be stored: paths relative to one project, and no secrets. */
+export interface Cleaner {
   root: string;
-  home: string;
+  clean(text: string): string;
+  /** The same for a path or a name. Few of those differ, so each is cleaned once. */
+  name(text: string | undefined): string | undefined;
+}
+
+export function cleanerFor(root: string, home: string): Cleaner {
+  const clean = (text: string): string => redact(shortenPaths(text, root, home));
+  const cleaner: Cleaner = { root, clean, name: memoised((text) => short(text, NAME, cleaner)) };
+  return cleaner;
 }
 
 /** What is stored of an event, if anything. Text is redacted before it is cut, since half a secret matches no rule. */
-export function sanitise(raw: RawEvent, place: Place): LogEvent | undefined {
-  const details = detailsOf(raw, place);
+export function sanitise(raw: RawEvent, cleaner: Cleaner): LogEvent | undefined {
+  const details = detailsOf(raw, cleaner);
   if (!details) return undefined;
   const { id, at, bySubagent } = raw;
-  const base = {
+  return {
     id: eventId(id),
     at: Math.floor(at),
     bySubagent: bySubagent || undefined,
-    diagnosis: raw.diagnosis && opening(raw.diagnosis, DIAGNOSIS, place),
+    diagnosis: raw.diagnosis && opening(raw.diagnosis, DIAGNOSIS, cleaner),
+    ...details,
   };
-  return Object.assign(base, details);
 }
 
-function detailsOf(raw: RawEvent, place: Place): Details | undefined {
+function detailsOf(raw: RawEvent, cleaner: Cleaner): Details | undefined {
   switch (raw.kind) {
     case 'prompt': {
       const { typed, topic, command } = parseUserText(raw.text);
-      if (command) return detailsOf({ ...raw, kind: 'skill', via: 'typed', outcome: 'ok', ...command }, place);
+      if (command) return detailsOf({ ...raw, kind: 'skill', via: 'typed', outcome: 'ok', ...command }, cleaner);
       if (raw.bySubagent || !(typed || topic)) return undefined;
-      const text = detached(headAndTail(clean(typed, place)));
+      const text = detached(headAndTail(cleaner.clean(typed)));
       return {
         kind: 'prompt',
         text,
-        topic: short(topic, LINE, place),
+        topic: short(topic, LINE, cleaner),
         queued: raw.queued,
-        answers: answersOf(raw, place),
+        answers: answersOf(raw, cleaner),
       };
     }
     case 'read':
       return undefined;
     case 'reply': {
-      const text = opening(raw.text, REPLY, place);
+      const text = opening(raw.text, REPLY, cleaner);
       return text ? { kind: 'reply', text } : undefined;
     }
     case 'command': {
-      const command = detached(cut(shortenHeredocs(clean(raw.command.trim(), place)), COMMAND));
+      const command = detached(cut(shortenHeredocs(cleaner.clean(raw.command.trim())), COMMAND));
       const { outcome, masked, lines, warnings } = raw.judged;
       return {
         kind: 'command',
         command,
-        cwd: raw.cwd === place.root ? undefined : short(raw.cwd, NAME, place),
+        cwd: raw.cwd === cleaner.root ? undefined : cleaner.name(raw.cwd),
         outcome,
         masked: masked || undefined,
-        output: keptLines(lines, place),
-        warnings: keptLines(warnings.slice(0, WARNINGS), place),
-        suggestedBy: raw.suggestedBy && suggestionOf(raw.suggestedBy, command, place),
-        remote: short(remoteIn(command, raw.output ?? ''), NAME, place),
+        output: keptLines(lines, cleaner),
+        warnings: keptLines(warnings.slice(0, WARNINGS), cleaner),
+        suggestedBy: raw.suggestedBy && suggestionOf(raw.suggestedBy, command, cleaner),
+        remote: short(remoteIn(command, raw.output ?? ''), NAME, cleaner),
       };
     }
     case 'edit':
       return {
         kind: 'edit',
-        path: short(raw.path, NAME, place) ?? '',
+        path: cleaner.name(raw.path) ?? '',
         outcome: raw.outcome,
         created: raw.created || undefined,
-        output: errorOf(raw, place),
+        output: errorOf(raw, cleaner),
       };
     case 'skill':
       return {
         kind: 'skill',
-        name: short(raw.name, NAME, place) ?? '',
+        name: cleaner.name(raw.name) ?? '',
         via: raw.via,
         outcome: raw.outcome,
-        args: short(raw.args, raw.via === 'typed' && /(?:^|:)remember$/.test(raw.name) ? TAUGHT : PROMPT_HEAD, place),
-        dir: short(raw.dir, NAME, place),
+        args: short(raw.args, raw.via === 'typed' && /(?:^|:)remember$/.test(raw.name) ? TAUGHT : PROMPT_HEAD, cleaner),
+        dir: short(raw.dir, NAME, cleaner),
         expanded: raw.expanded || undefined,
-        output: errorOf(raw, place),
+        output: errorOf(raw, cleaner),
       };
   }
 }
@@ -107,39 +117,37 @@ export function eventId(rawId: string): string {
   return digest(rawId, 14);
 }
 
-function clean(text: string, { root, home }: Place): string {
-  return redact(shortenPaths(text, root, home));
-}
-
-function short(text: string | undefined, limit: number, place: Place): string | undefined {
-  return text ? detached(cut(clean(text, place), limit)) : undefined;
+function short(text: string | undefined, limit: number, cleaner: Cleaner): string | undefined {
+  return text ? detached(cut(cleaner.clean(text), limit)) : undefined;
 }
 
 /** A slice keeps all of its string in memory; a copy lets go of the long output that it came from. */
 function detached(text: string): string {
-  return Buffer.from(text).toString();
+  return ` ${text}`.toWellFormed().slice(1);
 }
 
 /** Redacts up to a blank line, which no secret spans but a key block, and half of that is known. */
-function opening(whole: string, limit: number, place: Place): string {
+function opening(whole: string, limit: number, cleaner: Cleaner): string {
   const text = whole.trimStart();
   const end = text.indexOf('\n\n', 2 * limit);
-  return detached(cut(oneLine(clean(end < 0 ? text : text.slice(0, end), place)), limit));
+  return detached(cut(oneLine(cleaner.clean(end < 0 ? text : text.slice(0, end))), limit));
 }
 
 function ending(text: string, length: number): string {
   return text.length <= length ? text : `…${text.slice(1 - length).replace(/^[\udc00-\udfff]/, '')}`;
 }
 
-function answersOf({ said = '', did }: { said?: string; did?: string }, place: Place): string | undefined {
-  const call = did ? ` [${opening(did, OFFERED_CALL, place)}]` : '';
+function answersOf({ said = '', did }: { said?: string; did?: string }, cleaner: Cleaner): string | undefined {
+  const call = did ? ` [${opening(did, OFFERED_CALL, cleaner)}]` : '';
   const start = said.includes('-----') ? 0 : said.lastIndexOf('\n\n', said.length - 2 * ANSWERS) + 1;
-  return detached((ending(oneLine(clean(said.slice(start), place)), ANSWERS - call.length) + call).trim()) || undefined;
+  return (
+    detached((ending(oneLine(cleaner.clean(said.slice(start))), ANSWERS - call.length) + call).trim()) || undefined
+  );
 }
 
-function keptLines(lines: string[], place: Place): string | undefined {
+function keptLines(lines: string[], cleaner: Cleaner): string | undefined {
   const kept = lines.map((whole) => {
-    const line = oneLine(clean(whole, place))
+    const line = oneLine(cleaner.clean(whole))
       // MSBuild ends each line with the project, and a long path before the message would crowd it out.
       .replace(/ \[[^\s[\]]+proj(?:::[^\s\]]+)?\]$/, '')
       .replace(/^[^\s:(]{30,}([/\\][^\s:(/\\]+[:(]\d)/, '…$1');
@@ -149,17 +157,17 @@ function keptLines(lines: string[], place: Place): string | undefined {
 }
 
 /** Of a long line, the part around the command. */
-function suggestionOf(whole: string, command: string, place: Place): string {
-  const line = oneLine(clean(whole, place));
+function suggestionOf(whole: string, command: string, cleaner: Cleaner): string {
+  const line = oneLine(cleaner.clean(whole));
   const start = line.length > NAME ? Math.max(0, line.indexOf(command.slice(0, 12)) - LINE / 2) : 0;
   return detached(cut(start > 0 ? `…${line.slice(start)}` : line, NAME));
 }
 
 /** The first line says what is wrong. Of the text that an edit looked for, only its kind of indentation is kept. */
-function errorOf({ outcome, output = '' }: { outcome: string; output?: string }, place: Place): string | undefined {
+function errorOf({ outcome, output = '' }: { outcome: string; output?: string }, cleaner: Cleaner): string | undefined {
   if (outcome !== 'failed') return undefined;
   const line = (output.split('\n', 1)[0] ?? '').replace(/<\/?tool_use_error>/g, '');
-  return short(output.includes('\nString: \t') ? `${line} (tab-indented)` : line, LINE, place);
+  return short(output.includes('\nString: \t') ? `${line} (tab-indented)` : line, LINE, cleaner);
 }
 
 function headAndTail(text: string): string {

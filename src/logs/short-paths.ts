@@ -2,13 +2,17 @@ const ANYONES_HOME =
   /(?<![\w.~-])(?:(?:[A-Za-z]:|(?:\/mnt)?\/[a-z](?=\/Users))?\/(?:Users|home)\/[^\s/'"`:;,)]+|\/root(?![\w.-])|[A-Za-z]:\\+Users\\+[^\s\\'"`]+)/g;
 // Claude Code names folders after paths, with dashes for slashes.
 const DASHED_HOME = /(?<=\/)-(?:Users|home)-[^\s/'"`]+/g;
+const DRIVE = /^[/\\]*[a-z]:[/\\]+[^/\\]/i;
+const MAY_NAME_HOME = /Users|home|root/;
 const PATH_CHARACTER = /[\w.-]/;
 
 /** Paths in the project become relative to its root, and any home folder becomes `~`. */
 export function shortenPaths(text: string, root: string, home: string): string {
-  if (!/[/\\]/.test(text)) return text;
-  const relative = isHome(root, home) ? text : replaceFolder(...withSlashes(text, root), '.');
-  return replaceFolder(relative, home, '~').replace(ANYONES_HOME, '~').replace(DASHED_HOME, '-project');
+  if (!text.includes('/') && !text.includes('\\')) return text;
+  const [spelled, folder] = DRIVE.test(root) ? withSlashes(text, root) : [text, root];
+  const relative = spelled.includes(folder) && !isHome(root, home) ? replaceFolder(spelled, folder, '.') : text;
+  const short = replaceFolder(relative, home, '~');
+  return MAY_NAME_HOME.test(short) ? short.replace(ANYONES_HOME, '~').replace(DASHED_HOME, '-project') : short;
 }
 
 export function isHome(folder: string, home: string): boolean {
@@ -18,7 +22,6 @@ export function isHome(folder: string, home: string): boolean {
 /** Windows takes either slash and any case, and Git Bash writes `/c/`. Paths in the root get one spelling. */
 function withSlashes(text: string, root: string): [text: string, root: string] {
   const [drive = '', ...names] = root.split(/[/\\]+/).filter(Boolean);
-  if (!/^[a-z]:$/i.test(drive) || names.length === 0) return [text, root];
   const plain = [drive, ...names].join('/');
   const spelled = [
     `(?:${drive}|/${drive[0]})`,

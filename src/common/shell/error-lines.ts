@@ -1,4 +1,4 @@
-import { unique, uniqueBy } from '../collections.js';
+import { unique } from '../collections.js';
 
 /** Trouble with the surroundings or with how a tool was called, as opposed to a mistake in the code being written. */
 const CAUSE = new RegExp(
@@ -53,6 +53,8 @@ const RULE_NOTE = /^\s*= .*(?:#\[\w+\(([\w:]+)\)\]|rust-clippy\/\S+#(\w+))/;
 const WARNING = /\bwarn(?:ing)?\b(?!s)/i;
 /** `0 fail`, `Errors: 0`. */
 const NONE = /\b0 (?:\w+ )?(?:fail|error)\w*|\b(?:fail|error)\w*[:=] *0\b/gi;
+/** Every finding has one of these, and so has a line that names its program. */
+const MAY_BE_FINDING = /[:：]|[A-Z]\d{3}/;
 const HEADS_MESSAGE = /(?:Error|Exception):$/;
 
 const MAX_LINES = 5;
@@ -85,7 +87,7 @@ export function causeLines(output: string): string[] {
     const line = bare(output.slice(output.lastIndexOf('\n', match.index) + 1, CAUSE.lastIndex));
     if (isMessage(line) && !isWarning(line)) lines.push(line);
   }
-  return distinct(lines.reverse()).slice(0, 3);
+  return distinct(lines.reverse(), 3);
 }
 
 /** The lines of a run's output that say what went wrong, likeliest first. Only a failed run's last lines count as such. */
@@ -95,7 +97,7 @@ export function errorLines(command: string, output: string, hasFailed: boolean):
   const [findings, errors, byProgram]: [string[], string[], string[]] = [[], [], []];
   for (const [index, whole] of lines.entries()) {
     const isError = ERROR.test(whole) && ERROR.test(whole.replace(NONE, ''));
-    if (!isError && !/[:：\d]/.test(whole)) continue;
+    if (!isError && !MAY_BE_FINDING.test(whole)) continue;
     const line = bare((isError && HEADS_MESSAGE.test(whole) && lines[index + 1]) || whole);
     if (!isMessage(line) || isWarning(line)) continue;
     if (RULE_HEADING.test(line)) findings.push(withRule(bare(lines[index + 2] ?? ''), lines, index + 2));
@@ -105,15 +107,17 @@ export function errorLines(command: string, output: string, hasFailed: boolean):
   }
   errors.reverse();
   const summary = errors.find((line) => isSummary(line) && !/^exit code/i.test(line));
-  const telling = [...distinct(complaints).slice(0, 2), ...gradleReason(output), ...causeLines(output)];
-  const located = errors.filter((line) => FINDING.test(line) && !isSummary(line)).reverse();
-  const found = distinct([
+  const telling = [...distinct(complaints, 2), ...gradleReason(output), ...causeLines(output)];
+  const reasons = errors.filter((line) => !isSummary(line));
+  const located = reasons.filter((line) => FINDING.test(line)).reverse();
+  const ranked = [
     ...telling,
-    ...distinct(located).slice(0, 3),
-    ...distinct(errors.filter((line) => !isSummary(line))).slice(0, 3),
-    ...distinct(findings).slice(0, 3),
-    ...distinct(byProgram.reverse()).slice(0, 2),
-  ]).slice(0, MAX_LINES - 1);
+    ...distinct(located, 3),
+    ...distinct(reasons, 3),
+    ...distinct(findings, 3),
+    ...distinct(byProgram.reverse(), 2),
+  ];
+  const found = distinct(ranked, MAX_LINES - 1);
   const last =
     hasFailed && telling.length + located.length === 0 ? lastLines(lines, found.length > 0 ? 1 : LAST_LINES) : [];
   return unique([...found, ...last, ...(summary ? [summary] : [])]).slice(0, MAX_LINES);
@@ -138,7 +142,7 @@ const NUMBER = /\b[A-Z]+\d{3,5}\b|\b[\da-f]{7,}(?:-[\da-f]{4,})*\b|\d+(?:[.,]\d+
 /** `Cannot find module 'x'`, whichever tool said so and wherever; any other line as it is. */
 function gistOf(line: string): string {
   CAUSE.lastIndex = 0;
-  const cause = CAUSE.exec(line);
+  const cause = /['"`]/.test(line) && CAUSE.exec(line);
   return (cause && /^[\w ]{0,40}? ['"`][^'"`]{1,80}['"`]/.exec(line.slice(cause.index))?.[0]) || line;
 }
 
@@ -174,8 +178,16 @@ function gradleReason(output: string): string[] {
   return reason && reason.length <= MAX_LINE_LENGTH ? [reason.replace(/^\s*> /, '')] : [];
 }
 
-function distinct(lines: string[]): string[] {
-  return lines.length < 2 ? lines : uniqueBy(lines.slice(0, 40), errorShape);
+/** The first lines of different shapes. */
+function distinct(lines: string[], most: number): string[] {
+  const given = unique(lines.slice(0, 40));
+  if (given.length < 2) return given;
+  const byShape = new Map<string, string>();
+  for (const line of given) {
+    const shape = errorShape(line);
+    if (!byShape.has(shape) && byShape.set(shape, line).size === most) break;
+  }
+  return [...byShape.values()];
 }
 
 function bare(line: string): string {

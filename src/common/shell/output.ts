@@ -67,7 +67,8 @@ export function judgeNotice(status: Outcome, output: string): Pick<Judged, 'outc
 export function judgeOutput(command: string, status: Outcome, rawOutput: string): Judged {
   const judged: Judged = { outcome: status, masked: false, lines: [], warnings: [] };
   const notice = judgeNotice(status, rawOutput);
-  if (notice || status === 'denied' || rawOutput === '') return { ...judged, ...notice };
+  if (notice) return { ...judged, ...notice };
+  if (status === 'denied' || rawOutput === '') return judged;
   if (status === 'failed') return { ...judged, lines: errorLines(command, readable(rawOutput), true) };
   // What only shows text can fail in silence only by a line that names the shell or the program.
   const onlyLooks = roughCalls(command).length === 0;
@@ -89,8 +90,8 @@ export function judgeOutput(command: string, status: Outcome, rawOutput: string)
   const looksFailed =
     hidesStatus && (FAILED.test(output) || (!passed && (complaints.length > 0 || showsTrouble(output))));
   if (looksFailed) {
-    const lines = errorLines(command, output, false);
-    return runsSomething(command) || isOwnError(command, lines) ? failure(lines) : judged;
+    const lines = runsSomething(command) ? errorLines(command, output, false) : ownErrors(command, output);
+    return lines ? failure(lines) : judged;
   }
   const warnings = !onlyLooks && MAY_WARN.test(output) ? errorLines(command, output, false) : [];
   const findings = onlyLooks || !output.includes('warning') ? [] : (output.match(COMPILER_WARNING) ?? []);
@@ -146,11 +147,11 @@ function runsSomething(command: string): boolean {
 }
 
 /** An error in a file or log that was being shown is not the command's own, unless it is about the command. */
-function isOwnError(command: string, lines: string[]): boolean {
-  const programs = parseShell(command).invocations.map(({ words }) => words[0]);
-  return lines.some(
-    (line) => programs.some((name) => line.startsWith(`${name}: `)) || /^error: (?:unexpected|unrecognized)/.test(line),
-  );
+function ownErrors(command: string, output: string): string[] | undefined {
+  const programs = parseShell(command).invocations.map(({ words }) => `${words[0]}: `);
+  const leads = [...programs, 'error: unexpected', 'error: unrecognized'].filter((lead) => output.includes(lead));
+  const lines = leads.length > 0 ? errorLines(command, output, false) : [];
+  return lines.some((line) => leads.some((lead) => line.startsWith(lead))) ? lines : undefined;
 }
 
 /** Older harnesses append hooks' context to a call's output. */

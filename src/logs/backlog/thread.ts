@@ -5,7 +5,7 @@ import type { Assignment, Recording } from './messages.js';
 
 // The second thread. It decodes and redacts; what may be kept is decided, and stored, by the first.
 const { paths, next, home, wantsReads, port }: Assignment = workerData;
-const placer = new EventPlacer(home);
+const placer = new EventPlacer(home, wantsReads);
 
 for (let path = paths[Atomics.add(next, 0, 1)]; path !== undefined; path = paths[Atomics.add(next, 0, 1)]) {
   // A file that is not handed over is read by the first thread, which reports what is wrong with it.

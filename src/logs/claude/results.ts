@@ -16,10 +16,10 @@ export function printedLine(path: string, offset: number, length: number, start:
   written += start.copy(copies, at, 0, size);
   return {
     position: offset,
-    mayHold(text) {
+    mayHold({ asJson }) {
       const isHeld = written - from <= copies.length;
       const bytes = isHeld ? copies.subarray(at, at + size) : readBytes(path, offset, size);
-      return bytes.includes(JSON.stringify(text).slice(1, -1));
+      return bytes.includes(asJson);
     },
     text: () =>
       blocksOf(parseRecord(readBytes(path, offset, length))?.message?.content)

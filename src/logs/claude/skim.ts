@@ -24,6 +24,8 @@ const FIRST_SIGN = /^\{[^{[]*?"(?:type":"(?!user"|assistant")([\w-]+)"|attachmen
 const DECODED_TYPES = new Set(['attachment', 'queue-operation']);
 // Patterns, because `includes` is slow when it looks for text that begins with so common a character as the quote.
 const IS_ERROR = /"is_error":true/;
+const BY_ASSISTANT = /"role":"assistant"/;
+const BY_SUBAGENT = /Sidechain":true/;
 const BLOCK = /"type":"(?:text"|tool_use"(?:,"id":"[^"]*","name":"[^"]*")?)/g;
 const TEXT_BLOCK = '"type":"text"';
 const IN_SKILL = /SKILL\.md|skills[/\\]/;
@@ -33,19 +35,19 @@ export function skim(line: Buffer): Skimmed {
   const head = line.toString('latin1', 0, HEAD_BYTES);
   const sign = FIRST_SIGN.exec(head);
   if (!sign) return UNSURE;
-  const [before, type, attachment] = sign;
+  const { 0: before, 1: type, 2: attachment } = sign;
   if (type) return DECODED_TYPES.has(type) ? UNSURE : IRRELEVANT;
   if (attachment)
     return attachment === 'queued_command' || (attachment === 'file' && IN_SKILL.test(head)) ? UNSURE : IRRELEVANT;
 
-  const bySubagent = before.includes('Sidechain":true');
+  const bySubagent = BY_SUBAGENT.test(before);
   if (head.startsWith('"role":"user","content":[{"', before.length)) {
     const start = before.length + 26;
     if (!head.startsWith('"tool_use_id"', start) && !head.startsWith('"type":"tool_result"', start)) return UNSURE;
     const isError = IS_ERROR.test(line.length > HEAD_BYTES ? line.toString('latin1', 0, ERROR_MARK_BYTES) : head);
     return { is: isError ? 'error' : 'result', bySubagent };
   }
-  if (line.length > LONG_RECORD_BYTES || !head.includes('"role":"assistant"', before.length)) return UNSURE;
+  if (line.length > LONG_RECORD_BYTES || !BY_ASSISTANT.test(head)) return UNSURE;
   const whole = line.length > HEAD_BYTES ? line.toString('latin1') : head;
   const blocks = whole.match(BLOCK) ?? [];
   if (blocks.every((block) => block === TEXT_BLOCK))

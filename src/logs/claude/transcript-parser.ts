@@ -225,7 +225,8 @@ export class TranscriptParser {
     if (open) {
       const hasAnswers = isQuestion && fieldsOf(record.toolUseResult).answers !== undefined;
       const [event] = open.recorder.call(open.place, {
-        ...open.call,
+        name: open.call.name,
+        input: open.call.input,
         outcome: outcomeOf(record, result, output),
         output: hasAnswers ? JSON.stringify(record.toolUseResult) : output,
         endsAt: this.#offset,

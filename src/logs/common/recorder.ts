@@ -134,7 +134,7 @@ export class Recorder {
   giveReply(): void {
     const { promptId } = this;
     const { place, text } = (promptId && this.#reply?.()) || {};
-    if (place && text) this.#sink.add(this.#conversation, { ...place, id: `${promptId}:reply`, kind: 'reply', text });
+    if (place && text) this.#give({ ...place, id: `${promptId}:reply` }, { kind: 'reply', text });
     this.#reply = undefined;
   }
 
@@ -149,8 +149,9 @@ export class Recorder {
     }
   }
 
-  #give(place: Place, action: Action): RawEvent {
-    const event = { ...place, ...action };
+  #give({ id, at, position, cwd, bySubagent }: Place, action: Action): RawEvent {
+    // V8 is several times slower to add fields to an object that begins with a spread.
+    const event = { id, at, position, cwd, bySubagent, ...action };
     this.#sink.add(this.#conversation, event);
     return event;
   }

@@ -4,7 +4,7 @@ import { parseShell } from '../../common/shell/parse.js';
 /** A tool's result. `mayHold` saves decoding it. */
 export interface Printed {
   position: number;
-  mayHold(text: string): boolean;
+  mayHold(part: { text: string; asJson: Buffer }): boolean;
   text(): string;
 }
 
@@ -13,7 +13,7 @@ const MAX_REMEMBERED = 5000;
 const GOES_ON = /[\w/-]/;
 
 export function printedText(text: string, position: number): Printed {
-  return { position, mayHold: (part) => text.includes(part), text: () => text };
+  return { position, mayHold: (part) => text.includes(part.text), text: () => text };
 }
 
 /** Finds the commands that the agent took from a tool's result, whose text anyone may have written. */
@@ -31,11 +31,13 @@ export class Suggestions {
     // A bare name such as `make` is in too many texts to tell anything.
     const fresh = roughCalls(command).filter((call) => /[ /]/.test(call) && !this.#ran.has(call));
     for (const call of fresh) this.#ran.add(call);
+    if (fresh.length === 0) return undefined;
+    const parts = fresh.map((text) => ({ text, asJson: Buffer.from(JSON.stringify(text).slice(1, -1)) }));
     for (const result of this.#results.toReversed()) {
-      const held = result.position < position ? fresh.filter((call) => result.mayHold(call)) : [];
+      const held = result.position < position ? parts.filter((part) => result.mayHold(part)) : [];
       if (held.length === 0) continue;
       const calls = parseShell(command).invocations.map(({ written }) => written.join(' '));
-      for (const call of calls.filter((call) => held.some((start) => call.startsWith(start)))) {
+      for (const call of calls.filter((call) => held.some(({ text }) => call.startsWith(text)))) {
         const line = lineWith(result.text(), call);
         if (line) return line;
       }

@@ -6,7 +6,6 @@ import type { Database } from '../../store/database.js';
 import { type Fields, fieldsOf, isFields, stringOf } from '../common/json.js';
 import type { EventSink, LogReader, Reading } from '../reader.js';
 import { type Message, recordSession } from './session.js';
-import { withSnapshot } from './snapshot.js';
 
 /** Session id → a digest of its rows' count and times. Rows change in place, so a changed session is read again. */
 type Cursor = Record<string, string>;
@@ -25,7 +24,11 @@ export const opencodeDatabaseReader: LogReader<Cursor> = {
     head.toString('latin1', 0, 15) === 'SQLite format 3' &&
     (/opencode[^/]*$/i.test(path) || /CREATE TABLE [`"]?(?:session_message|part)\b/i.test(head.toString('latin1'))),
   companions: (path) => [`${path}-wal`],
-  read: (file, cursor, sink) => withSnapshot(file.path, (db) => new Tables(db).read(cursor ?? {}, sink)),
+  async read(file, cursor, sink) {
+    // The second thread reads no database, and should not wait for the store to load.
+    const { withSnapshot } = await import('./snapshot.js');
+    return withSnapshot(file.path, (db) => new Tables(db).read(cursor ?? {}, sink));
+  },
 };
 
 class Tables {

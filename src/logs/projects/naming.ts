@@ -14,6 +14,8 @@ const MANAGED = [
 ];
 
 const HOME = /^(?:[A-Za-z]:)?\/(?:[Uu]sers|home)\/[^/]+|^\/root(?=\/|$)/;
+/** ASCII with no backslash, and no slash at the end. */
+const PLAIN = /^[ -[\]-~]*(?<!\/)$/;
 
 /** Names that say nothing of which project a folder is. */
 const COMMON_NAME =
@@ -56,6 +58,7 @@ export function homeOf(path: string): string | undefined {
 
 /** With composed letters, forward slashes and none at the end. */
 export function plainPath(path: string): string {
+  if (PLAIN.test(path)) return path;
   return path
     .normalize()
     .replace(/^\\\\\?\\/, '')

@@ -3,7 +3,7 @@ import { memoised } from '../../common/collections.js';
 import type { LogEvent } from '../../common/events.js';
 import { type Checkout, findCheckout } from '../../common/git.js';
 import type { RawConversation, RawEvent } from '../reader.js';
-import { sanitise } from '../sanitise.js';
+import { cleanerFor, sanitise } from '../sanitise.js';
 import { isHome } from '../short-paths.js';
 import { comparablePath, guessRepository, isWithin, pathFrom, plainPath } from './naming.js';
 
@@ -23,16 +23,20 @@ const LONG_COMMAND = 100;
 /** Finds the folder that each event happened in. */
 export class EventPlacer {
   readonly #home: string;
+  readonly #wantsUncut: boolean;
   readonly #checkoutOf: (folder: string) => Checkout | undefined;
+  readonly #guess = memoised(guessRepository);
 
-  constructor(home: string) {
+  constructor(home: string, wantsUncut: boolean) {
     this.#home = home;
+    this.#wantsUncut = wantsUncut;
     this.#checkoutOf = memoised((folder: string) => findCheckout(folder, home));
   }
 
   /** For one file's events, in the order that its reader gives them. */
   forFile(): (conversation: RawConversation, raw: RawEvent) => Sanitised {
     const visited = new Map<string, string[]>();
+    const cleanerOf = memoised((root: string) => cleanerFor(root, this.#home));
     return (conversation, given) => {
       const start = this.#checkoutOf(conversation.folder)?.root ?? conversation.folder;
       // The folders that it has been in, the latest first.
@@ -43,11 +47,8 @@ export class EventPlacer {
       if (root && root !== roots[0]) visited.set(conversation.id, [root, ...roots.filter((one) => one !== root)]);
       const { position, at, cwd } = raw;
       const isAtRoot = cwd !== undefined && cwd !== root && comparablePath(cwd) === comparablePath(root);
-      const event = sanitise(isAtRoot ? { ...raw, cwd: root } : raw, { root, home: this.#home });
-      const isCut = given.kind === 'command' && given.command.length > LONG_COMMAND;
-      const uncut =
-        given.kind === 'read' ? `cat ${JSON.stringify(plainPath(given.path))}` : isCut ? given.command : undefined;
-      return { event, root, position, at, cwd: given.cwd, uncut };
+      const event = sanitise(isAtRoot ? { ...raw, cwd: root } : raw, cleanerOf(root));
+      return { event, root, position, at, cwd: given.cwd, uncut: this.#wantsUncut ? uncutOf(given) : undefined };
     };
   }
 
@@ -56,7 +57,7 @@ export class EventPlacer {
     if (a === b) return true;
     const [first, second] = [this.#checkoutOf(a), this.#checkoutOf(b)];
     if (first && second) return first.main === second.main || Boolean(first.remote && first.remote === second.remote);
-    const [one, other] = [guessRepository(first?.main ?? a), guessRepository(second?.main ?? b)];
+    const [one, other] = [this.#guess(first?.main ?? a), this.#guess(second?.main ?? b)];
     if ((one.isManaged || other.isManaged) && one.name === other.name) return true;
     const holds = (outer: string, inner: string, isRepository: boolean): boolean =>
       !isRepository && !isHome(outer, this.#home) && !isWithin(this.#home, outer) && isWithin(inner, outer);
@@ -79,7 +80,7 @@ export class EventPlacer {
     const folder = cd ? path : posix.dirname(path);
     // A call may name any folder, such as /tmp or ~/.config. It is another project's only when that is known.
     const other =
-      this.#checkoutOf(folder)?.root ?? known.find((one) => !isHome(one, this.#home) && isWithin(folder, one));
+      this.#checkoutOf(folder)?.root ?? known.find((one) => isWithin(folder, one) && !isHome(one, this.#home));
     if (!other || this.isSameProject(root, other)) return [root, raw];
     if (raw.kind === 'command') return [other, { ...raw, cwd: folder, command: raw.command.slice(cd?.[0].length) }];
     return [other, raw.kind === 'edit' ? { ...raw, path } : raw];
@@ -93,4 +94,9 @@ export class EventPlacer {
     const isScratch = TEMPORARY.test(comparablePath(cwd)) && !TEMPORARY.test(comparablePath(last));
     return known.find((one) => this.isSameProject(one, cwd)) ?? (isScratch || isWithin(last, cwd) ? last : cwd);
   }
+}
+
+function uncutOf(raw: RawEvent): string | undefined {
+  if (raw.kind === 'read') return `cat ${JSON.stringify(plainPath(raw.path))}`;
+  return raw.kind === 'command' && raw.command.length > LONG_COMMAND ? raw.command : undefined;
 }
