@@ -40,6 +40,7 @@ function tagContent(text: string, tag: string): string {
 }
 
 function withoutBlocks(text: string): string {
+  if (!text.includes('</')) return text;
   let kept = '';
   let from = 0;
   let keptIsBlank = true;

@@ -68,13 +68,14 @@ export function isSummary(line: string): boolean {
 
 /** The lines in which a shell complains, and what each says after the shell's name. */
 export function shellComplaints(command: string, output: string): { line: string; said: string }[] {
-  return [...output.matchAll(COMPLAINT_LINES)]
-    .map(([line, , said = '']) => ({ line, said }))
-    .filter(({ line }) => {
-      // An HTTP header has the shape of a cmdlet's complaint.
-      const cmdlet = /^[A-Z][a-z]+-\w+(?= ?: )/.exec(line)?.[0];
-      return line.length <= MAX_LINE_LENGTH && (!cmdlet || isRunIn(command, cmdlet));
-    });
+  const complaints: { line: string; said: string }[] = [];
+  for (let match = COMPLAINT_LINES.exec(output); match; match = COMPLAINT_LINES.exec(output)) {
+    const [line, , said = ''] = match;
+    // An HTTP header has the shape of a cmdlet's complaint.
+    const cmdlet = /^[A-Z][a-z]+-\w+(?= ?: )/.exec(line)?.[0];
+    if (line.length <= MAX_LINE_LENGTH && (!cmdlet || isRunIn(command, cmdlet))) complaints.push({ line, said });
+  }
+  return complaints;
 }
 
 /** The distinct lines that blame the surroundings, from the end, where a tool gives its reason. */

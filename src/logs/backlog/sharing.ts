@@ -22,6 +22,12 @@ const BACKLOG_BYTES = 100e6;
 // The second thread hands a file over in one piece, and two enormous lines must not be held at once.
 const MAX_SHARED_BYTES = 32e6;
 const THREAD_YOUNG_MEGABYTES = 8;
+// The optimiser takes a core from the reading, mostly for code that is soon done with, and a young generation that
+// grows takes 30 MB to no gain. Later versions of V8 have other flags.
+const V8_11_FLAGS = {
+  backlog: '--interrupt-budget=2000000 --semi-space-growth-factor=1',
+  usual: '--interrupt-budget=67584 --semi-space-growth-factor=2',
+};
 
 /** Gives each file once, in any order. A large backlog of new logs is shared with a second thread. */
 export async function* turnsOf(paths: string[], marks: Map<string, Mark>, setup: ThreadSetup): AsyncGenerator<Turn> {
@@ -29,17 +35,19 @@ export async function* turnsOf(paths: string[], marks: Map<string, Mark>, setup:
   const unread = paths.filter((path) => !marks.has(path) && path.endsWith('.jsonl'));
   const sizes = unread.map(sizeOf);
   const isBacklog = sum(sizes) >= BACKLOG_BYTES;
-  if (isBacklog) optimiseOnlyTheHottest();
   // Left to itself, V8 lets the heap grow to four times what is in use.
   setFlagsFromString('--heap-growing-percent=30');
-  if (isBacklog && availableParallelism() > 1) {
-    const shared = unread.filter((_, index) => (sizes[index] ?? 0) <= MAX_SHARED_BYTES);
-    for await (const turn of sharedTurns(shared, setup)) {
+  const shared = unread.filter((_, index) => (sizes[index] ?? 0) <= MAX_SHARED_BYTES);
+  if (isBacklog) tuneFor('backlog');
+  try {
+    for await (const turn of isBacklog && availableParallelism() > 1 ? sharedTurns(shared, setup) : []) {
       left.delete(turn.path);
       yield turn;
     }
+    for (const path of left) yield ownTurn(path, marks.get(path));
+  } finally {
+    if (isBacklog) tuneFor('usual');
   }
-  for (const path of left) yield ownTurn(path, marks.get(path));
 }
 
 /** Leaves out the files that the second thread took and could not read. */
@@ -53,8 +61,11 @@ async function* sharedTurns(paths: string[], setup: ThreadSetup): AsyncGenerator
     resourceLimits: { maxYoungGenerationSizeMb: THREAD_YOUNG_MEGABYTES },
   });
   const ended = new Promise((resolve) => thread.on('error', resolve).on('exit', resolve));
+  let count = 0;
   function* arrived(): Generator<Turn> {
     for (let got = receiveMessageOnPort(inbox); got; got = receiveMessageOnPort(inbox)) {
+      // Starting a thread puts the growth factor back.
+      if (count++ === 0) tuneFor('backlog');
       yield recordedTurn(JSON.parse(got.message));
     }
   }
@@ -71,9 +82,8 @@ async function* sharedTurns(paths: string[], setup: ThreadSetup): AsyncGenerator
   }
 }
 
-/** V8's optimiser takes a core from the reading, mostly for code that is soon done with. Only V8 11 has this flag. */
-function optimiseOnlyTheHottest(): void {
-  if (process.versions.v8.startsWith('11.')) setFlagsFromString('--interrupt-budget=2000000');
+function tuneFor(work: keyof typeof V8_11_FLAGS): void {
+  if (process.versions.v8.startsWith('11.')) setFlagsFromString(V8_11_FLAGS[work]);
 }
 
 function ownTurn(path: string, mark: Mark | undefined): Turn {

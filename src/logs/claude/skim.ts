@@ -6,13 +6,15 @@ import { kindOfTool } from '../common/tools.js';
  * their first bytes, undecoded. It relies on two facts of JSON: a quote inside a string is escaped, so `"type":"` is
  * always structure, and what comes before the first inner brace is at the top level. Whatever it is unsure of is decoded.
  */
-export interface Skimmed {
-  /** `tool` is a call that gives no event. */
-  is: 'irrelevant' | 'tool' | 'unsure' | 'reply' | 'result' | 'error';
-  bySubagent?: boolean;
-}
+export type Skimmed =
+  // `tool` is a call that gives no event.
+  { is: 'irrelevant' | 'tool' | 'unsure' } | { is: 'reply' | 'result'; bySubagent: boolean; undecoded: Undecoded };
+
+/** A line's bytes, one to a character. They outlast the line, and are quick to make and to search. */
+export type Undecoded = string;
 
 const IRRELEVANT: Skimmed = { is: 'irrelevant' };
+const TOOL: Skimmed = { is: 'tool' };
 const UNSURE: Skimmed = { is: 'unsure' };
 
 const HEAD_BYTES = 2048;
@@ -44,26 +46,29 @@ export function skim(line: Buffer): Skimmed {
   if (head.startsWith('"role":"user","content":[{"', before.length)) {
     const start = before.length + 26;
     if (!head.startsWith('"tool_use_id"', start) && !head.startsWith('"type":"tool_result"', start)) return UNSURE;
-    const isError = IS_ERROR.test(line.length > HEAD_BYTES ? line.toString('latin1', 0, ERROR_MARK_BYTES) : head);
-    return { is: isError ? 'error' : 'result', bySubagent };
+    const undecoded = withoutResultCopy(line, head);
+    return IS_ERROR.test(undecoded.slice(0, ERROR_MARK_BYTES)) ? UNSURE : { is: 'result', bySubagent, undecoded };
   }
   if (line.length > LONG_RECORD_BYTES || !BY_ASSISTANT.test(head)) return UNSURE;
   const whole = line.length > HEAD_BYTES ? line.toString('latin1') : head;
   const blocks = whole.match(BLOCK) ?? [];
   if (blocks.every((block) => block === TEXT_BLOCK))
-    return blocks.length > 0 ? { is: 'reply', bySubagent } : IRRELEVANT;
+    return blocks.length > 0 ? { is: 'reply', bySubagent, undecoded: whole } : IRRELEVANT;
   const name = blocks.length === 1 && /"name":"([^"]*)"$/.exec(blocks[0])?.[1];
   if (!name) return UNSURE;
   const kind = kindOfTool(name);
   const isKept = kind === 'read' ? IN_SKILL.test(whole) : kind ? kind !== 'search' : name === 'ExitPlanMode';
-  return isKept ? UNSURE : { is: 'tool' };
+  return isKept ? UNSURE : TOOL;
 }
 
+/** Claude Code shows the agent no text as long as this. */
+export const MAX_RESULT_BYTES = 2 ** 19;
 const RESULT_COPY = Buffer.from('UseResult":');
 const COPY_KEY_START = ',"tool';
 
 /** A result's record up to `toolUseResult`, which repeats the output and holds whole files after an edit. */
-export function withoutResultCopy(line: Buffer): Buffer | undefined {
-  const end = line.indexOf(RESULT_COPY) - COPY_KEY_START.length;
-  return end < 0 || end > LONG_RECORD_BYTES ? undefined : line.subarray(0, end);
+export function withoutResultCopy(line: Buffer, head = ''): Undecoded {
+  const copy = line.indexOf(RESULT_COPY) - COPY_KEY_START.length;
+  const end = Math.min(copy < 0 ? line.length : copy, MAX_RESULT_BYTES);
+  return end <= head.length ? head.slice(0, end) : line.toString('latin1', 0, end);
 }

@@ -9,8 +9,7 @@ import type { EventSink, LogFile, RawConversation, RawEvent } from '../reader.js
 import { parseUserText } from '../typed-text.js';
 import { type Attendance, isHeadless, isScripted, notePrompt } from './attendance.js';
 import { type Block, blocksOf, type ClaudeRecord, isFromPerson, outcomeOf, parseRecord, textOf } from './records.js';
-import { printedLine } from './results.js';
-import { skim, withoutResultCopy } from './skim.js';
+import { MAX_RESULT_BYTES, skim, type Undecoded, withoutResultCopy } from './skim.js';
 
 /** What one read hands to the next. It holds no text: the last lines are gone through again for that. */
 export interface Carried {
@@ -88,12 +87,12 @@ export class TranscriptParser {
 
   take(line: Buffer, offset: number): void {
     if (offset >= this.#counted) this.#catchUp();
-    const { is, bySubagent } = skim(line);
-    if (is === 'irrelevant' || this.#mustRestart) return;
+    const skimmed = skim(line);
+    if (skimmed.is === 'irrelevant' || this.#mustRestart) return;
     this.#offset = offset;
-    if (is === 'tool') this.#takeOtherTool(line);
-    else if (is === 'reply') this.#takeReply(line.length, bySubagent);
-    else if (is === 'result') this.#takeSuccess(line, bySubagent);
+    if (skimmed.is === 'tool') this.#takeOtherTool(line);
+    else if (skimmed.is === 'reply') this.#takeReply(skimmed.undecoded, skimmed.bySubagent);
+    else if (skimmed.is === 'result') this.#takeSuccess(line, skimmed.undecoded, skimmed.bySubagent);
     else this.#takeWhole(line);
   }
 
@@ -127,11 +126,12 @@ export class TranscriptParser {
     if (this.#recentLines.push(this.#offset) > LINES_AGAIN) this.#recentLines.shift();
   }
 
-  #takeReply(length: number, bySubagent: boolean | undefined): void {
+  #takeReply(reply: Undecoded | ClaudeRecord, bySubagent: boolean | undefined): void {
     const offset = this.#offset;
     let said: ReturnType<Words>;
     const words: Words = () => {
-      const record = said ? undefined : parseRecord(readBytes(this.#file.path, offset, length));
+      if (said) return said;
+      const record = typeof reply === 'string' ? parseRecord(Buffer.from(reply, 'latin1')) : reply;
       if (record && !record.isApiErrorMessage && record.message?.model !== '<synthetic>') {
         said = { place: this.#placeOf(record, 0, offset), text: textOf(record.message?.content).trim() };
       }
@@ -151,22 +151,32 @@ export class TranscriptParser {
       this.#recorder.read(this.#placeOf(record), fieldsOf(input));
   }
 
-  #takeSuccess(line: Buffer, bySubagent: boolean | undefined): void {
-    const start = withoutResultCopy(line) ?? line;
+  #takeSuccess(line: Buffer, start: Undecoded, bySubagent: boolean): void {
     // With calls running in parallel, a long result may be that of a read.
-    const awaited = start.length > LONG_RESULT_BYTES ? this.#open.filter(({ id }) => start.includes(id)) : this.#open;
-    const needsCopy = start === line || awaited.some(({ call }) => kindOfTool(call.name) === 'question');
-    const record = awaited.length > 0 && !needsCopy ? parseRecord(`${start.toString()}}`) : undefined;
+    const isCut = start.length === MAX_RESULT_BYTES;
+    const awaited = this.#open.filter(
+      ({ id }) => start.length <= LONG_RESULT_BYTES || (isCut ? line : start).includes(id),
+    );
+    const needsCopy =
+      isCut || start.length === line.length || awaited.some(({ call }) => kindOfTool(call.name) === 'question');
+    const record =
+      awaited.length > 0 && !needsCopy ? parseRecord(`${line.toString('utf8', 0, start.length)}}`) : undefined;
     if (awaited.length > 0 && !record?.message) this.#takeWhole(line);
     else {
       for (const block of blocksOf(record?.message?.content)) this.#takeResult(record ?? {}, block);
-      this.#notePrinted(line, start, bySubagent);
+      this.#notePrinted(line.length, start, bySubagent);
     }
   }
 
-  #notePrinted(line: Buffer, start: Buffer, bySubagent: boolean | undefined): void {
+  /** A result is searched as bytes, and decoded only when it holds what is looked for. */
+  #notePrinted(length: number, start: Undecoded, bySubagent: boolean | undefined): void {
+    const position = this.#offset;
+    const text = (): string =>
+      blocksOf(parseRecord(readBytes(this.#file.path, position, length))?.message?.content)
+        .map(({ content }) => textOf(content))
+        .join('\n');
     this.#noteLine();
-    this.#recorder.printed(printedLine(this.#file.path, this.#offset, line.length, start), bySubagent);
+    this.#recorder.printed({ position, mayHold: ({ asJson }) => start.includes(asJson), text }, bySubagent);
   }
 
   #takeWhole(line: Buffer): void {
@@ -178,7 +188,7 @@ export class TranscriptParser {
     const { type, attachment } = record;
     if (type !== 'assistant' && type !== 'user' && type !== 'queue-operation' && !attachment) return;
     this.#enter(record);
-    if (type === 'assistant') this.#takeAssistant(record, line);
+    if (type === 'assistant') this.#takeAssistant(record);
     else if (type === 'user') this.#takeUser(record, line);
     else if (type === 'queue-operation') this.#takeQueueOperation(record);
     else if (attachment?.type === 'file') {
@@ -190,9 +200,9 @@ export class TranscriptParser {
     }
   }
 
-  #takeAssistant(record: ClaudeRecord, line: Buffer): void {
+  #takeAssistant(record: ClaudeRecord): void {
     for (const [index, block] of blocksOf(record.message?.content).entries()) {
-      if (block.type === 'text') this.#takeReply(line.length, record.isSidechain);
+      if (block.type === 'text') this.#takeReply(record, record.isSidechain);
       if (block.type !== 'tool_use') continue;
       this.#state.attendance.usesTools = true;
       const call: ToolCall = { name: stringOf(block.name), input: fieldsOf(block.input), outcome: 'unknown' };
@@ -207,7 +217,7 @@ export class TranscriptParser {
     const results = blocksOf(record.message?.content).filter((block) => block.type === 'tool_result');
     for (const result of results) this.#takeResult(record, result);
     const text = textOf(record.message?.content);
-    if (results.length > 0) this.#notePrinted(line, withoutResultCopy(line) ?? line, record.isSidechain);
+    if (results.length > 0) this.#notePrinted(line.length, withoutResultCopy(line), record.isSidechain);
     else if (record.isCompactSummary) return;
     else if (!isFromPerson(record) || text.startsWith('Base directory for')) this.#takeInjected(record, text);
     else if (text.startsWith('[Request interrupted')) this.#state.attendance.isCertain ||= !isScripted(record);

@@ -4,7 +4,8 @@ import { parseShell } from '../../common/shell/parse.js';
 /** A tool's result. `mayHold` saves decoding it. */
 export interface Printed {
   position: number;
-  mayHold(part: { text: string; asJson: Buffer }): boolean;
+  /** `asJson` is the text's bytes inside a string of JSON, one to a character. */
+  mayHold(part: { text: string; asJson: string }): boolean;
   text(): string;
 }
 
@@ -32,7 +33,10 @@ export class Suggestions {
     const fresh = roughCalls(command).filter((call) => /[ /]/.test(call) && !this.#ran.has(call));
     for (const call of fresh) this.#ran.add(call);
     if (fresh.length === 0) return undefined;
-    const parts = fresh.map((text) => ({ text, asJson: Buffer.from(JSON.stringify(text).slice(1, -1)) }));
+    const parts = fresh.map((text) => ({
+      text,
+      asJson: Buffer.from(JSON.stringify(text).slice(1, -1)).toString('latin1'),
+    }));
     for (const result of this.#results.toReversed()) {
       const held = result.position < position ? parts.filter((part) => result.mayHold(part)) : [];
       if (held.length === 0) continue;
