@@ -28,7 +28,7 @@ const NAME = 300;
 type Details<Event = LogEvent> = Event extends unknown ? Omit<Event, 'id' | 'at'> : never;
 
 /** Makes text fit to be stored: paths relative to one project, and no secrets. */
-export interface Cleaner {
+interface Cleaner {
   root: string;
   clean(text: string): string;
   /** The same for a path or a name. Few of those differ, so each is cleaned once. */
@@ -37,8 +37,8 @@ export interface Cleaner {
 
 export function cleanerFor(root: string, home: string): Cleaner {
   const clean = (text: string): string => redact(shortenPaths(text, root, home));
-  const cleaner: Cleaner = { root, clean, name: memoised((text) => short(text, NAME, cleaner)) };
-  return cleaner;
+  const names = memoised((text: string) => detached(cut(clean(text), NAME)));
+  return { root, clean, name: (text) => (text ? names(detached(text)) : undefined) };
 }
 
 /** What is stored of an event, if anything. Text is redacted before it is cut, since half a secret matches no rule. */
@@ -88,7 +88,7 @@ function detailsOf(raw: RawEvent, cleaner: Cleaner): Details | undefined {
         output: keptLines(lines, cleaner),
         warnings: keptLines(warnings.slice(0, WARNINGS), cleaner),
         suggestedBy: raw.suggestedBy && suggestionOf(raw.suggestedBy, command, cleaner),
-        remote: short(remoteIn(command, raw.output ?? ''), NAME, cleaner),
+        remote: cleaner.name(remoteIn(command, raw.output ?? '')),
       };
     }
     case 'edit':
@@ -106,7 +106,7 @@ function detailsOf(raw: RawEvent, cleaner: Cleaner): Details | undefined {
         via: raw.via,
         outcome: raw.outcome,
         args: short(raw.args, raw.via === 'typed' && /(?:^|:)remember$/.test(raw.name) ? TAUGHT : PROMPT_HEAD, cleaner),
-        dir: short(raw.dir, NAME, cleaner),
+        dir: cleaner.name(raw.dir),
         expanded: raw.expanded || undefined,
         output: errorOf(raw, cleaner),
       };
@@ -121,7 +121,7 @@ function short(text: string | undefined, limit: number, cleaner: Cleaner): strin
   return text ? detached(cut(cleaner.clean(text), limit)) : undefined;
 }
 
-/** A slice keeps all of its string in memory; a copy lets go of the long output that it came from. */
+/** A slice keeps all of its string in memory; joining makes a copy, which lets go of the long output. */
 function detached(text: string): string {
   return ` ${text}`.toWellFormed().slice(1);
 }

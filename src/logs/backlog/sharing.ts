@@ -7,7 +7,7 @@ import { packageFile } from '../../common/files.js';
 import type { FileSink } from '../intake.js';
 import { type FileRead, readFile } from '../read-file.js';
 import type { Mark } from '../watermark.js';
-import type { Assignment, Recording } from './messages.js';
+import type { Assignment, Recording } from './thread.js';
 
 /** A file's turn to be stored. */
 export interface Turn {
@@ -22,12 +22,6 @@ const BACKLOG_BYTES = 100e6;
 // The second thread hands a file over in one piece, and two enormous lines must not be held at once.
 const MAX_SHARED_BYTES = 32e6;
 const THREAD_YOUNG_MEGABYTES = 8;
-// The optimiser takes a core from the reading, mostly for code that is soon done with, and a young generation that
-// grows takes 30 MB to no gain. Later versions of V8 have other flags.
-const V8_11_FLAGS = {
-  backlog: '--interrupt-budget=2000000 --semi-space-growth-factor=1',
-  usual: '--interrupt-budget=67584 --semi-space-growth-factor=2',
-};
 
 /** Gives each file once, in any order. A large backlog of new logs is shared with a second thread. */
 export async function* turnsOf(paths: string[], marks: Map<string, Mark>, setup: ThreadSetup): AsyncGenerator<Turn> {
@@ -35,25 +29,25 @@ export async function* turnsOf(paths: string[], marks: Map<string, Mark>, setup:
   const unread = paths.filter((path) => !marks.has(path) && path.endsWith('.jsonl'));
   const sizes = unread.map(sizeOf);
   const isBacklog = sum(sizes) >= BACKLOG_BYTES;
+  // V8's optimiser takes a core from the reading, mostly for code that is soon done with.
+  if (isBacklog) tuneV8('--interrupt-budget=2000000');
   // Left to itself, V8 lets the heap grow to four times what is in use.
   setFlagsFromString('--heap-growing-percent=30');
-  const shared = unread.filter((_, index) => (sizes[index] ?? 0) <= MAX_SHARED_BYTES);
-  if (isBacklog) tuneFor('backlog');
-  try {
-    for await (const turn of isBacklog && availableParallelism() > 1 ? sharedTurns(shared, setup) : []) {
+  if (isBacklog && availableParallelism() > 1) {
+    const shared = unread.filter((_, index) => (sizes[index] ?? 0) <= MAX_SHARED_BYTES);
+    for await (const turn of sharedTurns(shared, setup)) {
       left.delete(turn.path);
       yield turn;
     }
-    for (const path of left) yield ownTurn(path, marks.get(path));
-  } finally {
-    if (isBacklog) tuneFor('usual');
   }
+  for (const path of left) yield ownTurn(path, marks.get(path));
 }
 
 /** Leaves out the files that the second thread took and could not read. */
 async function* sharedTurns(paths: string[], setup: ThreadSetup): AsyncGenerator<Turn> {
   const { port1: inbox, port2: port } = new MessageChannel();
   const next = new Int32Array(new SharedArrayBuffer(4));
+  tuneV8(`--min-semi-space-size=${THREAD_YOUNG_MEGABYTES / 2}`);
   const thread = new Worker(packageFile('dist/logs/backlog/thread.js'), {
     workerData: { paths, next, port, ...setup } satisfies Assignment,
     transferList: [port],
@@ -61,15 +55,15 @@ async function* sharedTurns(paths: string[], setup: ThreadSetup): AsyncGenerator
     resourceLimits: { maxYoungGenerationSizeMb: THREAD_YOUNG_MEGABYTES },
   });
   const ended = new Promise((resolve) => thread.on('error', resolve).on('exit', resolve));
-  let count = 0;
   function* arrived(): Generator<Turn> {
     for (let got = receiveMessageOnPort(inbox); got; got = receiveMessageOnPort(inbox)) {
-      // Starting a thread puts the growth factor back.
-      if (count++ === 0) tuneFor('backlog');
       yield recordedTurn(JSON.parse(got.message));
     }
   }
   try {
+    // Young generations stay as they are now: growing takes 25 MB, to no gain. Starting a thread undoes this flag.
+    await Promise.race([ended, new Promise((resolve) => thread.on('online', resolve))]);
+    tuneV8('--semi-space-growth-factor=1');
     for (let path = paths[Atomics.add(next, 0, 1)]; path !== undefined; path = paths[Atomics.add(next, 0, 1)]) {
       yield ownTurn(path, undefined);
       yield* arrived();
@@ -82,8 +76,9 @@ async function* sharedTurns(paths: string[], setup: ThreadSetup): AsyncGenerator
   }
 }
 
-function tuneFor(work: keyof typeof V8_11_FLAGS): void {
-  if (process.versions.v8.startsWith('11.')) setFlagsFromString(V8_11_FLAGS[work]);
+/** Node 20's. Later versions have other flags, and complain of one that they do not know. */
+function tuneV8(flag: string): void {
+  if (process.versions.v8.startsWith('11.')) setFlagsFromString(flag);
 }
 
 function ownTurn(path: string, mark: Mark | undefined): Turn {

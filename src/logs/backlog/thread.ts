@@ -1,7 +1,24 @@
-import { workerData } from 'node:worker_threads';
-import { EventPlacer } from '../projects/where.js';
-import { readFile } from '../read-file.js';
-import type { Assignment, Recording } from './messages.js';
+import { type MessagePort, workerData } from 'node:worker_threads';
+import { EventPlacer, type Sanitised } from '../projects/where.js';
+import { type FileRead, readFile } from '../read-file.js';
+import type { RawConversation } from '../reader.js';
+
+/** What the second thread is started with. */
+export interface Assignment {
+  paths: string[];
+  /** Shared by both threads: its one element is the index of the first path that neither has taken. */
+  next: Int32Array;
+  home: string;
+  wantsReads: boolean;
+  port: MessagePort;
+}
+
+/** One file, as the second thread read it. */
+export interface Recording {
+  path: string;
+  read: FileRead | undefined;
+  calls: [conversation: RawConversation, addedOrRetracted: Sanitised | string[]][];
+}
 
 // The second thread. It decodes and redacts; what may be kept is decided, and stored, by the first.
 const { paths, next, home, wantsReads, port }: Assignment = workerData;

@@ -24,7 +24,6 @@ const CLOSE_BRACE = 0x7d;
 
 const FIRST_SIGN = /^\{[^{[]*?"(?:type":"(?!user"|assistant")([\w-]+)"|attachment":\{"type":"(\w+)"|message":\{)/;
 const DECODED_TYPES = new Set(['attachment', 'queue-operation']);
-// Patterns, because `includes` is slow when it looks for text that begins with so common a character as the quote.
 const IS_ERROR = /"is_error":true/;
 const BY_ASSISTANT = /"role":"assistant"/;
 const BY_SUBAGENT = /Sidechain":true/;
@@ -47,7 +46,8 @@ export function skim(line: Buffer): Skimmed {
     const start = before.length + 26;
     if (!head.startsWith('"tool_use_id"', start) && !head.startsWith('"type":"tool_result"', start)) return UNSURE;
     const undecoded = withoutResultCopy(line, head);
-    return IS_ERROR.test(undecoded.slice(0, ERROR_MARK_BYTES)) ? UNSURE : { is: 'result', bySubagent, undecoded };
+    const isSuccess = undecoded.length > start && !IS_ERROR.test(undecoded.slice(0, ERROR_MARK_BYTES));
+    return isSuccess ? { is: 'result', bySubagent, undecoded } : UNSURE;
   }
   if (line.length > LONG_RECORD_BYTES || !BY_ASSISTANT.test(head)) return UNSURE;
   const whole = line.length > HEAD_BYTES ? line.toString('latin1') : head;
