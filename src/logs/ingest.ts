@@ -81,8 +81,8 @@ export async function readLogs(context: Context): Promise<ReadSummary> {
   summary.skipped = totalSkipped(paths.flatMap((path) => watermark.sources.get(path)?.skipped ?? []));
   const unread = paths.filter((path) => watermark.sources.get(path)?.unread);
   if (!context.logs) {
-    if (isDirty) setFact(db, LAST_UNREAD, unread);
     markUsual(db, paths);
+    if (isDirty) setFact(db, LAST_UNREAD, unread);
     if (isDirty) setFact(db, LAST_SKIPPED, summary.skipped);
   }
   settle(context);

@@ -48,7 +48,7 @@ export class Intake {
   readonly #mutes = new Map<string, number>();
   readonly #newConversations = new Set<string>();
   readonly #newFolders = new Map<string, Placed>();
-  #updates = new Map<string, ConversationUpdate>();
+  readonly #updates = new Map<string, ConversationUpdate>();
   #size = 0;
 
   constructor(context: Context, counts: NewCounts) {
@@ -76,12 +76,10 @@ export class Intake {
       if (reason === 'excluded') this.#mute(id, sanitised.at);
       if (!reason) this.#add(this.#updateFor(conversation, placed, path, format), sanitised);
       else if (reason === 'forgotten') refused.set(id, { reason, folder: '', conversations: 1 });
-      else
-        refused.set(`${id} ${placed.root}`, {
-          reason,
-          folder: placed === start && reason === 'excluded' ? folder : placed.root,
-          conversations: 1,
-        });
+      else {
+        const named = placed === start && reason === 'excluded' ? folder : placed.root;
+        refused.set(`${id} ${placed.root}`, { reason, folder: named, conversations: 1 });
+      }
     };
     return {
       wantsReads: this.#reaches !== undefined,
@@ -122,7 +120,7 @@ export class Intake {
       if (isNewConversation) this.#newConversations.add(id);
       this.#count(1, isNewConversation, newEvents);
     }
-    this.#updates = new Map();
+    this.#updates.clear();
     this.#newFolders.clear();
     this.#mutes.clear();
     this.#size = 0;
@@ -187,18 +185,8 @@ export class Intake {
     let update = this.#updates.get(key);
     if (!update) {
       const source = { path, usual: !this.#context.logs };
-      update = {
-        id,
-        agent,
-        format,
-        folder: '',
-        headless,
-        rendered,
-        anonymous,
-        source,
-        events: new Map(),
-        retracted: [],
-      };
+      const nothingYet = { folder: '', events: new Map(), retracted: [] };
+      update = { id, agent, format, headless, rendered, anonymous, source, ...nothingYet };
       this.#updates.set(key, update);
     }
     update.headless &&= headless;
@@ -215,12 +203,7 @@ export class Intake {
 
   #mayStore({ id, folder, anonymous, events }: ConversationUpdate): boolean {
     if (this.#isForgotten(id, this.#newFolders.get(folder) ?? { root: folder })) return false;
-    return (
-      !anonymous ||
-      !this.#forgotten.hasRendering(
-        id,
-        [...events.values()].map(({ event }) => event),
-      )
-    );
+    const held = anonymous && [...events.values()].map(({ event }) => event);
+    return !held || !this.#forgotten.hasRendering(id, held);
   }
 }

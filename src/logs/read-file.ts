@@ -1,7 +1,9 @@
 import { statSync } from 'node:fs';
+import { HarvestError } from '../common/errors.js';
 import { readBytes } from './lines.js';
 import type { EventSink, LogReader } from './reader.js';
 import { readers } from './readers.js';
+import { resavedProblem } from './resaved.js';
 import type { Mark } from './watermark.js';
 
 export interface FileRead {
@@ -35,6 +37,8 @@ export async function readFile(
   if (mark?.stamp === stampFor(known)) return undefined;
 
   const head = readBytes(path, 0, Math.min(size, HEAD_BYTES));
+  const problem = !FOREIGN.test(path) && resavedProblem(head, path);
+  if (problem) throw new HarvestError(problem);
   const reader = FOREIGN.test(path) ? undefined : readers.find((each) => each.recognises(head, path));
   const stamp = stampFor(reader);
   const unread = (): true | undefined => (head.toString().trim() !== '' && !SIDE_FILE.test(path)) || undefined;
@@ -42,15 +46,10 @@ export async function readFile(
   const { format } = reader;
   const earlier = reader === known && mark?.stamp.endsWith(` ${ino}`) ? mark : undefined;
   const file = { path, size, modifiedAt: mtimeMs };
-  const { cursor, bytes, skippedLines, isForeign } = await reader.read(
-    file,
-    earlier?.cursor ?? undefined,
-    sinkFor(format),
-  );
+  const { cursor, isForeign, ...counts } = await reader.read(file, earlier?.cursor ?? undefined, sinkFor(format));
   return {
     mark: { stamp, format, cursor, skipped: earlier?.skipped, unread: isForeign ? unread() : undefined },
-    bytes,
-    skippedLines,
+    ...counts,
   };
 }
 

@@ -1,23 +1,8 @@
-import { HarvestError } from '../common/errors.js';
-import { readBytes } from './lines.js';
-import type { LogReader } from './reader.js';
-
-const HEAD_BYTES = 64 * 1024;
 /** Fields that only a record of Claude Code, Codex or Gemini has. */
 const LOG_RECORD = /"(?:parentUuid|leafUuid|isSidechain)"\s*:|"type"\s*:\s*"(?:session_meta|response_item|gemini)"/;
 
-/** Logs that an editor or a tool has saved again in a shape that no reader takes. They are named, with the cure. */
-export const resavedReader: LogReader = {
-  format: 'resaved',
-  // Other readers say which files are worth opening.
-  mayHold: () => false,
-  recognises: (head, path) => problemOf(head, path) !== undefined,
-  read({ path }) {
-    throw new HarvestError(problemOf(readBytes(path, 0, HEAD_BYTES), path));
-  },
-};
-
-function problemOf(head: Buffer, path: string): string | undefined {
+/** What is wrong with a log that an editor or a tool has saved again in a shape that no reader takes, and the cure. */
+export function resavedProblem(head: Buffer, path: string): string | undefined {
   const mark = head.subarray(0, 2).toString('hex');
   if (mark === 'fffe' || mark === 'feff') return 'It is UTF-16 text. Save it as UTF-8.';
   const opening = head.subarray(0, 64).toString().trimStart();

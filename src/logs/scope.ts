@@ -5,17 +5,15 @@ import type { Context } from '../store/context.js';
 import { conversationSources, listConversations } from '../store/conversations.js';
 import { folderPlacer } from './projects/choice.js';
 
-export interface ScopeOptions {
-  /** Leave out other agents' conversations that the person has not allowed to reach the model. */
-  forModel?: boolean;
-}
-
 export type Scoped = Conversation & { revision: number };
 
 const NEEDS_CONSENT = /^(?:codex|gemini|opencode)/;
 
-/** The conversations that this run learns from: a person's, in the logs asked for, and in a project that is not left out. */
-export function conversationsInScope(context: Context, { forModel = false }: ScopeOptions = {}): Scoped[] {
+/**
+ * The conversations that this run learns from: a person's, in the logs asked for, and in a project that is not left out.
+ * `forModel` leaves out other agents' conversations that the person has not allowed to reach the model.
+ */
+export function conversationsInScope(context: Context, { forModel = false }: { forModel?: boolean } = {}): Scoped[] {
   const { db, logs, asOf } = context;
   const sources = conversationSources(db);
   const place = folderPlacer(context);

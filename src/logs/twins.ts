@@ -1,4 +1,4 @@
-import { addTo, compareText, sharedCount, unique } from '../common/collections.js';
+import { addTo, compareText, memoised, sharedCount, unique } from '../common/collections.js';
 import type { LogEvent } from '../common/events.js';
 import { digest } from '../common/text/hash.js';
 import { HOUR_MS } from '../common/time.js';
@@ -31,9 +31,7 @@ export function foldTwins(db: Database): Folded[] {
     const forms = listForms(db).map((form) => ({ ...form, keys: new Set(form.prompts.map(keyOf).filter(Boolean)) }));
     const byPrompt = new Map<string, typeof forms>();
     for (const form of forms) for (const key of form.keys) addTo(byPrompt, key, form);
-    const works = new Map<Form, Set<string>>();
-    const workOf = (form: Form): Set<string> =>
-      works.get(form) ?? works.set(form, workIn(eventsOf(db, form.id))).get(form) ?? new Set();
+    const workOf = memoised((form: Form) => workIn(eventsOf(db, form.id)));
 
     const gone = new Set<Form>();
     return forms

@@ -2,7 +2,7 @@ import type { Outcome } from '../../common/events.js';
 import { parseJson } from '../../common/files.js';
 import { outcomeOfCode, outcomeShownIn } from '../common/exit-status.js';
 import { contentText, type Fields, fieldsOf, stringOf } from '../common/json.js';
-import { commandOf, kindOfTool, type ToolCall } from '../common/tools.js';
+import { commandOf, type ToolCall } from '../common/tools.js';
 
 export interface Result {
   outcome: Outcome;
@@ -38,12 +38,7 @@ export function resultOf(output: unknown): Result {
 
 /** An `exec_command_end` or `patch_apply_end` event, or the item that replaces it in a paginated rollout. */
 export function finishedCallOf(item: Fields): ToolCall {
-  const output =
-    stringOf(item.aggregated_output) ||
-    [item.stdout, item.stderr]
-      .map((text) => stringOf(text))
-      .join('\n')
-      .trim();
+  const output = stringOf(item.aggregated_output) || `${stringOf(item.stdout)}\n${stringOf(item.stderr)}`.trim();
   const declined = item.status === 'declined' ? 'denied' : undefined;
   if (item.changes === undefined) {
     const outcome = declined ?? outcomeOfCode(item.exit_code);
@@ -54,10 +49,6 @@ export function finishedCallOf(item: Fields): ToolCall {
   );
   const outcome = declined ?? (item.success === false || item.status === 'failed' ? 'failed' : 'ok');
   return { name: 'apply_patch', input: { patch: files.join('\n') }, outcome, output };
-}
-
-export function commandOfCall({ name, input }: ToolCall): string | undefined {
-  return kindOfTool(name) === 'shell' ? commandOf(input.command ?? input.cmd) : undefined;
 }
 
 /** The commands that a call of the JavaScript `exec` tool spells out. One built at run time cannot be known. */

@@ -1,8 +1,7 @@
-import { folderWithin } from '../common/folders.js';
 import { type Fields, stringOf } from '../common/json.js';
 import type { Entry, Place, Step } from '../common/recorder.js';
-import type { ToolCall } from '../common/tools.js';
-import { callOf, commandOfCall, finishedCallOf, resultOf, scriptedCommands } from './calls.js';
+import { commandOfCall, folderWithin, type ToolCall } from '../common/tools.js';
+import { callOf, finishedCallOf, resultOf, scriptedCommands } from './calls.js';
 
 /** One turn's steps. A command shows up to three times (call, output, item), and they are joined here. */
 export class Turn {

@@ -2,7 +2,7 @@ import type { EventSink, RawConversation, RawEvent } from '../reader.js';
 import { parseUserText } from '../typed-text.js';
 import { refusalReason } from './exit-status.js';
 import { questionsOf, typedAnswers } from './questions.js';
-import { type Printed, printedText, Suggestions } from './suggestions.js';
+import { type Printed, Suggestions } from './suggestions.js';
 import { type Action, actionsOf, describeCall, kindOfTool, pathOf, type ToolCall } from './tools.js';
 
 /** One thing that happened in a conversation. `say` is the agent's text; `skill` is one that the person invoked. */
@@ -64,7 +64,8 @@ export class Recorder {
     if (entry.kind === 'call') {
       this.call(place, entry.call);
       const { name, outcome, output = '', endsAt = place.position } = entry.call;
-      if (output) this.printed(printedText(output, endsAt), place.bySubagent);
+      const result: Printed = { position: endsAt, mayHold: ({ text }) => output.includes(text), text: () => output };
+      if (output) this.printed(result, place.bySubagent);
       const reason =
         outcome === 'denied' && !place.bySubagent && kindOfTool(name) !== 'question' && refusalReason(output);
       if (reason) this.prompt({ ...place, id: `${place.id}:refusal` }, reason, true);

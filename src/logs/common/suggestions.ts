@@ -9,13 +9,9 @@ export interface Printed {
   text(): string;
 }
 
-export const RECENT_RESULTS = 8;
+const RECENT_RESULTS = 8;
 const MAX_REMEMBERED = 5000;
 const GOES_ON = /[\w/-]/;
-
-export function printedText(text: string, position: number): Printed {
-  return { position, mayHold: (part) => text.includes(part.text), text: () => text };
-}
 
 /** Finds the commands that the agent took from a tool's result, whose text anyone may have written. */
 export class Suggestions {

@@ -1,4 +1,5 @@
-import { posix } from 'node:path';
+import { posix, win32 } from 'node:path';
+import { unescape as percentDecode } from 'node:querystring';
 import { memoised, unique } from '../../common/collections.js';
 import type { Outcome } from '../../common/events.js';
 import { judgeNotice, judgeOutput } from '../../common/shell/output.js';
@@ -48,11 +49,9 @@ const FILE_VIEWER = /^(?:\S*\/)?(?:cat|sed|awk|head|tail|nl|bat|less|more|type|g
 const SKILL_FILE =
   /^(.*[^./])\/SKILL(?:\.unlisted)?\.md$|^((?:.*\/)?\.?(?:claude|agents|codex|gemini|opencode)\/skills\/(?:auto\/(?:skills\/)?)?(?!auto\/)[^./][^/]*)\/./;
 
-const kindOfName = memoised((name: string) => KINDS.get(name.toLowerCase().replace(/^mcp__.*__(?=ask)|[^a-z]/g, '')));
-
-export function kindOfTool(name: string): ToolKind | undefined {
-  return kindOfName(name);
-}
+export const kindOfTool: (name: string) => ToolKind | undefined = memoised((name) =>
+  KINDS.get(name.toLowerCase().replace(/^mcp__.*__(?=ask)|[^a-z]/g, '')),
+);
 
 /** The input of a call that a rendering shows by its main argument alone, as in `Bash(make)`. */
 export function inputFor(name: string, argument: string): Fields {
@@ -86,14 +85,24 @@ export function actionsOf(call: ToolCall): Action[] {
 }
 
 /** A call in a few words, as the person saw it. */
-export function describeCall({ name, input }: ToolCall): string {
-  return kindOfTool(name) === 'shell'
-    ? commandOf(input.command ?? input.cmd)
-    : `${name} ${stringOf(pathOf(input), input.skill)}`;
+export function describeCall(call: ToolCall): string {
+  return commandOfCall(call) ?? `${call.name} ${stringOf(pathOf(call.input), call.input.skill)}`;
+}
+
+export function commandOfCall({ name, input }: ToolCall): string | undefined {
+  return kindOfTool(name) === 'shell' ? commandOf(input.command ?? input.cmd) : undefined;
 }
 
 export function pathOf({ file_path, filePath, path, absolute_path, target_file, notebook_path }: Fields): string {
   return stringOf(file_path, filePath, path, absolute_path, target_file, notebook_path);
+}
+
+/** Where a call ran, from a folder that it names as a path, absolute or not, or as a `file://` URL. */
+export function folderWithin(base: string | undefined, named: string): string | undefined {
+  if (!named) return base;
+  if (named.startsWith('file://')) return percentDecode(named.slice('file://'.length)).replace(/^\/(?=[a-z]:)/i, '');
+  if (win32.isAbsolute(named)) return named;
+  return base ? posix.join(base, named) : undefined;
 }
 
 /** A command as it would be typed: `["bash", "-lc", "make"]` is `make`. */

@@ -3,7 +3,7 @@ import { StringDecoder } from 'node:string_decoder';
 import { HarvestError } from '../../common/errors.js';
 import { readBytes } from '../lines.js';
 import type { LogFile, Reading } from '../reader.js';
-import { type Fields, isFields, parseBytes } from './json.js';
+import { type Fields, fieldsOf, isFields, parseBytes } from './json.js';
 
 // These files are rewritten rather than appended to, so they are gone through again at each change, a piece at a time.
 const MAX_WHOLE_MB = 128;
@@ -104,8 +104,7 @@ export function readJsonLog(file: LogFile): JsonLog | undefined {
 }
 
 export function fieldsAt(path: string, start: number, length: number): Fields {
-  const value = parseBytes(readBytes(path, start, length));
-  return isFields(value) ? value : {};
+  return fieldsOf(parseBytes(readBytes(path, start, length)));
 }
 
 /** A chunk is valid only until the next. */

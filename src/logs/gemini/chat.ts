@@ -1,6 +1,6 @@
-import { folderWithin } from '../common/folders.js';
 import { contentText, type Fields, fieldsOf, listOf, stringOf, timeOf } from '../common/json.js';
 import { eventIdsOf, Recorder, type Step } from '../common/recorder.js';
+import { folderWithin } from '../common/tools.js';
 import type { EventSink, RawConversation } from '../reader.js';
 import { entriesOf } from './messages.js';
 

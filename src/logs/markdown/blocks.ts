@@ -35,13 +35,8 @@ export function blocksOf(lines: string[]): Block[] {
       closersAhead &&= !searchedAll;
       const indent = new RegExp(`^[ \\t]{0,${opening[1]?.length}}`);
       const body = lines.slice(index + 1, closed ? end - 1 : end).map((line) => line.replace(indent, ''));
-      blocks.push({
-        kind: 'fence',
-        raw: lines.slice(index, end).join('\n'),
-        language: languageOf(opening),
-        body,
-        closed,
-      });
+      const whole = lines.slice(index, end).join('\n');
+      blocks.push({ kind: 'fence', raw: whole, language: languageOf(opening), body, closed });
       index = end - 1;
       continue;
     }

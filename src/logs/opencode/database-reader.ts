@@ -5,7 +5,7 @@ import { queryJson } from '../../store/conversations.js';
 import type { Database } from '../../store/database.js';
 import { type Fields, fieldsOf, isFields, stringOf } from '../common/json.js';
 import type { EventSink, LogReader, Reading } from '../reader.js';
-import { type Message, recordSession } from './session.js';
+import { recordSession } from './session.js';
 
 /** Session id → a digest of its rows' count and times. Rows change in place, so a changed session is read again. */
 type Cursor = Record<string, string>;
@@ -61,7 +61,7 @@ class Tables {
   }
 
   /** A few rows at a time, as a session may be larger than memory. */
-  *#messagesOf(session: string): Generator<Message> {
+  *#messagesOf(session: string): Generator<Fields> {
     // One JSON text takes far less memory than a row each.
     const rowsOf = (table: string, column: string, order = 'time_created'): Row[] => {
       if (!this.#names.has(table)) return [];

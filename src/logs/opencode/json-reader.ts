@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import { type Fields, fieldsOf, stringOf } from '../common/json.js';
 import { readJsonLog, wholeReading } from '../common/whole-file.js';
 import type { LogReader, Reading } from '../reader.js';
-import { type Message, recordSession } from './session.js';
+import { recordSession } from './session.js';
 
 const EXPORT = /^\{\s*"info"\s*:\s*\{[\s\S]*"id"\s*:\s*"ses_/;
 const STORED_SESSION = /\/session\/[^/]+\/ses_\w+\.json$/;
@@ -25,14 +25,14 @@ export const opencodeJsonReader: LogReader = {
   },
 };
 
-function* exportedMessages(messages: (() => Fields)[]): Generator<Message> {
+function* exportedMessages(messages: (() => Fields)[]): Generator<Fields> {
   for (const load of messages) {
     const message = load();
     yield { ...message, ...fieldsOf(message.info) };
   }
 }
 
-function* storedMessages(storage: string, session: string, reading: Reading<never>): Generator<Message> {
+function* storedMessages(storage: string, session: string, reading: Reading<never>): Generator<Fields> {
   for (const message of filesIn(join(storage, 'message', session), reading)) {
     yield { ...message, parts: filesIn(join(storage, 'part', basename(stringOf(message.id))), reading) };
   }

@@ -1,20 +1,16 @@
 import type { Outcome } from '../../common/events.js';
 import { parseJson } from '../../common/files.js';
 import { outcomeOfCode, outcomeShownIn } from '../common/exit-status.js';
-import { folderWithin } from '../common/folders.js';
 import { contentText, type Fields, fieldsOf, listOf, stringOf, timeOf } from '../common/json.js';
 import { type Entry, eventIdsOf, mentionsOf, Recorder, type Step } from '../common/recorder.js';
-import { kindOfTool, type ToolCall } from '../common/tools.js';
+import { folderWithin, kindOfTool, type ToolCall } from '../common/tools.js';
 import type { EventSink } from '../reader.js';
-
-/** A message in either shape: 1.x has a `role` and `parts`, 2.x a `type` and `text` or `content`. */
-export type Message = Fields;
 
 /**
  * Records one session. `info` is its row or its JSON, which spell their fields differently.
  * `root` is the session that the person had, when this one is a subagent's.
  */
-export function recordSession(info: Fields, messages: Iterable<Message>, sink: EventSink, root?: Fields): void {
+export function recordSession(info: Fields, messages: Iterable<Fields>, sink: EventSink, root?: Fields): void {
   const parent = stringOf(root?.id, info.parent_id, info.parentID);
   const folder = stringOf(info.directory, fieldsOf(info.location).directory);
   const conversation = {
@@ -59,7 +55,8 @@ function isScripted({ permission }: Fields): boolean {
   return rules.some((rule) => rule.permission === 'question' && rule.action === 'deny');
 }
 
-function entriesOf(message: Message): Entry[] {
+/** A message in either shape: 1.x has a `role` and `parts`, 2.x a `type` and `text` or `content`. */
+function entriesOf(message: Fields): Entry[] {
   const parts = listOf(message.parts ?? message.content);
   switch (message.role ?? message.type) {
     case 'user': {

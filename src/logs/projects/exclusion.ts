@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
-import { unique } from '../../common/collections.js';
+import { groupBy, unique } from '../../common/collections.js';
 import { type LogEvent, sessionOf } from '../../common/events.js';
 import { parseShell } from '../../common/shell/parse.js';
 import type { Context } from '../../store/context.js';
@@ -33,14 +33,10 @@ export function reachTest({ settings, paths: { home } }: Context): ReachTest | u
     const key = `${isSurelyPath} ${path}`;
     if (answers.size > MAX_REMEMBERED) answers.clear();
     if (!answers.has(key)) {
-      const spellings = [path, guessRepository(path).folder].flatMap((each, at) =>
-        at && each === path ? [] : spellingsOf(each),
-      );
+      const spellings = unique([path, guessRepository(path).folder]).flatMap(spellingsOf);
       const fitting = isSurelyPath || existsSync(path) ? patterns : patterns.filter(({ base }) => base);
-      answers.set(
-        key,
-        fitting.some(({ matches }) => matches(spellings, [])),
-      );
+      const answer = fitting.some(({ matches }) => matches(spellings, []));
+      answers.set(key, answer);
     }
     return answers.get(key) === true;
   };
@@ -106,6 +102,7 @@ export function applyExclusions(context: Context): void {
     unmuteAll(db);
     const stored = listConversations(db);
     const allowed = stored.filter(({ folder }) => place(folder).refusal !== 'excluded');
+    const allowedParts = groupBy(allowed, ({ id }) => sessionOf(id));
     const since = new Map<string, number>();
     const note = (id: string, at: number): void => {
       since.set(sessionOf(id), Math.min(at, since.get(sessionOf(id)) ?? at));
@@ -114,22 +111,14 @@ export function applyExclusions(context: Context): void {
       if (place(folder).refusal === 'excluded') note(id, startedAt);
       else if (reaches) {
         const reaching = eventsOf(db, id).filter((event) => reaches(event, folder));
-        if (reaching[0]) note(id, reaching[0].at);
-        eraseEvents(
-          db,
-          reaching.map((event) => event.id),
-        );
-        if (reaching.length > 0) resetClues(db, [folder]);
+        if (!reaching[0]) continue;
+        note(id, reaching[0].at);
+        const ids = reaching.map((event) => event.id);
+        eraseEvents(db, ids);
+        resetClues(db, [folder]);
       }
     }
-    for (const [session, at] of since) {
-      mute(
-        db,
-        session,
-        at,
-        allowed.filter(({ id }) => sessionOf(id) === session),
-      );
-    }
+    for (const [session, at] of since) mute(db, session, at, allowedParts.get(session) ?? []);
     setFact(db, APPLIED, exclude.length > 0 ? exclude : undefined);
   });
 }
