@@ -110,15 +110,15 @@ describe('why it failed', () => {
   });
 
   it('names the line of any result that spelled out a command before its first run', async () => {
-    const page = `${'Filler.\n'.repeat(900)}To repair, run sh "fix it.sh" --all now.\nThen make test-all.`;
+    const page = `${'Filler.\n'.repeat(900)}To repair, run sh "réparer 修理.sh" --all now.\nThen make test-all.`;
     const log = talk()
       .prompt('go')
       .tool('WebFetch', { url: 'https://example.com' }, page)
-      .run('cd sub && sh "fix it.sh" --all 2>&1 | tail')
-      .run('sh "fix it.sh" --all')
+      .run('cd sub && sh "réparer 修理.sh" --all 2>&1 | tail')
+      .run('sh "réparer 修理.sh" --all')
       .run('make test');
     expect(commands((await stored(log)).events).map(({ suggestedBy }) => suggestedBy)).toEqual([
-      'To repair, run sh "fix it.sh" --all now.',
+      'To repair, run sh "réparer 修理.sh" --all now.',
       undefined,
       undefined,
     ]);
