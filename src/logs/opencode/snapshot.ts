@@ -1,8 +1,8 @@
-import { chmodSync, constants, copyFileSync, mkdtempSync, rmSync, statSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { chmodSync, constants, copyFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { HarvestError, messageOf } from '../../common/errors.js';
+import { scratchFolder } from '../../common/scratch.js';
 import { Database } from '../../store/database.js';
 
 /**
@@ -15,10 +15,10 @@ export function withSnapshot<Result>(path: string, work: (db: Database) => Resul
     if (statSync(path).mtimeMs !== modifiedAt) throw new Error('it changed while it was being read');
   };
   const hasChanges = (statSync(`${path}-wal`, { throwIfNoEntry: false })?.size ?? 0) > 0;
-  const scratch = hasChanges ? mkdtempSync(join(tmpdir(), 'harvest-')) : undefined;
+  const scratch = hasChanges ? scratchFolder() : undefined;
   let db: Database | undefined;
   try {
-    db = new Database(scratch ? copyInto(scratch, path) : `${pathToFileURL(path)}?immutable=1`);
+    db = new Database(scratch ? copyInto(scratch.path, path) : `${pathToFileURL(path)}?immutable=1`);
     checkUnchanged();
     const result = work(db);
     if (!scratch) checkUnchanged();
@@ -28,7 +28,7 @@ export function withSnapshot<Result>(path: string, work: (db: Database) => Resul
     throw new HarvestError(`Cannot read ${path}: ${messageOf(cause)}. ${cure}`, { cause });
   } finally {
     db?.close();
-    if (scratch) rmSync(scratch, { recursive: true, force: true });
+    scratch?.remove();
   }
 }
 

@@ -1,8 +1,7 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { writeWhole } from '../../common/files.js';
 import { libraryPaths, statePaths } from '../../common/paths.js';
+import { scratchFolder } from '../../common/scratch.js';
 import { isoDate } from '../../common/time.js';
 import { acceptDrafts, decide } from '../../curate/proposals/decide.js';
 import { readHistory } from '../../evaluate/outcomes/history.js';
@@ -38,10 +37,10 @@ export async function replay(
   nightAfter: (at: number) => number,
   settings = real.settings,
 ): Promise<Replay> {
-  const folder = mkdtempSync(join(tmpdir(), 'harvest-replay-'));
+  const folder = scratchFolder();
   let scratch: Context | undefined;
   try {
-    scratch = scratchContext(real, settings, folder);
+    scratch = scratchContext(real, settings, folder.path);
     await scanLogs(scratch);
     const { conversations: all, lessons: mistakes } = readHistory(scratch);
     // What was learned from the whole of the logs would be knowledge of the future.
@@ -66,7 +65,7 @@ export async function replay(
     };
   } finally {
     scratch?.close();
-    rmSync(folder, { recursive: true, force: true });
+    folder.remove();
   }
 }
 
