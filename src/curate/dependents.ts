@@ -25,6 +25,7 @@ const AFTER = /^(?:[`"'*]*\s+skill\b|\/skill\.md)/;
 export function dependents(context: Context, stock: Stock): (skill: LibrarySkill) => string[] {
   const { claudeDir } = context.paths;
   const ours = stock.skills.filter((skill) => isPublished(skill) && !skill.builtIn);
+  const known = new Set(ours.flatMap(namesOf));
   const places = [
     { project: null, folder: claudeDir, settings: claudeDir },
     ...listProjects(context.db).flatMap(({ name, folders }) =>
@@ -33,7 +34,11 @@ export function dependents(context: Context, stock: Stock): (skill: LibrarySkill
   ];
   const sources: Source[] = [
     ...[...ours, ...stock.installed.filter(({ source }) => source !== 'plugin')].map((skill) => {
-      const names = namesIn([skill.body, ...(skill.kind === 'command' ? [] : sideTexts(skill))], skill.frontmatter);
+      const names = namesIn(
+        known,
+        [skill.body, ...(skill.kind === 'command' ? [] : sideTexts(skill))],
+        skill.frontmatter,
+      );
       // Its own name, which a skill of the library may share.
       names.delete(skill.name.toLowerCase());
       return { path: skill.path, project: skill.project, names };
@@ -41,18 +46,18 @@ export function dependents(context: Context, stock: Stock): (skill: LibrarySkill
     ...places.flatMap(({ project, folder, settings }) => [
       ...['agents', 'rules']
         .flatMap((kind) => readCommandFolder(join(settings, kind)).skills)
-        .map(({ path, body, frontmatter }) => ({ path, project, names: namesIn([body], frontmatter) })),
+        .map(({ path, body, frontmatter }) => ({ path, project, names: namesIn(known, [body], frontmatter) })),
       ...['CLAUDE.md', 'CLAUDE.local.md', 'AGENTS.md']
         .map((name) => join(folder, name))
-        .map((path) => ({ path, project, names: namesIn([textOf(path)]) })),
+        .map((path) => ({ path, project, names: namesIn(known, [textOf(path)]) })),
     ]),
   ];
+  const naming = new Map<string, Source[]>();
+  for (const source of sources) for (const name of source.names) addTo(naming, name, source);
   const direct = new Map<string, string[]>();
   for (const skill of ours) {
-    const names = [skill.name, String(skill.frontmatter.name ?? skill.name)].map((name) => name.toLowerCase());
-    for (const { path, project, names: named } of sources) {
-      const isNear = project === null || skill.project === null || project === skill.project;
-      if (isNear && names.some((name) => named.has(name))) addTo(direct, skill.path, path);
+    for (const { path, project } of namesOf(skill).flatMap((name) => naming.get(name) ?? [])) {
+      if (project === null || skill.project === null || project === skill.project) addTo(direct, skill.path, path);
     }
   }
   return ({ path }) => {
@@ -62,9 +67,14 @@ export function dependents(context: Context, stock: Stock): (skill: LibrarySkill
   };
 }
 
-function namesIn(texts: string[], { name: _, ...fields }: Skill['frontmatter'] = {}): Set<string> {
+function namesOf({ name, frontmatter }: Skill): string[] {
+  return [name, String(frontmatter.name ?? name)].map((each) => each.toLowerCase());
+}
+
+function namesIn(known: Set<string>, texts: string[], { name: _, ...fields }: Skill['frontmatter'] = {}): Set<string> {
   const text = [...texts, ...stringsIn(fields)].join('\n').toLowerCase();
   const named = [...text.matchAll(NAME)].flatMap(({ 0: name, index }) => {
+    if (!known.has(name)) return [];
     const end = index + name.length;
     const [before, after] = [text.slice(Math.max(0, index - 60), index), text.slice(end, end + 12)];
     const isQuoted = before.endsWith('`') && after.startsWith('`');

@@ -1,8 +1,8 @@
-import { sum, unique } from '../common/collections.js';
+import { memoised, sum, unique } from '../common/collections.js';
 import { counted } from '../common/text/cut.js';
 import { DAY_MS, isoDate } from '../common/time.js';
 import { whatIsTold } from '../hooks/told.js';
-import { isCurated, type LibrarySkill } from '../library/library.js';
+import { isCurated, isHiddenByPerson, type LibrarySkill } from '../library/library.js';
 import { usesKnownUntil } from '../library/machines.js';
 import { type Clock, listClocks, saveClocks } from '../store/clocks.js';
 import type { Context } from '../store/context.js';
@@ -22,7 +22,7 @@ interface Idleness {
   worked: number;
 }
 
-interface Usage extends Idleness {
+export interface SkillUsage extends Idleness {
   skill: LibrarySkill;
   /** Its own, or that of a skill which depends on it. */
   lastUse: number;
@@ -36,7 +36,7 @@ export const NOTICE_DAYS = 14;
 const BELIEVABLE_MS = 90 * DAY_MS;
 
 /** The skills whose status is due to change. */
-export function dueMoves(context: Context, stock: Stock): Move[] {
+export function dueMoves(context: Context, stock: Stock, usage: SkillUsage[]): Move[] {
   const { db, paths, settings } = context;
   const now = context.now();
   const clocks = listClocks(db, paths.library);
@@ -45,7 +45,7 @@ export function dueMoves(context: Context, stock: Stock): Move[] {
   const isAhead = (at?: number | null): boolean => (at ?? 0) > now + DAY_MS;
   const { staleDays, staleWorkedDays, archiveDays, archiveWorkedDays } = settings.curator;
 
-  const moves = usageOf(context, stock).flatMap(({ skill, days, worked, lastUse, needed }): Move[] => {
+  const moves = usage.flatMap(({ skill, days, worked, lastUse, needed }): Move[] => {
     const reason = `unused for ${counted(days, 'day')}, and you worked on ${worked} of them`;
     const isIdle = !needed && days >= staleDays && worked >= staleWorkedDays;
     if (skill.status === 'active') return isIdle ? [{ skill, to: 'stale', reason }] : [];
@@ -75,36 +75,42 @@ export function dueMoves(context: Context, stock: Stock): Move[] {
 }
 
 /** Starts the notice of each skill that is newly stale, and notes the earliest time at which each can be archived. */
-export function giveNotice(context: Context, stock: Stock): void {
+export function giveNotice(context: Context, { skills }: Stock, usage: SkillUsage[]): void {
   const { db, paths, settings } = context;
   const now = context.now();
   const clocks = listClocks(db, paths.library);
-  const stale = usageOf(context, stock).filter(({ skill }) => skill.status === 'stale');
+  const idleDays = new Map(usage.map(({ skill, days }) => [skill.name, Math.max(0, days)]));
+  const stale = new Map(
+    skills.filter((skill) => ages(skill) && skill.status === 'stale').map((skill) => [skill.name, skill]),
+  );
   const hasHistory = listConversations(db, now).length > 0;
   for (const [name, clock] of clocks) {
-    const usage = stale.find(({ skill }) => skill.name === name);
-    const warnedAt = Math.max(clock.warnedAt ?? now, usage?.skill.record?.staleAt ?? 0);
-    const idleEnough = now + (settings.curator.archiveDays - (usage?.days ?? 0)) * DAY_MS;
+    const skill = stale.get(name);
+    const warnedAt = Math.max(clock.warnedAt ?? now, skill?.record?.staleAt ?? 0);
+    const idleEnough = now + (settings.curator.archiveDays - (idleDays.get(name) ?? 0)) * DAY_MS;
     // When the dates disagree, either may be the wrong one, so the notice starts again at the next run.
-    const isRunning = usage && hasHistory && warnedAt <= now;
+    const isRunning = skill && hasHistory && warnedAt <= now;
     clock.warnedAt = isRunning ? warnedAt : null;
     clock.archiveAt = isRunning ? Math.max(warnedAt + NOTICE_DAYS * DAY_MS, idleEnough) : null;
   }
   saveClocks(db, paths.library, clocks);
 }
 
-function usageOf(context: Context, stock: Stock): Usage[] {
+/** Of each skill that ages. */
+export function usageOf(context: Context, stock: Stock): SkillUsage[] {
   const { db, paths } = context;
   const now = context.now();
   const firstRead = listConversations(db, now)[0]?.startedAt ?? now;
   const work = daysWorked(db, now);
+  const workedIn = memoised((project: string | null) =>
+    unique(work.filter((day) => !project || day.project === project).map(({ day }) => Date.parse(day))),
+  );
   const knownUntil = usesKnownUntil(context, stock.machines);
   const clocks = listClocks(db, paths.library);
   const dependentsOf = dependents(context, stock);
   const guards = guarding(context, stock);
-  // Nothing tells since when the person has kept one from the model, so none of its idle time counts.
-  const curated = stock.skills.filter((skill) => isCurated(skill) && (!skill.hidden || skill.record?.hiddenForRoom));
-  const mayGo = new Map(curated.map((skill) => [skill.path, skill]));
+  const curated = stock.skills.filter(ages);
+  const mayGo = new Set(curated.map(({ path }) => path));
 
   return curated.map((skill) => {
     const { record, project } = skill;
@@ -114,10 +120,14 @@ function usageOf(context: Context, stock: Stock): Usage[] {
     const lastUse = Math.max(...[skill.path, ...users].map((path) => stock.lastUse({ path }) ?? 0));
     const born = Math.max(record?.publishedAt ?? clock.firstMet, skill.created ?? 0);
     const start = Math.max(born, lastUse, record?.restoredAt ?? 0, firstRead);
-    const days = unique(work.filter((day) => !project || day.project === project).map(({ day }) => day));
     const needed = guards.has(skill.path) ? 'the hooks tell its lessons' : keeper && `${keeper} names it`;
-    return { skill, lastUse, needed, ...idleness(start, knownUntil, clock, days) };
+    return { skill, lastUse, needed, ...idleness(start, knownUntil, clock, workedIn(project)) };
   });
+}
+
+/** Nothing tells since when the person has kept one from the model, so none of its idle time counts. */
+function ages(skill: LibrarySkill): boolean {
+  return isCurated(skill) && !isHiddenByPerson(skill);
 }
 
 /** By path. A stop that works is never set off, and a rule that is told at every start leaves no trace when it is kept. */
@@ -129,13 +139,13 @@ function guarding(context: Context, stock: Stock): Set<string> {
   return new Set(atWork.map(({ lesson }) => lesson.skill.path));
 }
 
-function idleness(start: number, now: number, { unseen }: Clock, workedDays: string[]): Idleness {
+function idleness(start: number, now: number, { unseen }: Clock, workedDays: number[]): Idleness {
   const stops = unseen
     .map(({ from, to = now }) => ({ from: Math.max(from, start), to: Math.min(to, now) }))
     .filter(({ from, to }) => to > from);
   const running = now - start - sum(stops.map(({ from, to }) => to - from));
-  const worked = workedDays
-    .map((day) => Date.parse(day))
-    .filter((at) => at > start && at <= now && !stops.some(({ from, to }) => at > from && at <= to));
+  const worked = workedDays.filter(
+    (at) => at > start && at <= now && !stops.some(({ from, to }) => at > from && at <= to),
+  );
   return { days: Math.floor(running / DAY_MS), worked: worked.length };
 }

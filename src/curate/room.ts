@@ -3,7 +3,7 @@ import { counted } from '../common/text/cut.js';
 import { hiding, showing } from '../library/changes.js';
 import { pluginsSwitchedOff } from '../library/installed.js';
 import { type Commit, withLibrary } from '../library/journal.js';
-import { isCurated, isPublished, type LibrarySkill } from '../library/library.js';
+import { isCurated, isHiddenByPerson, isPublished, type LibrarySkill } from '../library/library.js';
 import { pluginName } from '../library/manifest.js';
 import { type Clock, listClocks, saveClocks } from '../store/clocks.js';
 import type { Context } from '../store/context.js';
@@ -69,8 +69,8 @@ export function makeRoom(
   context: Context,
   draft: { name: string; description: string; project: string | null },
 ): Promise<Wait | undefined> {
-  return withLibrary(context, (commit) => {
-    const stock = takeStock(context);
+  return withLibrary(context, (commit, library) => {
+    const stock = takeStock(context, library);
     const size = sizeOf([lengthsOf(`${pluginName(context)}:${draft.name}`, draft.description)]);
     const all = listingsOf(context, stock);
     const own = all.filter(({ project }) => project === draft.project);
@@ -150,7 +150,7 @@ function noteVisibility(context: Context, stock: Stock, isHidden: IsHidden): Roo
 }
 
 function mayHide(skill: LibrarySkill): boolean {
-  return isCurated(skill) && skill.status === 'stale' && (!skill.hidden || Boolean(skill.record?.hiddenForRoom));
+  return isCurated(skill) && skill.status === 'stale' && !isHiddenByPerson(skill);
 }
 
 function shownIn({ entries }: Listing, isHidden: IsHidden): Entry[] {

@@ -11,9 +11,9 @@ export interface Stock extends Library, Ledger {
 }
 
 /** Changes nothing. Throws when a library that held skills is gone. */
-export function takeStock(context: Context): Stock {
+export function takeStock(context: Context, current?: Library): Stock {
   requireLibrary(context);
-  const library = readLibrary(context);
+  const library = current ?? readLibrary(context);
   const installed = installedSkills(context);
   return { ...library, installed, ...readLedger(context, library, installed) };
 }

@@ -10,7 +10,7 @@ import { withContent } from './content.js';
 import { isTaken } from './disk.js';
 import { SKILL_FILE } from './folder.js';
 import { statedLines, withLines } from './lesson-lines.js';
-import { draftsFolder, homeName, type LibrarySkill, rejectedFolder, type Status } from './library.js';
+import { draftsFolder, homeName, type LibrarySkill, rejectedFolder, requireReadable, type Status } from './library.js';
 import { HIDING_KEY, parseSkillFile, withValue } from './skill-file.js';
 
 // Each function here only works out a change. `withLibrary` makes it.
@@ -156,7 +156,7 @@ export function lettingGo(context: Context, before: SkillRecord, reason?: string
 }
 
 export function changing(kind: string, summary: string, skill: LibrarySkill, { edit, moveTo, record }: Update): Change {
-  if (edit && skill.problem) throw new HarvestError(`${skill.path}: ${skill.problem}. Mend it and retry.`);
+  if (edit) requireReadable(skill);
   const name = homeName(skill);
   const before = skill.record;
   const text = edit?.(skill.text) ?? skill.text;

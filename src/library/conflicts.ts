@@ -8,7 +8,7 @@ import { fingerprint } from './content.js';
 import { isSkillFile, originalName, SKILL_FILE } from './folder.js';
 import { lessonsIn } from './lesson-lines.js';
 import { conflictsFolder, isPublished, type Library, type LibrarySkill } from './library.js';
-import { lineMark, type MachineReport } from './machines.js';
+import { lineMark } from './machines.js';
 import { areTwoProjects, canMerge, mergeLessons } from './merge-lessons.js';
 import { freeName } from './names.js';
 import { conflictSides, parseSkillFile, withValue } from './skill-file.js';
@@ -20,11 +20,10 @@ export const SETTLING = 'settle';
  * The next conflict that needs no decision: two versions of a skill of lessons are merged, and a version that holds
  * nothing of the person's gives way. The version that goes is kept in the state folder. The rest is only reported.
  */
-export function settling(context: Context, library: Library, skill: LibrarySkill): Change | undefined {
+export function settling(context: Context, { machines }: Library, skill: LibrarySkill): Change | undefined {
   const { name, path, text } = skill;
   const sides = conflictSides(text);
   const copies = skill.conflicted.filter((copy) => isSkillFile(originalName(copy)));
-  const reports = [library.machines.own ?? [], library.machines.others].flat();
   for (const copy of sides ? [path] : copies) {
     const main = { text: sides?.[0] ?? text, at: statSync(path).mtimeMs };
     const other = { text: sides?.[1] ?? readFileSync(copy, 'utf8'), at: statSync(copy).mtimeMs };
@@ -52,12 +51,12 @@ export function settling(context: Context, library: Library, skill: LibrarySkill
       const merged = mergeLessons(main.text, other.text, (line, text) => {
         // There is no common version to compare with. A line was in it if two machines saw it before the change.
         const changedAt = text === main.text ? main.at : other.at;
-        const saw = reports.filter(({ lines }) => (lines[lineMark(name, line)] ?? Infinity) < changedAt);
+        const saw = machines.all.filter(({ lines }) => (lines[lineMark(name, line)] ?? Infinity) < changedAt);
         return new Set(saw.map(({ machine }) => machine)).size > 1;
       });
       return change(`Merged two machines' versions of ${name}`, merged);
     }
-    const isHarvested = reports.some(({ skills }) => skills[name]?.written === fingerprint(other.text));
+    const isHarvested = machines.all.some(({ skills }) => skills[name]?.written === fingerprint(other.text));
     if (other.text === main.text || (isHarvested && !isPinned && a.kind !== 'lessons')) {
       return change(`Kept one of two machines' versions of ${name}`, main.text);
     }
@@ -68,8 +67,7 @@ export function settling(context: Context, library: Library, skill: LibrarySkill
 /** Takes out the second line of a lesson that two machines wrote, unless the person has changed it. */
 export function droppingRepeats({ skills, machines }: Library): Change[] {
   if (machines.others.length === 0) return [];
-  const reports: MachineReport[] = [machines.own ?? [], machines.others].flat();
-  const harvested = new Set(reports.flatMap(({ ownLines }) => ownLines));
+  const harvested = new Set(machines.all.flatMap(({ ownLines }) => ownLines));
   const lists = skills.filter((skill) => isPublished(skill) && skill.ours && skill.kind === 'lessons' && !skill.pinned);
   const lines = lists.flatMap((skill) => {
     const source = skill.text.split('\n');

@@ -72,6 +72,11 @@ export function isConflictedCopy(path: string): boolean {
   return CONFLICT_MARK.test(basename(path));
 }
 
+export function conflictedCopyProblem(path: string): Problem {
+  const cure = 'Take what you want from it, and delete it.';
+  return { path, message: `${path} is a conflicted copy from a sync, and is not used. ${cure}` };
+}
+
 /** The conflicted copies anywhere below a folder. Of its dot-folders, only the archive holds the person's files. */
 export function conflictedCopiesIn(folder: string): string[] {
   const entries = readdirSync(folder, { withFileTypes: true });

@@ -29,14 +29,14 @@ export function installedSkills(context: Context): InstalledSkill[] {
   const projectOf = new Map(
     listProjects(context.db).flatMap(({ name, folders }) => folders.map((folder) => [folder, name] as const)),
   );
+  const ours = [library, ...replaces].map((folder) => (existsSync(folder) ? realpathSync(folder) : folder));
   const found = [
     ...skillsUnder(claudeDir, 'personal', null),
-    ...pluginSkills(claudeDir, projectOf),
+    ...pluginSkills(context, projectOf),
     ...[...projectOf]
       .filter(([folder]) => folder && join(folder, '.claude') !== claudeDir)
       .flatMap(([folder, project]) => skillsUnder(join(folder, '.claude'), 'project', project)),
   ];
-  const ours = [library, ...replaces].map((folder) => (existsSync(folder) ? realpathSync(folder) : folder));
   // Each worktree of a project holds the same skills.
   return uniqueBy(
     found.filter(({ path }) => !ours.some((folder) => isInside(realpathSync(path), folder))),
@@ -50,14 +50,14 @@ export function pluginsSwitchedOff(claudeDir: string): string[] {
   return Object.keys(switches).filter((id) => switches[id] === false);
 }
 
-function pluginSkills(claudeDir: string, projectOf: Map<string, string>): InstalledSkill[] {
+function pluginSkills({ paths: { claudeDir, library } }: Context, projectOf: Map<string, string>): InstalledSkill[] {
   const register = readJson(join(claudeDir, 'plugins', 'installed_plugins.json'), pluginRegister)?.plugins ?? {};
   const off = pluginsSwitchedOff(claudeDir);
   const plugins: { id: string; installPath: string; projectPath?: string }[] = [
     ...Object.entries(register).flatMap(([id, installations]) => installations.map((one) => ({ id, ...one }))),
     ...entriesOf(join(claudeDir, 'skills'))
       .map((name) => ({ id: `${name}@skills-dir`, installPath: join(claudeDir, 'skills', name) }))
-      .filter(({ installPath }) => existsSync(join(installPath, '.claude-plugin'))),
+      .filter(({ installPath }) => installPath !== library && existsSync(join(installPath, '.claude-plugin'))),
   ];
   return plugins
     .filter(({ id }) => !off.includes(id))

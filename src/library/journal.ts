@@ -24,7 +24,7 @@ import { isFileProblem } from './disk.js';
 import { inverse, isFileStep, makeStep } from './file-steps.js';
 import { createLibrary, requireLibrary } from './installation.js';
 import { LABELLING, labelling } from './labels.js';
-import { readLibrary } from './library.js';
+import { type Library, readLibrary } from './library.js';
 import { endGuessing } from './upgrade.js';
 
 /** Makes one change, whole or not at all. */
@@ -32,16 +32,18 @@ export type Commit = (change: Change) => void;
 
 /**
  * The only way to change a library. Under its lock, it finishes what a crash cut short, runs `work`, and brings the
- * derived files up to date. `work` must read what it decides on itself, since others may have written until then.
+ * derived files up to date. `work` must decide on the library that it is given, since others may have written until then.
  */
-export async function withLibrary<Result>(context: Context, work: (commit: Commit) => Result): Promise<Result> {
+export async function withLibrary<Result>(
+  context: Context,
+  work: (commit: Commit, library: Library) => Result,
+): Promise<Result> {
   const run = (): Result => {
     requireLibrary(context);
-    if (context.dryRun) return work((change) => pretend(context, change));
+    if (context.dryRun) return work((change) => pretend(context, change), readLibrary(context));
     recover(context);
     try {
-      settleConflicts(context);
-      return work((change) => commit(context, change));
+      return work((change) => commit(context, change), settleConflicts(context));
     } finally {
       if (existsSync(context.paths.library)) syncDerived(context);
     }
@@ -54,10 +56,12 @@ export async function recoverLibrary(context: Context): Promise<void> {
   if (unfinishedEntries(context.db, context.paths.library).length > 0) await withLibrary(context, () => {});
 }
 
-/** Writes each skill's project into its frontmatter, where that is due. For runs, once they have read the logs. */
-export function labelSkills(context: Context, commit: Commit): void {
-  for (const change of labelling(context, readLibrary(context))) attempt(context, () => commit(change));
+/** For runs, once they have read the logs: makes the labels that are due. Gives the library as it then is. */
+export function labelSkills(context: Context, commit: Commit, library: Library): Library {
+  const changes = labelling(context, library);
+  for (const change of changes) attempt(context, () => commit(change));
   if (listProjects(context.db).length > 0) endGuessing(context);
+  return changes.length > 0 ? readLibrary(context) : library;
 }
 
 /** Takes back the last change that still stands, or the last one to a skill. */
@@ -107,8 +111,8 @@ export function takeBack(context: Context, commit: Commit, entry: JournalEntry):
   }
 }
 
-/** Before anything is decided from the files, or noted of them. */
-function settleConflicts(context: Context): void {
+/** Before anything is decided from the files, or noted of them. Gives the library as it then is. */
+function settleConflicts(context: Context): Library {
   const settle = (change: Change | undefined): boolean => {
     if (!change) return false;
     commit(context, change);
@@ -122,7 +126,9 @@ function settleConflicts(context: Context): void {
   ) {
     library = readLibrary(context);
   }
-  for (const change of droppingRepeats(library)) attempt(context, () => settle(change));
+  const repeats = droppingRepeats(library);
+  for (const change of repeats) attempt(context, () => settle(change));
+  return repeats.length > 0 ? readLibrary(context) : library;
 }
 
 /** Upkeep that fails for one file must not stop the run. */

@@ -6,7 +6,7 @@ import { digest } from '../common/text/hash.js';
 import type { Context } from '../store/context.js';
 import type { Change } from '../store/journal.js';
 import { addProposal } from '../store/proposals.js';
-import type { Wait } from '../store/skills.js';
+import { hasRisk, type Wait } from '../store/skills.js';
 import { changing } from './changes.js';
 import { currentPath } from './folder.js';
 import { labelSkills, withLibrary } from './journal.js';
@@ -56,11 +56,10 @@ A lesson has worked when its error or its correction does not come again.`;
  * proposal instead. A risky lesson always waits alone, so that a yes to the others is no yes to it.
  */
 export async function addLessons(context: Context, target: Target, lines: LessonLine[], waits: Wait[]): Promise<Added> {
-  const added = await withLibrary(context, (commit): Added => {
+  const added = await withLibrary(context, (commit, library): Added => {
     const { project } = target;
-    const library = readLibrary(context);
     const skill = lessonsSkill(library, target);
-    const isRisky = waits.some(({ kind }) => kind === 'risky');
+    const isRisky = hasRisk(waits);
     const isDraft = skill?.status === 'draft';
     const reasons = [...waits.map(({ detail }) => detail), ...(skill && !target.atOnce ? objectionsTo(skill) : [])];
     if (isRisky || (skill && !isDraft && reasons.length > 0)) {
@@ -113,9 +112,8 @@ export function addingLessons(
 
 /** Brings published lines up to date. One that the person has changed, or whose skill is pinned, stays as it is. */
 export function updateLessons(context: Context, lines: LessonLine[]): Promise<LessonLine[]> {
-  return withLibrary(context, (commit) => {
-    if (!context.dryRun) labelSkills(context, commit);
-    const { skills, machines } = readLibrary(context);
+  return withLibrary(context, (commit, library) => {
+    const { skills, machines } = context.dryRun ? library : labelSkills(context, commit, library);
     return skills.flatMap((skill) => {
       if (!skill.ours || skill.pinned || skill.status === 'archived') return [];
       const [now, written] = [taggedLines(skill.text), taggedLines(skill.record?.written ?? '')];

@@ -5,7 +5,7 @@ import { digest } from '../common/text/hash.js';
 import type { SkillRecord } from '../store/skills.js';
 import type { Problem } from './folder.js';
 import { parseTagged, renderTag, taggedText } from './lesson-tag.js';
-import { homeName, isPublished, type Library, type LibrarySkill } from './library.js';
+import { homeName, isHiddenByPerson, isPublished, type Library, type LibrarySkill } from './library.js';
 
 /** A lesson's line as it stands in a skill. */
 export interface SkillLesson extends LessonLine {
@@ -38,7 +38,7 @@ const parsedItems = memoised((text: string): Item[] =>
 /** What the agent can be told. A skill that the person has hidden from the model is not given to it another way. */
 export function publishedLessons({ skills }: Library): SkillLesson[] {
   const lessons = skills
-    .filter((skill) => isPublished(skill) && !skill.problem && (!skill.hidden || skill.record?.hiddenForRoom))
+    .filter((skill) => isPublished(skill) && !skill.problem && !isHiddenByPerson(skill))
     .flatMap((skill) => lessonsIn(skill).lessons);
   return uniqueBy(lessons, ({ id, skill }) => `${skill.project} ${id}`);
 }
@@ -185,10 +185,9 @@ export function withChange(
   { id, change }: { id: string; change: 'remove' | 'stop' },
   owner: LineOwner = { name: '' },
 ): string {
+  if (change === 'remove') return withLine(text, id, undefined, owner);
   const line = statedLines(text, owner).get(id);
-  return change === 'stop' && !line
-    ? text
-    : withLine(text, id, change === 'stop' && line ? { ...line, stops: true } : undefined, owner);
+  return line ? withLine(text, id, { ...line, stops: true }, owner) : text;
 }
 
 /** A list in the frontmatter, or one that is commented out, is no list of the skill's. Blanking keeps the line numbers. */

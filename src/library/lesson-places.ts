@@ -1,6 +1,6 @@
 import type { LessonLine } from '../common/lesson.js';
 import type { Context } from '../store/context.js';
-import { listProposals, type StoredProposal } from '../store/proposals.js';
+import { listProposals, type ProposalState, type StoredProposal } from '../store/proposals.js';
 import { getRecord, listRecords, type SkillRecord } from '../store/skills.js';
 import { readSkillFolder } from './folder.js';
 import { type LineOwner, statedLines, writtenLines } from './lesson-lines.js';
@@ -63,28 +63,24 @@ export function placedLines(context: Context, library: Library): Map<string, Pla
   };
   putSkills(library.skills.filter(({ status }) => status === 'archived'));
   const proposals = listProposals(db, paths.library);
-  for (const proposal of [
-    ...proposals.filter(({ state }) => state === 'open'),
-    ...proposals.filter(({ state }) => state === 'rejected'),
-  ]) {
-    const {
-      action,
-      skills: [name = ''],
-    } = proposal;
-    const place = {
-      skill: name,
-      state: proposal.state === 'open' ? ('waiting' as const) : ('rejected' as const),
-      proposal,
-    };
-    if (action.do === 'add-lessons') put(action.lines, { ...place, project: action.project });
-    const skill = action.do === 'revise' && library.skills.find((one) => one.name === name && one.record?.ties);
-    if (!skill || action.do !== 'revise') continue;
-    const before = statedLines(skill.record?.written ?? '', skill);
-    const added = [...statedLines(action.content.body, skill).values()].flatMap((line) =>
-      line && !before.has(line.id) ? line : [],
-    );
-    put(added, { ...place, project: skill.project });
-  }
+  const putProposals = (wanted: ProposalState, state: Place['state']): void => {
+    for (const proposal of proposals.filter((each) => each.state === wanted)) {
+      const { action, skills } = proposal;
+      const place = { skill: skills[0] ?? '', state, proposal };
+      if (action.do === 'add-lessons') put(action.lines, { ...place, project: action.project });
+      if (action.do !== 'revise') continue;
+      const skill = library.skills.find(({ name, record }) => name === place.skill && record?.ties);
+      if (!skill) continue;
+      const before = statedLines(skill.record?.written ?? '', skill);
+      const lines = [...statedLines(action.content.body, skill).values()];
+      put(
+        lines.flatMap((line) => (line && !before.has(line.id) ? line : [])),
+        { ...place, project: skill.project },
+      );
+    }
+  };
+  putProposals('open', 'waiting');
+  putProposals('rejected', 'rejected');
   putSkills(library.skills.filter(({ status }) => status !== 'archived'));
   return places;
 }

@@ -11,6 +11,7 @@ import { fingerprint } from './content.js';
 import { isLink } from './disk.js';
 import {
   conflictedCopiesIn,
+  conflictedCopyProblem,
   isConflictedCopy,
   type Problem,
   readSkillFolder,
@@ -109,10 +110,7 @@ export function readLibrary(context: Context): Library {
   const unsynced = [
     ...machines.problems,
     ...broken.filter(({ path }) => skills.some((skill) => skill.path === path && conflictSides(skill.text))),
-    ...unique(copies).map((path) => ({
-      path,
-      message: `${path} is a conflicted copy from a sync, and is not used. Take what you want from it, and delete it.`,
-    })),
+    ...unique(copies).map(conflictedCopyProblem),
     ...awaited.map((name) => ({
       path: join(library, name),
       message: `${name} is on another machine and not here. Let the sync finish, or stop waiting: harvest curate --adopt`,
@@ -140,6 +138,21 @@ export function requireSkill(library: Library, name: string): LibrarySkill {
   const skill = findSkill(library, name);
   if (!skill) throw new HarvestError(`The library has no skill named "${name}". harvest list shows the names.`);
   return skill;
+}
+
+export function requireReadable({ path, problem }: Skill): void {
+  if (problem) throw new HarvestError(`${path}: ${problem}. Mend it and retry.`);
+}
+
+export function requirePublished({ name, status }: LibrarySkill): void {
+  if (status === 'draft') throw new HarvestError(`${name} is a draft. Publish it first: harvest accept ${name}`);
+  if (status === 'archived')
+    throw new HarvestError(`${name} is archived. Bring it back first: harvest restore ${name}`);
+}
+
+/** As opposed to by us, to make room in the listing. */
+export function isHiddenByPerson({ hidden, record }: LibrarySkill): boolean {
+  return hidden && !record?.hiddenForRoom;
 }
 
 /** Claude Code loads it. */
@@ -236,9 +249,7 @@ function projectOf(
 ): string | undefined {
   const recorded = stored?.rejected ? undefined : stored?.project;
   if (!skill.key && stored?.publishedAt && !stored.rejected) return recorded ?? undefined;
-  const notes = [machines.own ?? [], machines.others]
-    .flat()
-    .map(({ machine, skills }) => ({ machine, ...skills[homeName(skill)] }));
+  const notes = machines.all.map(({ machine, skills }) => ({ machine, ...skills[homeName(skill)] }));
   const key = skill.key ?? machines.others.map(({ skills }) => skills[homeName(skill)]?.key).find(Boolean);
   if (!key) return recorded ?? undefined;
   const placed = notes.filter((note) => note.folders?.length && isSameKey(note.key, key));

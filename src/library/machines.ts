@@ -57,6 +57,8 @@ export interface Machines {
   own?: MachineReport;
   /** Every other file. */
   others: MachineReport[];
+  /** Ours and theirs. */
+  all: MachineReport[];
   /** The latest of each other machine that is still in use. */
   peers: MachineReport[];
   problems: Problem[];
@@ -77,9 +79,10 @@ export function readMachines(context: Context): Machines {
   const folder = join(context.paths.library, FOLDER);
   const machine = machineId(context);
   const path = join(folder, `${machine}-${digest(databaseId(context), 6)}.json`);
-  const found: Machines = { machine, path, others: [], peers: [], problems: [] };
+  const found: Machines = { machine, path, others: [], all: [], peers: [], problems: [] };
   for (const file of entriesOf(folder).flatMap((name) => (name.endsWith('.json') ? join(folder, name) : []))) {
     const report = readJson(file, reportSchema);
+    if (report) found.all.push(report);
     if (file === path) found.own = report;
     else if (report) found.others.push(report);
     else found.problems.push({ path: file, message: `${file} cannot be read. Let the sync finish, or delete it.` });

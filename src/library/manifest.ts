@@ -3,7 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { z } from 'zod';
 import { readJson, readTextIfPresent, writeWhole } from '../common/files.js';
 import type { Context } from '../store/context.js';
-import { entriesOf, isConflictedCopy } from './folder.js';
+import { conflictedCopyProblem, entriesOf, isConflictedCopy } from './folder.js';
 import { conflictSides } from './skill-file.js';
 
 const FRESH = { name: 'auto', version: '1.0.0', description: 'Skills harvested from your conversations' };
@@ -45,10 +45,7 @@ export function writeManifest({ paths, reporter, now }: Context, names: string[]
     .filter(isConflictedCopy)
     .map((name) => join(folder, name))) {
     if (ownPart(readJson(copy, manifestSchema)) === ownPart(current)) rmSync(copy);
-    else
-      reporter.say(
-        `${copy} is a conflicted copy from a sync, and is not used. Take what you want from it, and delete it.`,
-      );
+    else reporter.say(conflictedCopyProblem(copy).message);
   }
   if (!current && existsSync(path)) {
     const aside = `${path}.broken-${now()}`;

@@ -4,22 +4,12 @@ import type { Change } from '../store/journal.js';
 import { changing, puttingBack, restoring, unrejecting } from './changes.js';
 import { withLibrary } from './journal.js';
 import { rejectedSkills } from './lesson-places.js';
-import { findSkill, homeName, type Library, readLibrary, requireSkill } from './library.js';
+import { findSkill, homeName, type Library, requireSkill } from './library.js';
 import { parseSkillFile } from './skill-file.js';
-
-/** Makes an archived, stale or missing skill active, and restarts its clock. */
-export function restoreSkill(context: Context, name: string): Promise<Change> {
-  return withLibrary(context, (commit) => {
-    const change = restoringByName(context, readLibrary(context), name);
-    commit(change);
-    return change;
-  });
-}
 
 /** Gives nothing when the skill already is as asked. */
 export function setPinned(context: Context, name: string, pinned: boolean): Promise<Change | undefined> {
-  return withLibrary(context, (commit) => {
-    const library = readLibrary(context);
+  return withLibrary(context, (commit, library) => {
     const skill = requireSkill(library, name);
     if (skill.pinned === pinned) return undefined;
     if (!pinned && parseSkillFile(skill.text).pinned) {
@@ -35,13 +25,14 @@ export function setPinned(context: Context, name: string, pinned: boolean): Prom
   });
 }
 
+/** Makes an archived, stale, rejected or missing skill active, and restarts its clock. */
 export function restoringByName(context: Context, library: Library, name: string): Change {
   const missing = library.missing.find((record) => record.name === name);
   if (missing) return puttingBack(context, missing);
   const archived = library.skills.filter(({ status }) => status === 'archived');
   const rejected = !findSkill(library, name) && rejectedSkills(context).findLast((skill) => homeName(skill) === name);
   if (rejected) return unrejecting(context, rejected);
-  const skill = findSkill({ ...library, skills: archived }, name) ?? requireSkill(library, name);
+  const skill = findSkill({ skills: archived }, name) ?? requireSkill(library, name);
   if (skill.status === 'draft') throw new HarvestError(`${name} is a draft. To publish it: harvest accept ${name}`);
   if (skill.status === 'active') throw new HarvestError(`${name} is active, so there is nothing to restore.`);
   return restoring(context, skill);

@@ -13,9 +13,9 @@ import { setMergeDriver } from './repository.js';
 export async function installPlugin(context: Context): Promise<void> {
   const { db, paths } = context;
   if (context.dryRun) return;
-  await withLibrary(context, (commit) => {
+  await withLibrary(context, (commit, library) => {
     createLibrary(context);
-    labelSkills(context, commit);
+    labelSkills(context, commit, library);
     setPluginSince(db, paths.library, pluginSince(db, paths.library) ?? context.now());
   });
 }

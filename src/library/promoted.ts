@@ -27,7 +27,7 @@ export function promotedLessons(context: Context, { machines }: Library): SkillL
     }),
     ...elsewhere.map(([name, key]) => ({ name, kind: undefined, project: keys.nameOf(key), folders: [] })),
   ];
-  const vouched = new Set([machines.own ?? [], machines.others].flat().flatMap(({ ownLines }) => ownLines));
+  const vouched = new Set(machines.all.flatMap(({ ownLines }) => ownLines));
   return uniqueBy(promoted, ({ name }) => name).flatMap(({ name, kind, project, folders }) => {
     const checkouts = places.filter((place) => place.project === project).toReversed();
     const folder = [...folders, ...checkouts.map(({ path }) => join(path, '.claude', 'skills', name))].find(

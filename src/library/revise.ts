@@ -6,7 +6,7 @@ import type { Wait } from '../store/skills.js';
 import { revising } from './changes.js';
 import { fingerprint, withContent } from './content.js';
 import { withLibrary } from './journal.js';
-import { type LibrarySkill, readLibrary, requireSkill } from './library.js';
+import { type LibrarySkill, requireSkill } from './library.js';
 
 export interface Revision {
   /** A sentence for the person: what has changed, or what this mends. */
@@ -27,8 +27,8 @@ export function reviseSkill(
 ): Promise<RevisionOutcome> {
   const { db, paths } = context;
   const content = { description, body };
-  return withLibrary(context, (commit) => {
-    const skill = requireSkill(readLibrary(context), name);
+  return withLibrary(context, (commit, library) => {
+    const skill = requireSkill(library, name);
     if (skill.problem) throw new HarvestError(`${skill.path}: ${skill.problem}. Mend it, so that it can be revised.`);
     if (withContent(skill.text, content, skill.project) === skill.text) return 'unchanged';
     const isDraft = skill.status === 'draft';

@@ -8,7 +8,7 @@ import { withoutTags } from '../library/lesson-tag.js';
 import { findSkill, type LibrarySkill, readLibrary } from '../library/library.js';
 import { loadEpisodes } from '../logs/load-episodes.js';
 import type { Context } from '../store/context.js';
-import { listRecords } from '../store/skills.js';
+import { listRecords, withMerged } from '../store/skills.js';
 import { listVerdicts, type Verdict } from '../store/verdicts.js';
 import { groundingCheck } from '../write/gates/grounding.js';
 import { groundsOf, type RanCommand } from '../write/gates/grounds.js';
@@ -48,9 +48,7 @@ export function subjectOf(context: Context, nameOrId: string): Subject {
   }
 
   const name = skill?.name ?? nameOrId;
-  const names = new Set([name]);
-  const records = listRecords(db, paths.library);
-  for (const member of names) for (const record of records) if (record.mergedInto === member) names.add(record.name);
+  const names = withMerged(listRecords(db, paths.library), [name]);
   const own = verdicts.filter(
     (verdict) => names.has(verdict.skill ?? '') && (!skill || verdict.outcome !== 'duplicate'),
   );

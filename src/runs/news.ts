@@ -11,6 +11,7 @@ import type { Context } from '../store/context.js';
 import { pluginSince } from '../store/facts.js';
 import { lastSuccess } from '../store/runs.js';
 import { pauseFile } from '../store/schedule.js';
+import { hasRisk } from '../store/skills.js';
 
 const NEW_FOR_MS = 30 * DAY_MS;
 const LATE_AFTER_MS = 3 * DAY_MS;
@@ -57,9 +58,7 @@ function proposalRows(context: Context, library: Library): string[][] {
   const [top] = pendingProposals(context, library);
   if (!top) return [];
   const what = top.kind === 'draft' ? `the draft ${top.id}` : `"${cut(oneLine(top.title), 80)}"`;
-  const isRisky = library.skills.some(
-    ({ name, record }) => name === top.id && record?.waits?.some(({ kind }) => kind === 'risky'),
-  );
+  const isRisky = library.skills.some(({ name, record }) => name === top.id && hasRisk(record?.waits));
   const text = `Waiting: ${what}${isRisky ? ', which has a risky step' : ''}. Read it with harvest review, or take it: harvest accept ${top.id}`;
   return [['proposal', text]];
 }

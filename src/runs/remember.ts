@@ -59,8 +59,7 @@ export function taughtLesson(context: Context, words: string, project: Project |
 export async function teach(context: Context, lesson: Lesson): Promise<{ line: LessonLine; skill: string }> {
   const line = { ...lineOf(lesson), stops: lesson.trigger.kind === 'command' };
   await installPlugin(context);
-  return withLibrary(context, (commit) => {
-    const library = readLibrary(context);
+  return withLibrary(context, (commit, library) => {
     const skill = publishedLessons(library).find(({ id }) => id === line.id)?.skill;
     const change = skill
       ? changingLesson('revise', '', skill, line.id, line)

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { HarvestError, messageOf } from '../common/errors.js';
 import { counted } from '../common/text/cut.js';
 import { DAY_MS, isoDate } from '../common/time.js';
-import { dueMoves, giveNotice, type Move } from '../curate/lifecycle.js';
+import { dueMoves, giveNotice, type Move, usageOf } from '../curate/lifecycle.js';
 import type { Outcome } from '../curate/proposals/decide.js';
 import { applyTickedProposals, rewriteProposals } from '../curate/proposals/inbox.js';
 import { proposeMerges } from '../curate/proposals/merges.js';
@@ -17,7 +17,6 @@ import { isFileProblem } from '../library/disk.js';
 import type { Problem } from '../library/folder.js';
 import { requireLibrary } from '../library/installation.js';
 import { type Commit, labelSkills, withLibrary } from '../library/journal.js';
-import { readLibrary } from '../library/library.js';
 import { stopWaiting, usesKnownUntil } from '../library/machines.js';
 import { type ReadSummary, readLogs } from '../logs/ingest.js';
 import { findClaude } from '../model/claude.js';
@@ -55,7 +54,9 @@ export function curate(context: Context, model: Model | undefined, { adopt = fal
     }
     const applied = await applyTickedProposals(context);
     recordOutcomes(context);
-    const { stock, ...weeded } = await withLibrary(context, (commit) => weed(context, commit));
+    const { stock, ...weeded } = await withLibrary(context, (commit, library) =>
+      weed(context, commit, takeStock(context, library)),
+    );
     const unsynced = stock.unsynced.length > 0;
     const heard = usesKnownUntil(context, stock.machines);
     if (context.now() - heard > 7 * DAY_MS) {
@@ -85,9 +86,9 @@ async function checkLibrary(context: Context, adopt: boolean): Promise<void> {
   const { library, isDefaultLibrary } = context.paths;
   requireLibrary(context);
   if (existsSync(library)) {
-    await withLibrary(context, (commit) => {
-      if (adopt) stopWaiting(context, readLibrary(context).awaited);
-      labelSkills(context, commit);
+    await withLibrary(context, (commit, current) => {
+      if (adopt) stopWaiting(context, current.awaited);
+      labelSkills(context, commit, current);
     });
   } else if (!isDefaultLibrary) {
     throw new HarvestError(`There is no library at ${library}. Check the path given to --library.`);
@@ -97,12 +98,13 @@ async function checkLibrary(context: Context, adopt: boolean): Promise<void> {
 function weed(
   context: Context,
   commit: Commit,
+  before: Stock,
 ): Pick<Curation, 'moves' | 'hidden' | 'room' | 'problems'> & { stock: Stock } {
-  const before = takeStock(context);
   if (before.unsynced.length > 0)
     return { stock: before, moves: [], hidden: [], room: measureRoom(context, before), problems: before.problems };
   const problems = [...before.problems];
-  const moves = dueMoves(context, before).filter((move) => {
+  const usage = usageOf(context, before);
+  const moves = dueMoves(context, before, usage).filter((move) => {
     try {
       commit(changeFor(context, move));
       return true;
@@ -114,7 +116,7 @@ function weed(
   });
   const stock = context.dryRun ? asIfMoved(before, moves) : moves.length > 0 ? takeStock(context) : before;
   const share = keepWithinShare(context, stock, commit);
-  giveNotice(context, stock);
+  giveNotice(context, stock, usage);
   return { stock, moves, problems, ...share };
 }
 

@@ -33,6 +33,17 @@ export interface SkillRecord {
   rejected?: { at: number; reason?: string };
 }
 
+export function hasRisk(waits: Wait[] = []): boolean {
+  return waits.some(({ kind }) => kind === 'risky');
+}
+
+/** These skills, and all that were merged into them. */
+export function withMerged(records: SkillRecord[], names: Iterable<string>): Set<string> {
+  const family = new Set(names);
+  for (const member of family) for (const { name, mergedInto } of records) if (mergedInto === member) family.add(name);
+  return family;
+}
+
 export function listRecords(db: Database, library: string): SkillRecord[] {
   return db
     .all<{ data: string }>('SELECT data FROM skills WHERE library = ? ORDER BY name', library)

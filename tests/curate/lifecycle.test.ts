@@ -6,8 +6,7 @@ import { rewriteProposals } from '../../src/curate/proposals/inbox.js';
 import { noteRecurrence } from '../../src/curate/proposals/propose.js';
 import { makeRoom } from '../../src/curate/room.js';
 import { undo } from '../../src/library/journal.js';
-import { restoreSkill } from '../../src/library/overrule.js';
-import { snapshot, timeOf, world } from '../library/support.js';
+import { restoreSkill, snapshot, timeOf, world } from '../library/support.js';
 import { hasClaude, listedSkills } from '../support/real-claude.js';
 
 const adopted = (created = '2026-01-05', more = '') =>

@@ -6,10 +6,9 @@ import { markingStale } from '../../src/library/changes.js';
 import { withLibrary } from '../../src/library/journal.js';
 import { readLibrary } from '../../src/library/library.js';
 import { freeName } from '../../src/library/names.js';
-import { restoreSkill } from '../../src/library/overrule.js';
 import { newsRows } from '../../src/runs/news.js';
 import { setHold } from '../../src/store/lessons.js';
-import { repository, timeOf, world } from '../library/support.js';
+import { repository, restoreSkill, timeOf, world } from '../library/support.js';
 import { lesson, publishLessons } from '../support/lesson.js';
 import { hasClaude, listedSkills } from '../support/real-claude.js';
 

@@ -6,13 +6,12 @@ import { archiving } from '../../src/library/changes.js';
 import { undo, withLibrary } from '../../src/library/journal.js';
 import { readLibrary, requireSkill } from '../../src/library/library.js';
 import { checkLinks } from '../../src/library/links.js';
-import { restoreSkill } from '../../src/library/overrule.js';
 import { reviseSkill } from '../../src/library/revise.js';
 import { readLogs } from '../../src/logs/ingest.js';
 import { linkForAgents } from '../../src/runs/share/agents.js';
 import { hasClaude, listedSkills } from '../support/real-claude.js';
 import { byCopy, machine } from './machines.js';
-import { repository, snapshot, world } from './support.js';
+import { repository, restoreSkill, snapshot, world } from './support.js';
 
 const projectOf = (box, name) => box.on(1, (context) => requireSkill(readLibrary(context), name).project);
 const linkProblems = (box) => box.on(1, (context) => checkLinks(context, readLibrary(context)).problems);

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { Transcript } from '../../demo/transcript.js';
 import { DAY_MS, HOUR_MS } from '../../src/common/time.js';
+import { decide } from '../../src/curate/proposals/decide.js';
 import { addSkill } from '../../src/library/publish.js';
 import { curate } from '../../src/runs/weekly.js';
 import { createContext } from '../../src/store/context.js';
@@ -62,6 +63,12 @@ export function world(extraEnv = {}) {
         stdio: 'pipe',
       }),
   };
+}
+
+/** As `harvest restore` does it. */
+export async function restoreSkill(context, id) {
+  const [{ done, message }] = await decide(context, [{ id, verdict: 'restore' }]);
+  if (!done) throw new Error(message);
 }
 
 export function timeOf(day, hour) {

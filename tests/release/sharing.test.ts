@@ -3,8 +3,7 @@ import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { undo } from '../../src/library/journal.js';
 import { readLibrary } from '../../src/library/library.js';
-import { restoreSkill } from '../../src/library/overrule.js';
-import { snapshot, world } from '../library/support.js';
+import { restoreSkill, snapshot, world } from '../library/support.js';
 import { NEXT_DAY, unpackRelease } from './unpack.js';
 
 const TODAY = { asOf: Date.parse(NEXT_DAY) };

@@ -7,6 +7,7 @@ import { recoverLibrary } from '../../library/journal.js';
 import type { LibrarySkill } from '../../library/library.js';
 import { type Context, createContext } from '../../store/context.js';
 import { listProjects } from '../../store/conversations.js';
+import { hasRisk } from '../../store/skills.js';
 import type { Input, Report } from '../action.js';
 import { table } from '../table.js';
 
@@ -83,7 +84,7 @@ function row(
 }
 
 function statusOf({ status, pinned, hidden, builtIn, ours, problem, record }: LibrarySkill): string {
-  const isRisky = record?.waits?.some(({ kind }) => kind === 'risky');
+  const isRisky = hasRisk(record?.waits);
   if (builtIn && !problem) return 'built in';
   const owner = problem ? 'broken' : !ours && 'yours';
   return [status, owner, isRisky && 'risky', pinned && 'pinned', hidden && 'hidden'].filter(Boolean).join(', ');

@@ -13,6 +13,7 @@ import type { Context } from '../../store/context.js';
 import type { Change, Step } from '../../store/journal.js';
 import { listLessons } from '../../store/lessons.js';
 import type { StoredProposal } from '../../store/proposals.js';
+import { hasRisk } from '../../store/skills.js';
 import { draftsOf, liveProposals, whyOvertaken } from './pending.js';
 import { acceptingLesson, findLesson, rejectingLesson, restoringLesson } from './single-lessons.js';
 
@@ -38,7 +39,7 @@ export interface Outcome {
 
 /** Each decision is one change in the journal. One that cannot be carried out does not stop the others. */
 export function decide(context: Context, decisions: Decision[]): Promise<Outcome[]> {
-  return withLibrary(context, (commit) => carryOut(context, decisions, commit));
+  return withLibrary(context, (commit, library) => carryOut(context, library, decisions, commit));
 }
 
 /** `accept --all`: drafts, and lessons that wait to be added. It leaves what is risky, or never passed our gates. */
@@ -46,11 +47,11 @@ export function acceptDrafts(
   context: Context,
   { byAgent = false } = {},
 ): Promise<{ outcomes: Outcome[]; left: string[] }> {
-  return withLibrary(context, (commit) => {
-    const waiting = [...safetyOf(context, readLibrary(context), byAgent)];
+  return withLibrary(context, (commit, library) => {
+    const waiting = [...safetyOf(context, library, byAgent)];
     const decisions = waiting.flatMap(([id, isSafe]) => (isSafe ? { id, verdict: 'accept' as const } : []));
     return {
-      outcomes: carryOut(context, decisions, commit),
+      outcomes: carryOut(context, library, decisions, commit),
       left: waiting.flatMap(([id, isSafe]) => (isSafe ? [] : id)),
     };
   });
@@ -64,7 +65,7 @@ function safetyOf(context: Context, library: Library, byAgent: boolean): Map<str
   const isOthers = (ids: string[]): boolean => !nominated.some(({ id }) => ids.includes(id));
   const safety = new Map<string, boolean>();
   for (const draft of draftsOf(context, library)) {
-    const isSafe = draft.record?.waits?.every(({ kind }) => kind !== 'risky') ?? false;
+    const isSafe = draft.record?.waits !== undefined && !hasRisk(draft.record.waits);
     safety.set(draft.name, isSafe && isOthers([...statedLines(draft.text, draft).keys()]));
   }
   for (const { id, kind, state, action } of liveProposals(context, library)) {
@@ -75,10 +76,10 @@ function safetyOf(context: Context, library: Library, byAgent: boolean): Map<str
   return safety;
 }
 
-function carryOut(context: Context, decisions: Decision[], commit: Commit): Outcome[] {
+function carryOut(context: Context, before: Library, decisions: Decision[], commit: Commit): Outcome[] {
   // A yes makes an edited text ours, after which the edit could no longer be told from it.
   if (decisions.some(({ verdict }) => verdict === 'accept')) noteEdits(context);
-  let library = readLibrary(context);
+  let library = before;
   const touched = new Set<string>();
   return decisions.map((decision) => {
     const { id, verdict } = decision;
@@ -169,10 +170,10 @@ function accepting(context: Context, library: Library, { action, kind, skills, t
       return revising(requireSkill(library, action.skill), action.content);
     case 'add-lessons':
       return addingLessons(context, library, action, action.lines);
-    case 'change-lesson':
-      return changing('revise', `Accepted: ${title}`, requireSkill(library, action.skill), {
-        edit: (text) => withChange(text, action, requireSkill(library, action.skill)),
-      });
+    case 'change-lesson': {
+      const skill = requireSkill(library, action.skill);
+      return changing('revise', `Accepted: ${title}`, skill, { edit: (text) => withChange(text, action, skill) });
+    }
     case 'merge':
       return merging(context, requireSkill(library, action.keep), requireSkill(library, action.drop), action.content);
     case 'restore':

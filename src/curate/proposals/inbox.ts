@@ -48,8 +48,8 @@ export async function applyTickedProposals(context: Context): Promise<Outcome[]>
 /** Brings the proposals file up to date, keeping the person's ticks and notes. Gives all that waits, best first. */
 export function rewriteProposals(context: Context): Promise<Proposal[]> {
   const { db, paths } = context;
-  return withLibrary(context, () => {
-    const stock = takeStock(context);
+  return withLibrary(context, (_commit, library) => {
+    const stock = takeStock(context, library);
     if (!context.dryRun && existsSync(paths.library)) writeReport(context, stock, stock.lastUse);
     askAboutMissing(context, stock);
     const stored = listProposals(db, paths.library);

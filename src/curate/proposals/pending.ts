@@ -10,6 +10,7 @@ import { isPublished, type Library, type LibrarySkill } from '../../library/libr
 import type { Context } from '../../store/context.js';
 import { listJournal } from '../../store/journal.js';
 import { listProposals, type ProposedAction, type StoredProposal } from '../../store/proposals.js';
+import { hasRisk } from '../../store/skills.js';
 
 /** Something that waits for the person. */
 export interface Proposal extends Pick<StoredProposal, 'id' | 'kind' | 'skills' | 'title' | 'reason'> {
@@ -102,12 +103,11 @@ function hasChanged({ path, before }: { path: string; before: string }): boolean
 
 function fromDraft({ name, path, text, record }: LibrarySkill): Proposal {
   const waits = record?.waits ?? [];
-  const isRisky = waits.some(({ kind }) => kind === 'risky');
   return {
     id: name,
     kind: 'draft',
     skills: [name],
-    title: isRisky ? 'Publish this draft, which has a risky step' : 'Publish this draft',
+    title: hasRisk(waits) ? 'Publish this draft, which has a risky step' : 'Publish this draft',
     reason: waits.map(({ detail }) => detail).join(' ') || 'Its status is draft.',
     file: { path, before: '', after: text },
   };
@@ -118,33 +118,35 @@ function fromStored({ id, kind, skills, title, reason, action }: StoredProposal,
 }
 
 function textsOf(action: ProposedAction, library: Library): Pick<Proposal, 'file' | 'comparison'> {
-  const textOf = (name: string): string =>
-    named(library, name)?.text ?? library.missing.find((record) => record.name === name)?.written ?? '';
-  if (action.do === 'add-lessons') {
-    const skill = lessonsSkill(library, action);
-    const texts = { before: skill?.text ?? '', after: withLines(skill?.text ?? '', action.lines) };
-    return skill ? { file: { path: skill.path, ...texts } } : { comparison: texts };
+  const rewriting = (
+    skill: LibrarySkill | undefined,
+    edit: (skill: LibrarySkill) => string,
+  ): Pick<Proposal, 'file'> => ({
+    file: skill && { path: skill.path, before: skill.text, after: edit(skill) },
+  });
+  switch (action.do) {
+    case 'edit':
+      return { file: { path: action.path, before: action.before, after: action.after } };
+    case 'add-lessons': {
+      const skill = lessonsSkill(library, action);
+      const after = withLines(skill?.text ?? '', action.lines);
+      return skill ? rewriting(skill, () => after) : { comparison: { before: '', after } };
+    }
+    case 'change-lesson':
+      return rewriting(named(library, action.skill), (skill) => withChange(skill.text, action, skill));
+    case 'revise':
+      return rewriting(named(library, action.skill), ({ text, project }) => withContent(text, action.content, project));
+    case 'merge': {
+      const [keep, drop] = [named(library, action.keep), named(library, action.drop)];
+      if (!keep || !drop) return {};
+      const after = mergedText(keep.text, keep, drop, action.content);
+      return action.content ? rewriting(keep, () => after) : { comparison: { before: drop.text, after } };
+    }
+    default: {
+      const missing = library.missing.find(({ name }) => name === action.skill);
+      return { comparison: { before: '', after: named(library, action.skill)?.text ?? missing?.written ?? '' } };
+    }
   }
-  if (action.do === 'edit') return { file: { path: action.path, before: action.before, after: action.after } };
-  if (action.do === 'restore' || action.do === 'put-back')
-    return { comparison: { before: '', after: textOf(action.skill) } };
-  const skill = named(library, action.do === 'merge' ? action.keep : action.skill);
-  if (action.do === 'change-lesson') {
-    return { file: skill && { path: skill.path, before: skill.text, after: withChange(skill.text, action, skill) } };
-  }
-  const drop = action.do === 'merge' && named(library, action.drop);
-  if (skill && drop) {
-    const after = mergedText(skill.text, skill, drop, action.content);
-    return action.content
-      ? { file: { path: skill.path, before: skill.text, after } }
-      : { comparison: { before: drop.text, after } };
-  }
-  if (skill && action.content) {
-    return {
-      file: { path: skill.path, before: skill.text, after: withContent(skill.text, action.content, skill.project) },
-    };
-  }
-  return {};
 }
 
 function named({ skills }: Library, name: string): LibrarySkill | undefined {

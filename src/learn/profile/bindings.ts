@@ -5,7 +5,7 @@ import { parseSkillFile } from '../../library/skill-file.js';
 import type { Context } from '../../store/context.js';
 import { type Edit, wasObserved } from '../../store/profile.js';
 import type { SkillContent } from '../../store/proposals.js';
-import { listRecords } from '../../store/skills.js';
+import { listRecords, withMerged } from '../../store/skills.js';
 import { entriesInForce } from './change.js';
 import { currentEdits } from './learn/edits.js';
 import { coverage, type Sentence, sentencesOf, termSet, wholeText } from './sentences.js';
@@ -26,14 +26,14 @@ const QUOTED = 140;
 
 /** `parents` are the skills that the text replaces. Their edits bind it, as do those of skills merged into them. */
 export function bindingsFor(context: Context, parents: { name: string; text: string }[] = []): Bindings {
-  const { db } = context;
+  const { db, paths } = context;
   const edits = currentEdits(context);
   // A name becomes an entry only at night, and must be kept out before then.
   const unfiled = [...edits.values()].flatMap(({ lessons }) => lessons).filter(({ key }) => !wasObserved(db, key));
   const names = [...entriesInForce(context), ...unfiled].filter(({ section }) => section === 'private');
   const bindings: Bindings = { names, removed: [], removedCode: [], added: [], approved: new Set() };
   for (const parent of parents) {
-    const own = lineageOf(context, parent.name).flatMap((name) => edits.get(name) ?? []);
+    const own = [...withMerged(listRecords(db, paths.library), [parent.name])].flatMap((name) => edits.get(name) ?? []);
     const file = parseSkillFile(parent.text);
     if (own.length === 0 || file.kind === 'lessons') continue;
     const sentences = sentencesOf(withStandIns(wholeText(file), names));
@@ -104,13 +104,4 @@ function bringsBack({ text, terms }: Sentence, { removed, removedCode, approved 
       return isAlike && coverage(new Set(old.lost), terms) >= SAME_LOSS;
     })
   );
-}
-
-function lineageOf({ db, paths }: Context, name: string): string[] {
-  const records = listRecords(db, paths.library);
-  const lineage = new Set([name]);
-  for (const member of lineage) {
-    for (const record of records) if (record.mergedInto === member) lineage.add(record.name);
-  }
-  return [...lineage];
 }

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { UsageError } from '../../common/errors.js';
 import { agentLinks, setLinkingAgents } from '../../library/agent-links.js';
 import { withLibrary } from '../../library/journal.js';
-import { isPublished, readLibrary } from '../../library/library.js';
+import { isPublished } from '../../library/library.js';
 import { type Link, type LinkProblem, removeLinks } from '../../library/links.js';
 import type { Context } from '../../store/context.js';
 
@@ -11,9 +11,9 @@ export async function linkForAgents(
   context: Context,
 ): Promise<{ links: Link[]; failed: Link[]; taken: Link[]; problems: LinkProblem[] }> {
   requireDefaultLibrary(context);
-  const { links, taken, problems } = await withLibrary(context, () => {
+  const { links, taken, problems } = await withLibrary(context, (_commit, { skills }) => {
     setLinkingAgents(context, true);
-    return agentLinks(context, readLibrary(context).skills.filter(isPublished));
+    return agentLinks(context, skills.filter(isPublished));
   });
   const isMade = ({ path }: Link): boolean => context.dryRun || existsSync(path);
   return { links: links.filter(isMade), failed: links.filter((link) => !isMade(link)), taken, problems };

@@ -13,7 +13,7 @@ import { scrubber } from '../../learn/scrub.js';
 import { SKILL_FILE } from '../../library/folder.js';
 import { lessonsIn } from '../../library/lesson-lines.js';
 import { parseTagged, renderTag, withoutTags } from '../../library/lesson-tag.js';
-import type { LibrarySkill } from '../../library/library.js';
+import { type LibrarySkill, requireReadable } from '../../library/library.js';
 import { projectKeys } from '../../library/project-key.js';
 import { secretsIn } from '../../library/secrets.js';
 import { HIDING_KEY, type ProjectKey, renderSkillFile } from '../../library/skill-file.js';
@@ -88,7 +88,7 @@ export async function cleanerFor(
     );
 
   return (skill) => {
-    if (skill.problem) throw new HarvestError(`${skill.path}: ${skill.problem}. Mend it and retry.`);
+    requireReadable(skill);
     const { texts, unchecked } = sideFilesOf(skill);
     const named = [skill.name, ...texts.map(({ path }) => path)].find((path) =>
       names.some(({ text }) => holdsName(path, text)),

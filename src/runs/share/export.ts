@@ -7,7 +7,7 @@ import { digest } from '../../common/text/hash.js';
 import { type TeamLesson, writeTeamHooks } from '../../hooks/team.js';
 import { entriesOf, readSkillFolder, SKILL_FILE } from '../../library/folder.js';
 import { lessonsIn } from '../../library/lesson-lines.js';
-import { type LibrarySkill, readLibrary, requireSkill } from '../../library/library.js';
+import { type LibrarySkill, readLibrary, requirePublished, requireSkill } from '../../library/library.js';
 import { outsideSkill } from '../../library/promoted.js';
 import type { ProjectKey } from '../../library/skill-file.js';
 import type { Context } from '../../store/context.js';
@@ -105,11 +105,7 @@ function checkTarget({ paths }: Context, folder: string, plugin: string): void {
 function chosenSkills(context: Context, { names, project }: ExportOptions): LibrarySkill[] {
   const library = readLibrary(context);
   const named = unique(names.map((name) => requireSkill(library, name)));
-  for (const { name, status } of named) {
-    if (status === 'draft') throw new HarvestError(`${name} is a draft. Publish it first: harvest accept ${name}`);
-    if (status === 'archived')
-      throw new HarvestError(`${name} is archived. Bring it back first: harvest restore ${name}`);
-  }
+  for (const skill of named) requirePublished(skill);
   if (named.length > 0 && project === undefined) return named;
   for (const { message } of library.problems) context.reporter.say(message);
   const isWanted = (skill: LibrarySkill): boolean =>

@@ -6,7 +6,13 @@ import { findCheckout } from '../../common/git.js';
 import { isTaken } from '../../library/disk.js';
 import { SKILL_FILE } from '../../library/folder.js';
 import { withLibrary } from '../../library/journal.js';
-import { isPublished, type LibrarySkill, readLibrary, requireSkill } from '../../library/library.js';
+import {
+  isPublished,
+  type LibrarySkill,
+  requirePublished,
+  requireReadable,
+  requireSkill,
+} from '../../library/library.js';
 import { syncLinks } from '../../library/links.js';
 import { linkTarget } from '../../library/opencode.js';
 import { keepProjectOf } from '../../logs/projects/find.js';
@@ -31,9 +37,11 @@ export async function promoteSkill(
 ): Promise<Promoted> {
   // The person goes on using this very copy, so it must lose no rule.
   const clean = await cleanerFor(context, { keepQuotes: true, stops: true });
-  return withLibrary(context, (commit) => {
-    const library = readLibrary(context);
-    const skill = promotable(requireSkill(library, wanted));
+  return withLibrary(context, (commit, library) => {
+    const skill = requireSkill(library, wanted);
+    requireReadable(skill);
+    if (!skill.ours) throw new HarvestError(`The author of ${skill.name} is not auto, so it is left alone.`);
+    requirePublished(skill);
     const { name, record } = skill;
     const repository = repositoryFor(context, skill, place);
     const folder = join(repository, '.claude', 'skills', name);
@@ -65,16 +73,6 @@ export async function promoteSkill(
     const warnings = unchecked.map((path) => `${name}/${path} was moved unchecked, since it is no plain text file.`);
     return { name, repository, folder, notes: [...notes, ...warnings] };
   });
-}
-
-function promotable(skill: LibrarySkill): LibrarySkill {
-  const { name, status, problem, path } = skill;
-  if (problem) throw new HarvestError(`${path}: ${problem}. Mend it and retry.`);
-  if (!skill.ours) throw new HarvestError(`The author of ${name} is not auto, so it is left alone.`);
-  if (status === 'draft') throw new HarvestError(`${name} is a draft. Publish it first: harvest accept ${name}`);
-  if (status === 'archived')
-    throw new HarvestError(`${name} is archived. Bring it back first: harvest restore ${name}`);
-  return skill;
 }
 
 /** The checkout that was named; else its project's, the one the person is in first; else the one they are in. */
