@@ -191,7 +191,12 @@ function textAt(map: unknown, key: string): string | undefined {
 /** Year first, or with the month in words. `01/02/2026` could be either of two days, and is none. */
 export function parseDay(text = ''): number | undefined {
   const digits = /^(\d{4})(?:[-/.年](\d\d?)[-/.月](\d\d?)|(\d\d)(\d\d)$)/.exec(text);
-  if (digits) return Date.UTC(Number(digits[1]), Number(digits[2] ?? digits[4]) - 1, Number(digits[3] ?? digits[5]));
+  if (digits) {
+    const month = Number(digits[2] ?? digits[4]) - 1;
+    const at = Date.UTC(Number(digits[1]), month, Number(digits[3] ?? digits[5]));
+    // `2026-13-01` and `2026-02-30` roll over into another month.
+    return new Date(at).getUTCMonth() === month ? at : undefined;
+  }
   const at = /[a-z]{3}/.test(text) && /\d{4}/.test(text) ? Date.parse(`${text} UTC`) : Number.NaN;
   return Number.isNaN(at) ? undefined : at;
 }

@@ -1,57 +1,51 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { action, repairAction } from '../action.js';
-import { examples } from '../help.js';
+import { commandAdder } from '../help.js';
 
 export function addDaemonCommands(program: Command): void {
-  program
-    .command('daemon')
-    .description('follow the logs, harvest nightly and curate weekly, until stopped')
-    .addHelpText('after', '\nExamples:\n  harvest daemon\n  harvest daemon --dry-run     when it would run next')
-    .action(action(async () => (await import('../daemon/daemon.js')).daemon));
+  const command = commandAdder(program);
 
-  const service = program
-    .command('service')
-    .description('have launchd or systemd keep the daemon running')
-    .addHelpText('after', '\nExamples:\n  harvest service install\n  harvest service print --for launchd');
+  command(
+    'daemon',
+    'follow the logs, harvest nightly and curate weekly, until stopped',
+    'daemon',
+    'daemon --dry-run     when it would run next',
+  ).action(action(async () => (await import('../daemon/daemon.js')).daemon));
+
+  const service = command(
+    'service',
+    'have launchd or systemd keep the daemon running',
+    'service install',
+    'service print --for launchd',
+  );
+  const subcommand = commandAdder(service);
   const manager = new Option('--for <manager>', "the default is this platform's").choices(['launchd', 'systemd']);
-  service
-    .command('install')
-    .description('write the service file, start the daemon and see that it came up; safe to repeat')
-    .addHelpText('after', examples('service install', 'service install --dry-run'))
+  subcommand(
+    'install',
+    'write the service file, start the daemon and see that it came up; safe to repeat',
+    'service install',
+    'service install --dry-run',
+  )
     .addOption(manager)
     .action(action(async () => (await import('../daemon/service.js')).install));
-  service
-    .command('uninstall')
-    .description('stop the daemon and remove the service file')
-    .addHelpText('after', examples('service uninstall'))
+  subcommand('uninstall', 'stop the daemon and remove the service file', 'service uninstall')
     .addOption(manager)
     .action(repairAction(async () => (await import('../daemon/service.js')).uninstall));
-  service
-    .command('print')
-    .description('show the service file')
-    .addHelpText('after', examples('service print', 'service print --for launchd'))
+  subcommand('print', 'show the service file', 'service print', 'service print --for launchd')
     .addOption(manager)
     .action(action(async () => (await import('../daemon/service.js')).print));
 
-  program
-    .command('pause')
-    .description('hold the scheduled runs; the logs are still read')
+  command('pause', 'hold the scheduled runs; the logs are still read', 'pause', 'pause 3d')
     .argument('[duration]', 'such as 90m, 12h, 3d or 2w; the default is until "harvest resume"')
-    .addHelpText('after', '\nExamples:\n  harvest pause\n  harvest pause 3d')
     .action(repairAction(async () => (await import('../daemon/pause.js')).pause));
-  program
-    .command('resume')
-    .description('end a pause; a run that was missed happens once')
-    .addHelpText('after', examples('resume'))
-    .action(repairAction(async () => (await import('../daemon/pause.js')).resume));
+  command('resume', 'end a pause; a run that was missed happens once', 'resume').action(
+    repairAction(async () => (await import('../daemon/pause.js')).resume),
+  );
 
-  program
-    .command('logs')
-    .description("show the daemon's own log")
+  command('logs', "show the daemon's own log", 'logs --errors', 'logs -n 10 --follow')
     .option('-n, --lines <count>', 'how many of the last entries', parseCount, 50)
     .option('--errors', 'only what went wrong')
     .addOption(new Option('-f, --follow', 'keep showing new entries').conflicts('json'))
-    .addHelpText('after', '\nExamples:\n  harvest logs --errors\n  harvest logs -n 10 --follow')
     .action(repairAction(async () => (await import('../daemon/logs.js')).logs));
 }
 

@@ -1,48 +1,76 @@
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { action } from '../action.js';
+import { commandAdder } from '../help.js';
 
 export function addEvaluateCommands(program: Command): void {
-  program
-    .command('duplicates')
-    .description('rank look-alike pairs in a folder of skills; no model, no change')
+  const command = commandAdder(program);
+
+  command(
+    'replay',
+    'learn from the first half of your logs and try it on the second; no model, no change',
+    'replay',
+    'replay --logs ~/.claude/projects/-home-dev-shop --json',
+  ).action(action(async () => (await import('../insight/replay.js')).replay));
+
+  command(
+    'duplicates',
+    'rank look-alike pairs in a folder of skills; no model, no change',
+    'duplicates',
+    'duplicates ~/.claude/skills --json',
+  )
     .argument('[dir]', 'a folder of skills (default: the library)')
-    .addHelpText('after', '\nExamples:\n  harvest duplicates\n  harvest duplicates ~/.claude/skills --json')
     .action(action(async () => (await import('../evaluate/duplicates.js')).duplicates));
 
-  program
-    .command('bench')
-    .description('run benchmark cases on a folder of skills; exits 1 on a regression')
+  command(
+    'bench',
+    'run benchmark cases on a folder of skills; exits 1 on a regression',
+    'bench --offline',
+    'bench --skills ./skills --cases ./benchmarks',
+  )
     .option('--skills <dir>', 'a folder of skills (default: the library)')
     .option('--cases <dir>', 'a folder of JSON cases (default: cases/ in the state folder)')
     .option('--offline', 'use no model: route by words, and skip response cases')
     .option('--fresh', 'ask the model again, whatever is cached')
-    .addHelpText(
-      'after',
-      '\nExamples:\n  harvest bench --offline\n  harvest bench --skills ./skills --cases ./benchmarks',
-    )
     .action(action(async () => (await import('../evaluate/bench.js')).bench));
 
-  program
-    .command('route')
-    .description('show which skill a prompt gets, and the runners-up; no model')
+  command(
+    'route',
+    'show which skill a prompt gets, and the runners-up; no model',
+    'route "open a pull request"',
+    'route "why is CI red?" --skills ~/.claude/skills',
+  )
     .argument('<prompt...>', 'what someone would type')
     .option('--skills <dir>', 'a folder of skills (default: the library)')
     .option('--project <name>', "leave out the library's skills for other projects")
-    .addHelpText(
-      'after',
-      '\nExamples:\n  harvest route "open a pull request"\n  harvest route "why is CI red?" --skills ~/.claude/skills',
-    )
     .action(action(async () => (await import('../evaluate/route.js')).route));
 
-  program
-    .command('reflect')
-    .description('review one conversation, and keep its failures as cases; alone, list the failures')
+  command(
+    'reflect',
+    'review one conversation, and keep its failures as cases; alone, list the failures',
+    'reflect last',
+    'reflect 3f9c2a --patch',
+    'reflect 3f9c2a --dry-run',
+    'reflect',
+  )
     .argument('[conversation]', 'its id or the start of it, its log file, or "last"')
     .option('--patch', 'try patches now, not tonight')
     .option('--fresh', 'review it again, although it has not changed')
-    .addHelpText(
-      'after',
-      '\nExamples:\n  harvest reflect last\n  harvest reflect 3f9c2a --patch\n  harvest reflect 3f9c2a --dry-run\n  harvest reflect',
-    )
     .action(action(async () => (await import('../evaluate/reflect.js')).reflect));
+
+  command(
+    'dashboard',
+    'show on one page whether the lessons help',
+    'dashboard                     serve it on a free port of this machine',
+    'dashboard --port 4178',
+    'dashboard --out skills.html   one file that works offline',
+    'dashboard --json              the figures alone',
+  )
+    .option('--out <file>', 'write the page as one HTML file, and serve nothing')
+    .addOption(new Option('--port <number>', 'serve on this port').argParser(parsePort).conflicts('out'))
+    .action(action(async () => (await import('../insight/dashboard.js')).dashboard));
+}
+
+function parsePort(text: string): number {
+  if (!/^\d{1,5}$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError('Give a number up to 65535.');
+  return Number(text);
 }

@@ -1,24 +1,10 @@
 import { type Command, Option } from 'commander';
 import { action } from '../action.js';
-
-const SCAN_EXAMPLES = `
-Examples:
-  harvest scan                     what repeats in your logs
-  harvest scan --all               every candidate, however rare or ordinary
-  harvest scan --logs ./exports    these logs only`;
-
-const WHY_EXAMPLES = `
-Examples:
-  harvest why open-pr        a skill: its evidence, gates, history and uses
-  harvest why ID             a lesson from harvest lessons, or a candidate from harvest scan`;
-
-const DRAFT_EXAMPLES = `
-Examples:
-  harvest draft ID                      write a candidate from harvest scan, ready or not
-  harvest draft ID --writer offline     the same with no model
-  harvest draft ID --dry-run            exactly what would be sent`;
+import { commandAdder } from '../help.js';
 
 export function addHarvestCommands(program: Command): void {
+  const command = commandAdder(program);
+
   const now = action(async () => (await import('../harvest/now.js')).now);
   program
     .option('--now', 'do the nightly run at once: read, learn, write, publish')
@@ -36,25 +22,31 @@ export function addHarvestCommands(program: Command): void {
       return this.help();
     });
 
-  program
-    .command('scan')
-    .description('rank what repeats; no model, no change to the library')
+  command(
+    'scan',
+    'rank what repeats; no model, no change to the library',
+    'scan                     what repeats in your logs',
+    'scan --all               every candidate, however rare or ordinary',
+    'scan --logs ./exports    these logs only',
+  )
     .option('--all', 'list every candidate')
     .option('--project <name|folder>', 'only the candidates of this project')
-    .addHelpText('after', SCAN_EXAMPLES)
     .action(action(async () => (await import('../harvest/scan.js')).scan));
 
-  program
-    .command('why <name|id>')
-    .description('the evidence and history of a skill or lesson')
-    .addHelpText('after', WHY_EXAMPLES)
-    .action(action(async () => (await import('../harvest/why.js')).why));
+  command(
+    'why <name|id>',
+    'the evidence and history of a skill or lesson',
+    'why open-pr        a skill: its evidence, gates, history and uses',
+    'why ID             a lesson from harvest lessons, or a candidate from harvest scan',
+  ).action(action(async () => (await import('../harvest/why.js')).why));
 
-  program
-    .command('draft <id>')
-    .description('write a skill for a candidate, even one that is not ready')
-    .addHelpText('after', DRAFT_EXAMPLES)
-    .action(action(async () => (await import('../harvest/draft.js')).draft));
+  command(
+    'draft <id>',
+    'write a skill for a candidate, even one that is not ready',
+    'draft ID                      write a candidate from harvest scan, ready or not',
+    'draft ID --writer offline     the same with no model',
+    'draft ID --dry-run            exactly what would be sent',
+  ).action(action(async () => (await import('../harvest/now.js')).draft));
 }
 
 /** Commander's own message, with its suggestion of a similar name. It is missing from the typings. */

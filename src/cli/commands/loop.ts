@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import { packageFile } from '../../common/files.js';
 import { action } from '../action.js';
+import { commandAdder } from '../help.js';
 
 export function addLoopCommands(program: Command): void {
   const loop = program
@@ -18,28 +19,25 @@ Loops to start from: ${packageFile('examples/loops')}
 For help with writing one, type /auto:design-loop in Claude Code.`,
     );
 
-  loop
-    .command('check')
-    .description('name the line of each mistake in a loop file, and draw its plan')
+  const subcommand = commandAdder(loop);
+
+  subcommand('check', 'name the line of each mistake in a loop file, and draw its plan', 'loop check fix.yaml')
     .argument('<file>', 'the loop, in YAML')
-    .addHelpText('after', '\nExamples:\n  harvest loop check fix.yaml')
     .action(action(async () => (await import('../loop/run.js')).check));
 
-  loop
-    .command('run')
-    .description('run a loop in this folder; exits with 0 only if its goal is met')
+  subcommand('run', 'run a loop in this folder; exits with 0 only if its goal is met', 'loop run fix.yaml --json')
     .argument('<file>', 'the loop, in YAML')
     .addOption(dataOption())
-    .addHelpText('after', '\nExamples:\n  harvest loop run fix.yaml --json')
     .action(action(async () => (await import('../loop/run.js')).run));
 
-  loop
-    .command('resume')
-    .description('go on with a run that was paused, interrupted or killed, without repeating finished phases')
+  subcommand(
+    'resume',
+    'go on with a run that was paused, interrupted or killed, without repeating finished phases',
+    'loop resume --data accumulate',
+  )
     .argument('[run]', "its trail, or that folder's name (default: the latest unfinished run)")
     .addOption(dataOption())
     .option('--accept-changes', 'go on although the loop file was edited')
-    .addHelpText('after', '\nExamples:\n  harvest loop resume --data accumulate')
     .action(action(async () => (await import('../loop/run.js')).resume));
 }
 

@@ -16,10 +16,7 @@ export async function accept(context: Context, { args, options }: Input<{ all?: 
   if (args.length === 0 && !options.all)
     throw new UsageError('Name a draft or a proposal, or give --all. harvest review shows what waits.');
   const byAgent = Boolean(agentVariable(context.env));
-  const named = await decide(
-    context,
-    unique(args).map((id) => ({ id, verdict: 'accept', byAgent })),
-  );
+  const named = await decideAll(context, args, 'accept');
   const { outcomes, left } = options.all ? await acceptDrafts(context, { byAgent }) : { outcomes: [], left: [] };
   const room = measureRoom(context, takeStock(context));
   if (room.ours > room.allowed || room.cut.length > 0) context.reporter.say(describeRoom(room));
@@ -27,19 +24,11 @@ export async function accept(context: Context, { args, options }: Input<{ all?: 
 }
 
 export async function reject(context: Context, { args, options }: Input<{ reason?: string }>): Promise<Report> {
-  const outcomes = await decide(
-    context,
-    unique(args).map((id) => ({ id, verdict: 'reject', reason: options.reason })),
-  );
-  return report(context, 'rejected', outcomes);
+  return report(context, 'rejected', await decideAll(context, args, 'reject', options.reason));
 }
 
 export async function restore(context: Context, { args }: Input<object>): Promise<Report> {
-  const byAgent = Boolean(agentVariable(context.env));
-  const outcomes = await decide(
-    context,
-    unique(args).map((id) => ({ id, verdict: 'restore', byAgent })),
-  );
+  const outcomes = await decideAll(context, args, 'restore');
   if (!outcomes.some(({ done }) => done)) throw new HarvestError(outcomes.map(({ message }) => message).join('\n'));
   const library = readLibrary(context);
   return report(
@@ -52,6 +41,12 @@ export async function restore(context: Context, { args }: Input<object>): Promis
         : outcome;
     }),
   );
+}
+
+function decideAll(context: Context, ids: string[], verdict: Outcome['verdict'], reason?: string): Promise<Outcome[]> {
+  const byAgent = Boolean(agentVariable(context.env));
+  const decisions = unique(ids).map((id) => ({ id, verdict, reason, byAgent }));
+  return decide(context, decisions);
 }
 
 async function report(context: Context, key: string, outcomes: Outcome[], left: string[] = []): Promise<Report> {

@@ -2,7 +2,7 @@ import { oneLine } from '../../common/text/cut.js';
 import { digest } from '../../common/text/hash.js';
 import { DAY_MS } from '../../common/time.js';
 import type { Context } from '../../store/context.js';
-import type { Entry } from '../../store/profile.js';
+import type { Entry, Shaping } from '../../store/profile.js';
 
 export const MAX_TEXT = 300;
 export const MAX_EVIDENCE = 3;
@@ -48,6 +48,11 @@ export function strongestFirst(scales: Scales, entries: Entry[]): Entry[] {
 
 export function holdsIn(entry: Entry, project: string | null): boolean {
   return entry.project === undefined || entry.project === project;
+}
+
+/** What `harvest why` keeps of an entry. */
+export function shapingOf(entry: Entry): Shaping {
+  return { id: idOf(entry), section: entry.section, text: entry.text };
 }
 
 export function describe({ section, text }: Pick<Entry, 'section' | 'text'>): string {

@@ -10,7 +10,7 @@ import type { Context } from '../../store/context.js';
 import { type Entry, ofSkills, type Section, setOfSkill } from '../../store/profile.js';
 import type { Bindings } from './bindings.js';
 import { entriesInForce } from './change.js';
-import { holdsIn, idOf } from './entry.js';
+import { holdsIn, shapingOf } from './entry.js';
 import { influencesOn } from './ranking.js';
 
 /** With the blank line that sets it apart in a request. */
@@ -71,7 +71,6 @@ export function noteShaping(context: Context, skill: string, lessons: Lesson[], 
   const entries = [...told, ...lessons.flatMap((one) => influencesOn(one, inForce).map(({ entry }) => entry))];
   if (entries.length === 0) return;
   const earlier = ofSkills(db, paths.library, 'shaped_by').get(skill) ?? [];
-  const latest = entries.map((entry) => ({ id: idOf(entry), section: entry.section, text: entry.text }));
-  const all = uniqueBy([...latest, ...earlier], ({ id }) => id).slice(0, MAX_SHAPING);
+  const all = uniqueBy([...entries.map(shapingOf), ...earlier], ({ id }) => id).slice(0, MAX_SHAPING);
   setOfSkill(db, paths.library, skill, 'shaped_by', all);
 }

@@ -21,9 +21,8 @@ const words = z
   .transform((value) => oneLine(String(value)));
 
 const day = words.transform((text, context) => {
-  const typed = yearFirst(text.normalize('NFKC').toLowerCase());
-  const at = parseDay(typed);
-  if (at !== undefined && isMonthAsTyped(typed, at)) return isoDate(at);
+  const at = parseDay(yearFirst(text.normalize('NFKC').toLowerCase()));
+  if (at !== undefined) return isoDate(at);
   context.addIssue(`"${text}" is no date, or could be two. Give the year first, as 2026-03-01`);
   return z.NEVER;
 });
@@ -100,10 +99,4 @@ function yearFirst(text: string): string {
   if (mark === '.' || Number(first) > 12 || (year && Number(first) === Number(second)))
     return `${year}-${second}-${first}`;
   return Number(second) > 12 ? `${year}-${first}-${second}` : text;
-}
-
-/** `2026-13-01` and `2026-02-30` would roll over into another month. */
-function isMonthAsTyped(text: string, at: number): boolean {
-  const month = /^\d{4}[-/.年]?(\d\d?)/.exec(text)?.[1];
-  return month === undefined || Number(month) === new Date(at).getUTCMonth() + 1;
 }
