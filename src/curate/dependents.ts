@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { addTo } from '../common/collections.js';
+import { orNothing } from '../common/errors.js';
 import { entriesOf, readCommandFolder, type Skill } from '../library/folder.js';
 import { isPublished, type LibrarySkill } from '../library/library.js';
 import type { Context } from '../store/context.js';
@@ -100,10 +101,6 @@ function sideTexts({ folder, path }: Skill): string[] {
 }
 
 function textOf(path: string): string {
-  try {
-    const stats = statSync(path);
-    return stats.isFile() && stats.size <= MAX_BYTES ? readFileSync(path, 'utf8') : '';
-  } catch {
-    return '';
-  }
+  const stats = orNothing(() => statSync(path));
+  return (stats?.isFile() && stats.size <= MAX_BYTES && orNothing(() => readFileSync(path, 'utf8'))) || '';
 }

@@ -5,7 +5,7 @@ import { type Stock, takeStock } from '../../curate/stock.js';
 import type { Skill } from '../../library/folder.js';
 import { recoverLibrary } from '../../library/journal.js';
 import type { LibrarySkill } from '../../library/library.js';
-import { type Context, createContext } from '../../store/context.js';
+import { type Context, inScratch } from '../../store/context.js';
 import { listProjects } from '../../store/conversations.js';
 import { hasRisk } from '../../store/skills.js';
 import type { Input, Report } from '../action.js';
@@ -58,18 +58,14 @@ export async function list(context: Context, { options }: Input<{ all?: boolean 
 
 /** Logs that no run has read would pass for "never used". They are read in scratch state, so listing stores nothing. */
 async function currentStock(context: Context, withOthers = false): Promise<Stock> {
-  const { env, logs, asOf, settings, paths, reporter } = context;
   const stock = takeStock(context);
   const showsUses = withOthers || stock.skills.some(({ builtIn }) => !builtIn);
-  if (!showsUses || (!logs && listProjects(context.db).length > 0)) return stock;
+  if (!showsUses || (!context.logs && listProjects(context.db).length > 0)) return stock;
   const { readLogs } = await import('../../logs/ingest.js');
-  const scratch = await createContext({ env, logs, asOf, settings, reporter, library: paths.library, dryRun: true });
-  try {
+  return inScratch(context, async (scratch) => {
     await readLogs(scratch);
     return takeStock(scratch);
-  } finally {
-    scratch.close();
-  }
+  });
 }
 
 function row(
