@@ -9,7 +9,7 @@ import { listProjects } from '../store/conversations.js';
 import type { Stock } from './stock.js';
 
 /** One line of the listing that Claude Code shows the model. */
-export interface Entry {
+export interface ListingEntry {
   nameLength: number;
   descriptionLength: number;
   uses: number;
@@ -21,7 +21,7 @@ export interface Entry {
 
 export interface Listing {
   project: string | null;
-  entries: Entry[];
+  entries: ListingEntry[];
   budget: number;
 }
 
@@ -50,7 +50,7 @@ export function listingBudget({ env, paths, settings }: Context, folder?: string
 /** What the model is shown in each project. The library's hidden skills are in it too, for the caller to weigh. */
 export function listingsOf(context: Context, stock: Stock): Listing[] {
   const plugin = pluginName(context);
-  const entry = (skill: Skill, listedAs: string, project: string | null): Entry => ({
+  const entry = (skill: Skill, listedAs: string, project: string | null): ListingEntry => ({
     ...lengthsOf(listedAs, listedDescription(skill)),
     uses: stock.usesOf(skill).length,
     project,
@@ -79,19 +79,22 @@ export function listedDescription({ description, body, frontmatter }: Skill): st
   return cut([summary, oneLine(String(frontmatter.when_to_use ?? ''))].filter(Boolean).join(' - '), MAX_DESCRIPTION);
 }
 
-export function lengthsOf(listedAs: string, description: string): Pick<Entry, 'nameLength' | 'descriptionLength'> {
+export function lengthsOf(
+  listedAs: string,
+  description: string,
+): Pick<ListingEntry, 'nameLength' | 'descriptionLength'> {
   return {
     nameLength: `- ${listedAs}\n`.length,
     descriptionLength: ': '.length + description.length,
   };
 }
 
-export function sizeOf(entries: Pick<Entry, 'nameLength' | 'descriptionLength'>[]): number {
+export function sizeOf(entries: Pick<ListingEntry, 'nameLength' | 'descriptionLength'>[]): number {
   return sum(entries.map(({ nameLength, descriptionLength }) => nameLength + descriptionLength));
 }
 
 /** Those that keep their description. Over budget, Claude Code keeps every name, and serves used skills first. */
-export function described(entries: Entry[], budget: number): Entry[] {
+export function described(entries: ListingEntry[], budget: number): ListingEntry[] {
   let left = budget - BUNDLED_CHARACTERS - sum(entries.map(({ nameLength }) => nameLength));
   return entries
     .toSorted((a, b) => b.uses - a.uses)

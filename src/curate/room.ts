@@ -12,8 +12,8 @@ import type { Wait } from '../store/skills.js';
 import {
   BUNDLED_CHARACTERS,
   described,
-  type Entry,
   type Listing,
+  type ListingEntry,
   lengthsOf,
   listingBudget,
   listingsOf,
@@ -109,7 +109,7 @@ export function keepWithinShare(context: Context, stock: Stock, commit: Commit):
 
 function toHide(stock: Stock, listings: Listing[], allowed: number): Set<LibrarySkill> {
   const hidden = new Set<LibrarySkill>();
-  const lastUse = ({ skill }: Entry): number => (skill && stock.lastUse(skill)) ?? 0;
+  const lastUse = ({ skill }: ListingEntry): number => (skill && stock.lastUse(skill)) ?? 0;
   for (const listing of listings) {
     const entries = shownIn(listing, (skill) => (mayHide(skill) ? hidden.has(skill) : skill.hidden));
     let size = oursIn(entries);
@@ -153,11 +153,11 @@ function mayHide(skill: LibrarySkill): boolean {
   return isCurated(skill) && skill.status === 'stale' && !isHiddenByPerson(skill);
 }
 
-function shownIn({ entries }: Listing, isHidden: IsHidden): Entry[] {
+function shownIn({ entries }: Listing, isHidden: IsHidden): ListingEntry[] {
   return entries.filter(({ skill }) => !skill || !isHidden(skill));
 }
 
-function oursIn(entries: Entry[]): number {
+function oursIn(entries: ListingEntry[]): number {
   return sizeOf(entries.filter(({ skill }) => skill));
 }
 

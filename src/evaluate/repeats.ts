@@ -3,7 +3,7 @@ import type { Conversation } from '../common/events.js';
 import type { Lesson, Sighting } from '../common/lesson.js';
 import { DAY_MS, isoDate } from '../common/time.js';
 import type { Telling } from '../hooks/told.js';
-import { lessonPlaces, type Place } from '../library/lesson-places.js';
+import { type LessonPlace, lessonPlaces } from '../library/lesson-places.js';
 import type { Context } from '../store/context.js';
 import type { Delivery } from '../store/deliveries.js';
 import { type Comparison, compare, MIN_CONVERSATIONS } from './outcomes/comparison.js';
@@ -150,7 +150,7 @@ function periodsOf(all: Conversation[], counts: Map<string, number>): Period[] {
   return periods;
 }
 
-function stateOf(place?: Place, telling?: Telling): Mistake['lesson'] {
+function stateOf(place?: LessonPlace, telling?: Telling): Mistake['lesson'] {
   if (!place || place.state === 'waiting') return place ? 'waiting' : 'none';
   return telling?.told || telling?.onError || place.state === 'promoted' ? 'published' : 'withdrawn';
 }

@@ -2,7 +2,7 @@ import { groupBy } from '../common/collections.js';
 import { countConversations, type Lesson } from '../common/lesson.js';
 import { counted } from '../common/text/cut.js';
 import { DAY_MS, isoDate } from '../common/time.js';
-import { lessonPlaces, type Place } from '../library/lesson-places.js';
+import { type LessonPlace, lessonPlaces } from '../library/lesson-places.js';
 import { conversationsInScope } from '../logs/scope.js';
 import type { Context } from '../store/context.js';
 import { listLessons } from '../store/lessons.js';
@@ -19,7 +19,7 @@ export interface Candidate extends Lesson {
   refusal?: 'refused' | 'set-aside';
   /** For ranking. */
   worth: number;
-  place?: Place;
+  place?: LessonPlace;
 }
 
 const HALF_LIFE_MS = 90 * DAY_MS;
@@ -52,7 +52,7 @@ export function candidatesOf(context: Context, { anyLogs = false } = {}): Candid
   return steered(context, candidates).sort((a, b) => rank(a) - rank(b) || b.worth - a.worth);
 }
 
-function whyDecided(place: Place | undefined): string | undefined {
+function whyDecided(place: LessonPlace | undefined): string | undefined {
   if (place?.state === 'rejected') return 'You rejected it.';
   if (place?.skill === '') return 'It was written or turned down on another machine.';
   return place?.state === 'removed' ? `You took it out of ${place.skill}.` : undefined;

@@ -16,7 +16,7 @@ export interface Skill extends SkillFile {
   conflicted: string[];
 }
 
-export interface Problem {
+export interface LibraryProblem {
   path: string;
   message: string;
 }
@@ -24,7 +24,7 @@ export interface Problem {
 export interface SkillFolder {
   /** In order of path. One with broken frontmatter is here, with `problem` set, and in `problems` too. */
   skills: Skill[];
-  problems: Problem[];
+  problems: LibraryProblem[];
 }
 
 export const SKILL_FILE = 'SKILL.md';
@@ -72,7 +72,7 @@ export function isConflictedCopy(path: string): boolean {
   return CONFLICT_MARK.test(basename(path));
 }
 
-export function conflictedCopyProblem(path: string): Problem {
+export function conflictedCopyProblem(path: string): LibraryProblem {
   const cure = 'Take what you want from it, and delete it.';
   return { path, message: `${path} is a conflicted copy from a sync, and is not used. ${cure}` };
 }
@@ -113,7 +113,7 @@ export function currentPath(path: string): string {
 }
 
 /** The names in a folder, without dot-files. Whatever is no folder has none. */
-export function entriesOf(folder: string, problems: Problem[] = []): string[] {
+export function entriesOf(folder: string, problems: LibraryProblem[] = []): string[] {
   try {
     return readdirSync(folder)
       .filter((name) => !name.startsWith('.') && name !== 'node_modules')
@@ -149,6 +149,6 @@ function parsedOnce(path: string, text: string): SkillFile {
   return file;
 }
 
-function unreadable(path: string, error: unknown): Problem {
+function unreadable(path: string, error: unknown): LibraryProblem {
   return { path, message: `Cannot read ${path}: ${messageOf(error)}. It is left out until that is mended.` };
 }

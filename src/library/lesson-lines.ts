@@ -3,7 +3,7 @@ import { holdsError, type LessonLine } from '../common/lesson.js';
 import { listItems } from '../common/markdown.js';
 import { digest } from '../common/text/hash.js';
 import type { SkillRecord } from '../store/skills.js';
-import type { Problem } from './folder.js';
+import type { LibraryProblem } from './folder.js';
 import { parseTagged, renderTag, taggedText } from './lesson-tag.js';
 import { homeName, isHiddenByPerson, isPublished, type Library, type LibrarySkill } from './library.js';
 
@@ -24,7 +24,7 @@ type Item = ReturnType<typeof listItems>[number] & ReturnType<typeof parseTagged
 export interface SkillLessons {
   lessons: SkillLesson[];
   /** Lines whose tag has a mistake. They are not told. */
-  problems: (Problem & { id?: string; text: string })[];
+  problems: (LibraryProblem & { id?: string; text: string })[];
 }
 
 /** Stands in a section that has no item yet. */

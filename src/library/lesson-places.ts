@@ -9,7 +9,7 @@ import { projectKeys } from './project-key.js';
 import { parseSkillFile } from './skill-file.js';
 
 /** What has become of a lesson that was written. */
-export interface Place {
+export interface LessonPlace {
   /** `removed`: the person deleted its line or its skill by hand. */
   state: 'published' | 'waiting' | 'archived' | 'promoted' | 'rejected' | 'removed';
   /** Empty when only another machine knows of it. */
@@ -17,7 +17,7 @@ export interface Place {
 }
 
 /** A place, with the lesson as it was last stated there. A job's skill may state one in no single line. */
-export interface PlacedLine extends Place {
+export interface PlacedLine extends LessonPlace {
   line?: LessonLine;
   project: string | null;
   /** The one that holds it, while it waits or after a no. */
@@ -25,7 +25,7 @@ export interface PlacedLine extends Place {
 }
 
 /** By lesson id. A lesson that has a place is never written again. */
-export function lessonPlaces(context: Context, library: Library = readLibrary(context)): Map<string, Place> {
+export function lessonPlaces(context: Context, library: Library = readLibrary(context)): Map<string, LessonPlace> {
   return new Map([...placedLines(context, library)].map(([id, { state, skill }]) => [id, { state, skill }]));
 }
 
@@ -63,7 +63,7 @@ export function placedLines(context: Context, library: Library): Map<string, Pla
   };
   putSkills(library.skills.filter(({ status }) => status === 'archived'));
   const proposals = listProposals(db, paths.library);
-  const putProposals = (wanted: ProposalState, state: Place['state']): void => {
+  const putProposals = (wanted: ProposalState, state: LessonPlace['state']): void => {
     for (const proposal of proposals.filter((each) => each.state === wanted)) {
       const { action, skills } = proposal;
       const place = { skill: skills[0] ?? '', state, proposal };

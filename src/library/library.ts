@@ -13,7 +13,7 @@ import {
   conflictedCopiesIn,
   conflictedCopyProblem,
   isConflictedCopy,
-  type Problem,
+  type LibraryProblem,
   readSkillFolder,
   type Skill,
   type SkillFolder,
@@ -49,8 +49,8 @@ export interface Library {
   /** Skills that another machine has and this one lacks. They may be on their way. */
   awaited: string[];
   /** The signs that a sync is unfinished or has met a conflict. They are among the `problems` too. */
-  unsynced: Problem[];
-  problems: Problem[];
+  unsynced: LibraryProblem[];
+  problems: LibraryProblem[];
   machines: Machines;
 }
 
@@ -121,7 +121,7 @@ export function readLibrary(context: Context): Library {
 
 /** The archive may be any folder, also one that lies in the library like a category. */
 function outside({ skills, problems }: SkillFolder, archive: string): SkillFolder {
-  const isOutside = ({ path }: Problem | Skill): boolean => !isInside(path, archive);
+  const isOutside = ({ path }: LibraryProblem | Skill): boolean => !isInside(path, archive);
   return { skills: skills.filter(isOutside), problems: problems.filter(isOutside) };
 }
 

@@ -9,7 +9,7 @@ import { getFact, setFact } from '../store/facts.js';
 import { type FolderClues, folderClues } from '../store/folders.js';
 import { withLock } from '../store/lock.js';
 import { isLink, isTaken, removeEmptyFolders } from './disk.js';
-import { entriesOf, type Problem } from './folder.js';
+import { entriesOf, type LibraryProblem } from './folder.js';
 import { isPublished, type Library, type LibrarySkill } from './library.js';
 import { linkTarget, syncViews } from './opencode.js';
 import { type Repository, repositoryOf, setExcluded } from './repository.js';
@@ -27,7 +27,7 @@ export interface Link {
 /** Whose folder of skills a link lies in: Claude Code's, or the one that other agents share. */
 export type Shelf = '.claude' | '.agents';
 
-export interface LinkProblem extends Problem {
+export interface LinkProblem extends LibraryProblem {
   skill: string;
   /** `no-folder`: the project is not on this machine, which is no fault. `missing`: the next run makes the link. */
   kind: 'no-folder' | 'blocked' | 'missing';

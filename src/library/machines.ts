@@ -7,7 +7,7 @@ import { digest } from '../common/text/hash.js';
 import { DAY_MS, isoDate } from '../common/time.js';
 import type { Context } from '../store/context.js';
 import { getFact, setFact } from '../store/facts.js';
-import { entriesOf, type Problem } from './folder.js';
+import { entriesOf, type LibraryProblem } from './folder.js';
 
 // A synced library has no owner. Each machine keeps one file in `.machines/` with what only its database knows, and
 // writes no other's, so these never clash. A new database starts a new file, and the old one goes on counting.
@@ -61,7 +61,7 @@ export interface Machines {
   all: MachineReport[];
   /** The latest of each other machine that is still in use. */
   peers: MachineReport[];
-  problems: Problem[];
+  problems: LibraryProblem[];
 }
 
 interface Adoption {

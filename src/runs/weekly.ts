@@ -3,7 +3,7 @@ import { HarvestError, messageOf } from '../common/errors.js';
 import { counted } from '../common/text/cut.js';
 import { DAY_MS, isoDate } from '../common/time.js';
 import { dueMoves, giveNotice, type Move, usageOf } from '../curate/lifecycle.js';
-import type { Outcome } from '../curate/proposals/decide.js';
+import type { DecisionResult } from '../curate/proposals/decide.js';
 import { applyTickedProposals, rewriteProposals } from '../curate/proposals/inbox.js';
 import { proposeMerges } from '../curate/proposals/merges.js';
 import type { Proposal } from '../curate/proposals/pending.js';
@@ -14,7 +14,7 @@ import { proposeFixes } from '../evaluate/fixes.js';
 import { recordOutcomes } from '../evaluate/outcomes/record.js';
 import { archiving, markingStale, restoring, reviving } from '../library/changes.js';
 import { isFileProblem } from '../library/disk.js';
-import type { Problem } from '../library/folder.js';
+import type { LibraryProblem } from '../library/folder.js';
 import { requireLibrary } from '../library/installation.js';
 import { type Commit, labelSkills, withLibrary } from '../library/journal.js';
 import { stopWaiting, usesKnownUntil } from '../library/machines.js';
@@ -30,14 +30,14 @@ import { withLock } from '../store/lock.js';
 export interface Curation {
   read: ReadSummary;
   /** Ticks in the proposals file that were carried out, or could not be. */
-  applied: Outcome[];
+  applied: DecisionResult[];
   moves: Move[];
   /** Stale skills that this run hid from the model. */
   hidden: string[];
   room: Room;
   /** All that waits for the person, best first. */
   proposals: Proposal[];
-  problems: Problem[];
+  problems: LibraryProblem[];
   /** A sync is unfinished or has met a conflict, so nothing was demoted or proposed. */
   unsynced: boolean;
 }

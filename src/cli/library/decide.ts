@@ -1,7 +1,7 @@
 import { agentVariable } from '../../common/agent.js';
 import { unique } from '../../common/collections.js';
 import { HarvestError, UsageError } from '../../common/errors.js';
-import { acceptDrafts, decide, type Outcome } from '../../curate/proposals/decide.js';
+import { acceptDrafts, type DecisionResult, decide } from '../../curate/proposals/decide.js';
 import { rewriteProposals } from '../../curate/proposals/inbox.js';
 import { describeRoom, measureRoom } from '../../curate/room.js';
 import { takeStock } from '../../curate/stock.js';
@@ -43,13 +43,18 @@ export async function restore(context: Context, { args }: Input<object>): Promis
   );
 }
 
-function decideAll(context: Context, ids: string[], verdict: Outcome['verdict'], reason?: string): Promise<Outcome[]> {
+function decideAll(
+  context: Context,
+  ids: string[],
+  verdict: DecisionResult['verdict'],
+  reason?: string,
+): Promise<DecisionResult[]> {
   const byAgent = Boolean(agentVariable(context.env));
   const decisions = unique(ids).map((id) => ({ id, verdict, reason, byAgent }));
   return decide(context, decisions);
 }
 
-async function report(context: Context, key: string, outcomes: Outcome[], left: string[] = []): Promise<Report> {
+async function report(context: Context, key: string, outcomes: DecisionResult[], left: string[] = []): Promise<Report> {
   await rewriteProposals(context);
   const done = outcomes.filter((outcome) => outcome.done);
   const failed = outcomes.filter((outcome) => !outcome.done);

@@ -5,7 +5,7 @@ import { basename, join } from 'node:path';
 import { isCancel, select, text } from '@clack/prompts';
 import colors from 'picocolors';
 import { counted } from '../../common/text/cut.js';
-import { type Decision, decide, type Outcome } from '../../curate/proposals/decide.js';
+import { type Decision, type DecisionResult, decide } from '../../curate/proposals/decide.js';
 import { applyTickedProposals, rewriteProposals } from '../../curate/proposals/inbox.js';
 import { type Proposal, pendingProposals } from '../../curate/proposals/pending.js';
 import { describeUses, diffOf } from '../../curate/proposals/show.js';
@@ -26,7 +26,7 @@ export async function review(context: Context, { options }: Input<object>): Prom
   if (options.json || !process.stdin.isTTY || !process.stdout.isTTY || pending.length === 0)
     return listed(pending, stock);
 
-  const outcomes: Outcome[] = [];
+  const outcomes: DecisionResult[] = [];
   for (const [index, { id }] of pending.entries()) {
     // An earlier decision may have overtaken it.
     const proposal = pendingProposals(context, readLibrary(context)).find((one) => one.id === id);

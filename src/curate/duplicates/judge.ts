@@ -19,7 +19,7 @@ export interface MergeCandidate extends SkillText {
   uses: number;
 }
 
-export interface Verdict {
+export interface MergeVerdict {
   reason: string;
   /** Present when the two do one job and the merged skill passed the gates. */
   merged?: { description: string; body: string };
@@ -36,7 +36,7 @@ export async function judgePair(
   context: Context,
   model: Model,
   { keep, drop, lookAlikes }: { keep: MergeCandidate; drop: MergeCandidate; lookAlikes: string[] },
-): Promise<Verdict> {
+): Promise<MergeVerdict> {
   const project = keep.project ?? null;
   const parents = [keep, drop];
   const shown = parents.map(({ text }) => asData('current-skill', withoutPrivateText(text)));

@@ -6,7 +6,7 @@ import { BudgetSpent, ModelFailure } from '../../model/failure.js';
 import type { Model } from '../../model/types.js';
 import type { Context } from '../../store/context.js';
 import { getMergeVerdict, putMergeVerdict } from '../../store/duplicates.js';
-import { judgePair, type MergeCandidate, type Verdict } from './judge.js';
+import { judgePair, type MergeCandidate, type MergeVerdict } from './judge.js';
 import { findPairs, type Pair } from './pairs.js';
 
 export interface Merge<Skill> {
@@ -15,7 +15,7 @@ export interface Merge<Skill> {
   score: number;
   reason: string;
   /** What `keep` becomes. Absent when no model wrote it; `keep` then stays as it is. */
-  merged?: Verdict['merged'];
+  merged?: MergeVerdict['merged'];
 }
 
 /**
@@ -64,7 +64,7 @@ function verdicts(
   context: Context,
   model: Model | undefined,
   pairs: Pair<MergeCandidate>[],
-): (keep: MergeCandidate, drop: MergeCandidate) => Promise<Verdict | undefined> {
+): (keep: MergeCandidate, drop: MergeCandidate) => Promise<MergeVerdict | undefined> {
   const { library } = context.paths;
   const said = new Set<string>();
   return async (keep, drop) => {
@@ -72,7 +72,7 @@ function verdicts(
       JSON.stringify([name, description, body.trim()]),
     );
     const key = digest(contents.sort().join('\n'), 32);
-    const remembered = getMergeVerdict<Verdict>(context.db, library, key);
+    const remembered = getMergeVerdict<MergeVerdict>(context.db, library, key);
     // A name may have become private since.
     const merged = remembered?.merged && anonymised(remembered.merged, keep.project ?? null, bindingsFor(context));
     if (remembered || !model) return remembered && { ...remembered, merged };

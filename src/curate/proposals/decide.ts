@@ -29,7 +29,7 @@ export interface Decision {
   byAgent?: boolean;
 }
 
-export interface Outcome {
+export interface DecisionResult {
   id: string;
   verdict: Decision['verdict'];
   done: boolean;
@@ -38,7 +38,7 @@ export interface Outcome {
 }
 
 /** Each decision is one change in the journal. One that cannot be carried out does not stop the others. */
-export function decide(context: Context, decisions: Decision[]): Promise<Outcome[]> {
+export function decide(context: Context, decisions: Decision[]): Promise<DecisionResult[]> {
   return withLibrary(context, (commit, library) => carryOut(context, library, decisions, commit));
 }
 
@@ -46,7 +46,7 @@ export function decide(context: Context, decisions: Decision[]): Promise<Outcome
 export function acceptDrafts(
   context: Context,
   { byAgent = false } = {},
-): Promise<{ outcomes: Outcome[]; left: string[] }> {
+): Promise<{ outcomes: DecisionResult[]; left: string[] }> {
   return withLibrary(context, (commit, library) => {
     const waiting = [...safetyOf(context, library, byAgent)];
     const decisions = waiting.flatMap(([id, isSafe]) => (isSafe ? { id, verdict: 'accept' as const } : []));
@@ -76,7 +76,7 @@ function safetyOf(context: Context, library: Library, byAgent: boolean): Map<str
   return safety;
 }
 
-function carryOut(context: Context, before: Library, decisions: Decision[], commit: Commit): Outcome[] {
+function carryOut(context: Context, before: Library, decisions: Decision[], commit: Commit): DecisionResult[] {
   // A yes makes an edited text ours, after which the edit could no longer be told from it.
   if (decisions.some(({ verdict }) => verdict === 'accept')) noteEdits(context);
   let library = before;

@@ -9,7 +9,7 @@ export interface Marks {
   notes: string[];
 }
 
-export interface Section extends Marks {
+export interface ProposalSection extends Marks {
   id: string;
   title: string;
   /** Each opens with a label of ours and takes one line, so no text in it can pass for a box or a heading. */
@@ -66,8 +66,8 @@ function marksIn(lines: string[], own: Set<string> | undefined, hasBoxes: boolea
 }
 
 export function renderProposalsFile(
-  sections: Section[],
-  waiting: Pick<Section, 'id' | 'title'>[],
+  sections: ProposalSection[],
+  waiting: Pick<ProposalSection, 'id' | 'title'>[],
   notes: string[],
   notices: string[] = [],
 ): { text: string; own: OwnLines } {

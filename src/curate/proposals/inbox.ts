@@ -10,7 +10,7 @@ import { getFact, setFact } from '../../store/facts.js';
 import { listProposals, setProposalState } from '../../store/proposals.js';
 import { departureLines, departures } from '../notices.js';
 import { type Stock, takeStock } from '../stock.js';
-import { type Decision, decide, type Outcome } from './decide.js';
+import { type Decision, type DecisionResult, decide } from './decide.js';
 import { GENERAL, type Marks, type OwnLines, parseProposalsFile, renderProposalsFile } from './file-format.js';
 import { draftsOf, type Proposal, pendingProposals, whyOvertaken } from './pending.js';
 import { askAboutMissing } from './propose.js';
@@ -21,7 +21,7 @@ const SHOWN = 10;
 const REMEMBERED = 100;
 
 /** Carries out what is ticked in the proposals file, after finishing any change that a crash cut short. */
-export async function applyTickedProposals(context: Context): Promise<Outcome[]> {
+export async function applyTickedProposals(context: Context): Promise<DecisionResult[]> {
   const { db, paths, reporter } = context;
   const marks = readMarks(context);
   if (!marks)

@@ -1,5 +1,5 @@
 import { unique } from '../../common/collections.js';
-import type { Problem } from '../../library/folder.js';
+import type { LibraryProblem } from '../../library/folder.js';
 import { ModelFailure } from '../../model/failure.js';
 import { createModel } from '../../model/model.js';
 import type { Model } from '../../model/types.js';
@@ -26,7 +26,7 @@ export interface BenchReport extends BenchSeries, Scores {
   /** An earlier run of the same series decided a case. */
   compared: boolean;
   /** Files that could not be read. */
-  problems: Problem[];
+  problems: LibraryProblem[];
   /** Why the model left cases undecided. */
   notices: string[];
   modelFailed: boolean;

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { uniqueBy } from '../../common/collections.js';
 import { listedDescription } from '../../curate/listing.js';
-import { type Problem, readSkillFolder, type Skill } from '../../library/folder.js';
+import { type LibraryProblem, readSkillFolder, type Skill } from '../../library/folder.js';
 import { installedSkills } from '../../library/installed.js';
 import { isPublished, readLibrary } from '../../library/library.js';
 import { pluginName, readManifest } from '../../library/manifest.js';
@@ -16,7 +16,7 @@ export interface BenchSkill extends Skill {
 }
 
 /** The skills of a folder. In the library, drafts and the archive are left out, as Claude Code leaves them. */
-export function skillsIn(context: Context, folder: string): { skills: BenchSkill[]; problems: Problem[] } {
+export function skillsIn(context: Context, folder: string): { skills: BenchSkill[]; problems: LibraryProblem[] } {
   if (folderKey(folder) === folderKey(context.paths.library)) {
     const { skills, problems } = readLibrary(context);
     const plugin = pluginName(context);

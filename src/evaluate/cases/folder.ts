@@ -6,7 +6,7 @@ import { readTextIfPresent, writePrivate } from '../../common/files.js';
 import { statePath } from '../../common/paths.js';
 import { redact } from '../../common/redact/redact.js';
 import { removeEmptyFolders } from '../../library/disk.js';
-import { entriesOf, type Problem } from '../../library/folder.js';
+import { entriesOf, type LibraryProblem } from '../../library/folder.js';
 import type { Context } from '../../store/context.js';
 import { type Case, type CaseFile, parseCase } from './case.js';
 
@@ -15,7 +15,7 @@ export interface CaseFolder {
   cases: Case[];
   /** Case id → its file. */
   fileOf: Map<string, string>;
-  problems: Problem[];
+  problems: LibraryProblem[];
 }
 
 const MAX_BYTES = 5_000_000;
@@ -88,7 +88,7 @@ function asFileName(text: string): string {
   return text.replace(/[^\p{L}\p{N}_-]+/gu, '-');
 }
 
-function jsonFiles(folder: string, problems: Problem[], depth: number): string[] {
+function jsonFiles(folder: string, problems: LibraryProblem[], depth: number): string[] {
   return entriesOf(folder, problems).flatMap((name) => {
     const path = join(folder, name);
     if (/\.json$/i.test(name)) return [path];

@@ -3,7 +3,7 @@ import type { Lesson, Sighting } from '../../common/lesson.js';
 import { runsCommand } from '../../evaluate/outcomes/observe.js';
 import { helpOf, repeatsOf } from '../../evaluate/repeats.js';
 import { errorMatcher } from '../../hooks/match.js';
-import type { Place } from '../../library/lesson-places.js';
+import type { LessonPlace } from '../../library/lesson-places.js';
 import type { Given, HookMoment } from './deliver.js';
 
 export interface Counts {
@@ -36,7 +36,7 @@ export interface Walked {
   answered: Set<HookMoment>;
   /** What the walk learned, with its evidence from the whole of the logs. */
   learned: Lesson[];
-  places: Map<string, Place>;
+  places: Map<string, LessonPlace>;
 }
 
 /** Judges what was given by the mistakes that the whole of the logs show, which are those that `status` counts. */
@@ -101,7 +101,7 @@ function countsOf(count: (key: keyof Counts) => number): Counts {
   };
 }
 
-function whyMissed(lessons: Lesson[], places: Map<string, Place>): string {
+function whyMissed(lessons: Lesson[], places: Map<string, LessonPlace>): string {
   const states = lessons.map(({ id }) => places.get(id)?.state);
   if (states.includes('published')) return 'Its lesson was not yet published, or its trigger did not fire.';
   if (states.includes('waiting')) return 'Its lesson has a risky step, and waits.';

@@ -2,7 +2,7 @@ import { diffArrays } from 'diff';
 import { coverage, type Sentence, sentencesOf } from '../sentences.js';
 
 /** A skill as we wrote it, against the same after the person's edit. */
-export interface Comparison {
+export interface EditComparison {
   before: string;
   after: string;
   /** With the sentence that it was reworded to, if any. */
@@ -25,7 +25,7 @@ const MAX_SENTENCES = 400;
 const TOKEN =
   /<[^<>]{1,30}>|\[[\w -]{1,30}\]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{M}\p{N}])+|[\s\S]/gu;
 
-export function compare(before: string, after: string): Comparison {
+export function compare(before: string, after: string): EditComparison {
   const [old, current] = [sentencesOf(before), sentencesOf(after)];
   const onlyIn = (some: Sentence[], others: Sentence[]): Sentence[] => {
     const known = new Set(others.map(({ text }) => text));

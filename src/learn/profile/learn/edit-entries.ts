@@ -5,7 +5,7 @@ import { wordsOf, writingSystemOf } from '../../../common/similarity/terms.js';
 import { wordSet } from '../../../common/text/word-set.js';
 import type { Entry } from '../../../store/profile.js';
 import { termSet } from '../sentences.js';
-import type { Comparison, Swap } from './comparison.js';
+import type { EditComparison, Swap } from './comparison.js';
 
 export type Taste = Pick<Entry, 'section' | 'text' | 'standIn'>;
 
@@ -28,7 +28,7 @@ const COMMON_WORDS = Object.entries({
 }).map(([language, words]) => [language, wordSet(words)] as const);
 
 /** The names that an edit replaced with a stand-in. */
-export function anonymisedNames({ swaps, after }: Comparison): Taste[] {
+export function anonymisedNames({ swaps, after }: EditComparison): Taste[] {
   const names = swaps.flatMap((swap): Taste[] => {
     const text = bare(swap.from).replace(LEGAL_FORM, '');
     const standIn = PLACEHOLDER.test(swap.to) ? swap.to : bare(swap.to);
@@ -38,7 +38,7 @@ export function anonymisedNames({ swaps, after }: Comparison): Taste[] {
 }
 
 /** What an edit shows of the person's taste in any skill. */
-export function tastesIn({ before, after, swaps }: Comparison): Taste[] {
+export function tastesIn({ before, after, swaps }: EditComparison): Taste[] {
   const [old, current] = [proseOf(before), proseOf(after)];
   const [wasIn, isIn] = [languageOf(old), languageOf(current)];
   if (isIn && wasIn && isIn !== wasIn) return [{ section: 'language', text: isIn }];

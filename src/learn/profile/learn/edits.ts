@@ -10,7 +10,7 @@ import { parseSkillFile } from '../../../library/skill-file.js';
 import type { Context } from '../../../store/context.js';
 import { type Edit, ofSkills, type Preference, setOfSkill } from '../../../store/profile.js';
 import { wholeText } from '../sentences.js';
-import { type Comparison, compare } from './comparison.js';
+import { compare, type EditComparison } from './comparison.js';
 import { anonymisedNames, type Taste, tastesIn } from './edit-entries.js';
 
 const MAX_KEPT = 400;
@@ -52,7 +52,7 @@ function editOf(context: Context, skill: LibrarySkill, written: string): Edit {
   if (skill.kind === 'lessons') return { removed: [], removedCode: [], added: [], lessons: preferences(names) };
 
   // A sentence that only lost a name was not removed.
-  const compared = (texts: string[]): Comparison => {
+  const compared = (texts: string[]): EditComparison => {
     const [old = '', current = ''] = texts.map((text) => withStandIns(text, names));
     return compare(old, current);
   };
