@@ -9,11 +9,11 @@ const DATE = /(?<="timestamp":")\d{4}/g;
 const STRIDE = 7919;
 
 /** The real logs over and over, each copy with its own ids, year and command arguments. Gives each file's size. */
-export function* multiplyCorpus(target: string, set = ''): Generator<number, never> {
+export function* multiplyCorpus(target: string, set = '', skipped = 0): Generator<number, never> {
   const source = join(corpus, 'logs', set);
   const files = readdirSync(source, { recursive: true, encoding: 'utf8' }).filter((path) => path.endsWith('.jsonl'));
   files.sort();
-  for (let count = 0; ; count++) {
+  for (let count = skipped; ; count++) {
     const copy = Math.floor(count / files.length);
     const path = files[(count * STRIDE) % files.length] ?? '';
     const withFreshIds = (text: string): string => text.replace(UUID, copy.toString(16).padStart(4, 'c'));

@@ -25,15 +25,17 @@ export default async function measure(): Promise<Figure[]> {
 }
 
 function oneProject(home: string): Figure[] {
-  const files = multiplyCorpus(join(home, '.claude/projects'), SET);
-  const add = (count = 1): void => {
+  const logs = join(home, '.claude/projects');
+  // Each copy is a year older, and an old conversation is not counted. So the new ones are kept back from the first.
+  const [newest, files] = [multiplyCorpus(logs, SET), multiplyCorpus(logs, SET, 2 * ROUNDS)];
+  const add = (count: number): void => {
     for (let added = 0; added < count; added++) files.next();
   };
   add(FEW);
   const first = measureNode([cli, 'scan'], home);
-  const small = laterNight(home, add);
+  const small = laterNight(home, () => newest.next());
   add(MANY - FEW);
-  const large = laterNight(home, add);
+  const large = laterNight(home, () => newest.next());
   const share = (name: string, key: 'seconds' | 'cpuSeconds'): Figure =>
     atMost(`${name}, ${small[key].toFixed(2)} s of ${first[key].toFixed(2)} s`, small[key] / first[key], 0.4, ' ×');
   return [

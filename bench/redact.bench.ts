@@ -6,7 +6,19 @@ import { atMost, corpus, type Figure, hasCorpus, median, NO_CORPUS } from './mea
 
 // Each makes some rule start again and again.
 const AWKWARD_UNITS = [
-  ...['someName_', 'aB3', 'a_eyJ', 'a@a.', '://a:', 'key=key=a ', 'key="a', 'password is ', 'curl ', 'mysql '],
+  ...[
+    'someName_',
+    'aB3',
+    'a_eyJ',
+    'a@a.',
+    '://a:',
+    'key=key=a ',
+    'key="a',
+    'password is ',
+    'curl ',
+    'mysql ',
+    'pw a1b2c3x ',
+  ],
   `${'A'.repeat(64)}\n`,
 ];
 const EVERY_TRIGGER = 'PRIVATE KEY token a@b. :// -p A1 ';
@@ -31,9 +43,9 @@ export default function measureRedaction(): Figure[] {
 
 function millisecondsFor(texts: string[]): number {
   const times = [1, 2, 3].map(() => {
-    const started = performance.now();
+    const started = process.cpuUsage();
     for (const text of texts) redact(text);
-    return performance.now() - started;
+    return process.cpuUsage(started).user / 1000;
   });
   return median(times);
 }
