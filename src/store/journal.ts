@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Database } from './database.js';
 import { type ProposalState, setProposalState } from './proposals.js';
+import { currentRuns } from './runs.js';
 import { type SkillRecord, setRecord } from './skills.js';
 
 /** An absent `before` or `after` means that there is no such file. */
@@ -34,15 +35,13 @@ export interface JournalEntry extends Omit<Change, 'steps' | 'undoes'> {
   run: string | null;
 }
 
-const runs = new WeakMap<Database, string>();
-
 /** Marks every change that `work` makes as one run's. What another process does meanwhile is not among them. */
 export async function journalingRun<Result>(db: Database, work: () => Promise<Result>): Promise<Result> {
-  runs.set(db, randomUUID());
+  currentRuns.set(db, randomUUID());
   try {
     return await work();
   } finally {
-    runs.delete(db);
+    currentRuns.delete(db);
   }
 }
 
@@ -57,7 +56,7 @@ export function beginEntry(db: Database, library: string, change: Change, at: nu
     JSON.stringify(skills),
     JSON.stringify(steps),
     undoes,
-    runs.get(db),
+    currentRuns.get(db),
   ).id;
 }
 

@@ -1,6 +1,7 @@
 import type { LessonLine } from '../common/lesson.js';
 import { digest } from '../common/text/hash.js';
 import type { Database } from './database.js';
+import { currentRuns } from './runs.js';
 
 /** The part of a skill that a writer writes. */
 export interface SkillContent {
@@ -40,6 +41,8 @@ export interface StoredProposal extends NewProposal {
   id: string;
   at: number;
   state: ProposalState;
+  /** The night or curation that made it. */
+  run?: string;
   /** Why it was rejected or withdrawn. */
   remark?: string;
 }
@@ -65,7 +68,7 @@ export function addProposal(db: Database, library: string, proposal: NewProposal
       id,
       subject,
       at,
-      JSON.stringify(proposal),
+      JSON.stringify({ ...proposal, run: currentRuns.get(db) }),
     );
     return id;
   });

@@ -17,6 +17,9 @@ export interface Run {
   error: string | null;
 }
 
+/** The night or curation that is going on through a connection. Its changes and proposals are marked with it. */
+export const currentRuns = new WeakMap<Database, string>();
+
 export function startRun(db: Database, library: string, at: number): number {
   return db.run('INSERT INTO runs (library, started_at) VALUES (?, ?)', library, at).id;
 }

@@ -10,6 +10,7 @@ import { publishedLessons } from '../../src/library/lesson-lines.js';
 import { lessonPlaces } from '../../src/library/lesson-places.js';
 import { taggedText } from '../../src/library/lesson-tag.js';
 import { readLibrary, requireSkill } from '../../src/library/library.js';
+import { setPinned } from '../../src/library/overrule.js';
 import { addSkill } from '../../src/library/publish.js';
 import { undoRun } from '../../src/library/undo-run.js';
 import { subjectOf } from '../../src/runs/explain.js';
@@ -142,6 +143,50 @@ it('undo --run leaves what was taught or reworded in the same skill since', asyn
   box.write(file, box.read(file).replace('Seed first.', 'Seed well.'));
   expect((await undoRun(context)).left).toEqual([]);
   expect(states()).toBe('- published published -');
+});
+
+describe('undo --run after a yes', () => {
+  const job = (name) => ({ name, description: name, body: name, project: null, kind: 'job', job: name });
+  const namesIn = (context) => readLibrary(context).skills.map(({ name }) => name);
+  const adding = (context, ...lessons) => addLessons(context, { project: 'shop' }, lessons.map(lineOf), OFFLINE);
+
+  it('takes back the drafts that were accepted, and names each that was edited or pinned', async () => {
+    const { box, context } = await library();
+    await journalingRun(context.db, async () => {
+      for (const name of ['plain', 'edited', 'reviewed', 'pinned']) await addSkill(context, job(name), OFFLINE);
+      await adding(context, A, B);
+    });
+    const { text } = requireSkill(readLibrary(context), 'reviewed');
+    await decide(context, [{ id: 'reviewed', verdict: 'accept', edited: `${text}Mine.\n` }]);
+    await acceptDrafts(context);
+    const { path } = requireSkill(readLibrary(context), 'edited');
+    box.write(path, `${box.read(path)}Mine.\n`);
+    await setPinned(context, 'pinned', true);
+    const { left } = await undoRun(context);
+    expect(left).toEqual(['pinned', 'reviewed', 'edited'].map((name) => expect.stringContaining(`Drafted ${name}`)));
+    expect(namesIn(context)).toEqual(['edited', 'pinned', 'reviewed']);
+    expect(requireSkill(readLibrary(context), 'reviewed').text).toContain('Mine.');
+  });
+
+  it('takes back a run that only proposed, and withdraws what still waits', async () => {
+    const { box, context, states, file, all } = await library();
+    await journalingRun(context.db, () => publishLessons(context, A));
+    const before = box.read(file);
+    const [first] = await journalingRun(context.db, async () => [await adding(context, B), await adding(context, C)]);
+    await all('accept', first.proposal);
+    expect(states()).toBe('published published waiting -');
+    expect((await undoRun(context)).left).toEqual([]);
+    expect([states(), box.read(file), await rewriteProposals(context)]).toEqual(['published - - -', before, []]);
+  });
+
+  it('leaves no empty skill of lessons, and keeps a no', async () => {
+    const { context, states, all } = await library();
+    await journalingRun(context.db, () => adding(context, A, B));
+    await acceptDrafts(context);
+    await all('reject', B);
+    expect((await undoRun(context)).left).toEqual([]);
+    expect([states(), namesIn(context), readLibrary(context).missing]).toEqual(['- rejected - -', [], []]);
+  });
 });
 
 it("a job's id stands for its skill", async () => {

@@ -27,9 +27,8 @@ export async function undo(context: Context, { args: [name], options }: Input<{ 
     for (const message of left) context.reporter.say(message);
     const json = { undone: undone.map(({ kind, summary, skills }) => ({ kind, summary, skills })), left };
     const lines = undone.map(({ summary }) => `  ${summary}`);
-    const heading = undone[0]
-      ? [`Undid ${counted(undone.length, 'change')} of the run of ${isoDate(undone[0].at)}:`]
-      : [];
+    const first = undone.at(-1);
+    const heading = first ? [`Undid ${counted(undone.length, 'change')} of the run of ${isoDate(first.at)}:`] : [];
     return { ...(await report(context, json, [...heading, ...lines])), exitCode: left.length > 0 ? 1 : 0 };
   }
   const { kind, summary, skills } = await journal.undo(context, name, { byAgent });
