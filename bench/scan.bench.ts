@@ -54,6 +54,8 @@ export default function scanSpeed(): Figure[] | Promise<Figure[]> {
     return [
       { name: 'plain readline and JSON.parse pass over 500 MB', value: `${plain.seconds.toFixed(2)} s` },
       againstPlain('first scan', first, 0.5),
+      // A busy machine changes this less than the elapsed time.
+      { name: 'first scan, CPU time of all threads', value: `${(first.cpuSeconds / plain.cpuSeconds).toFixed(2)} ×` },
       atMost('first scan, peak memory', first.mebibytes, 160, ' MiB', 0),
       againstPlain('nothing new', nothingNew, 0.1),
       againstPlain('one new conversation', oneNew, 0.2),
