@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Transcript } from '../demo/transcript.js';
 import { readLog } from '../src/daemon/log.js';
-import { daemonSettings } from '../src/store/settings/daemon.js';
+import { daemonSettings } from '../src/store/settings/schema.js';
 import { atMost, cli, type Figure, inScratchFolder } from './measure.js';
 
 const FILES = 10_000;

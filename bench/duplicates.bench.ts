@@ -4,7 +4,7 @@ import { sum } from '../src/common/collections.js';
 import { spellingLikeness } from '../src/common/similarity/likeness.js';
 import { rankLookAlikes } from '../src/common/similarity/look-alikes.js';
 import { readSkillFolder, type Skill } from '../src/library/folder.js';
-import { duplicatesSettings } from '../src/store/settings/duplicates.js';
+import { duplicatesSettings } from '../src/store/settings/schema.js';
 import {
   atLeast,
   atMost,

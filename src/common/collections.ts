@@ -43,9 +43,15 @@ export function sharedCount<Item>(a: ReadonlySet<Item>, b: ReadonlySet<Item>): n
   return count;
 }
 
-/** Computes each answer once, for as long as the returned function lives. */
-export function memoised<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
-  const answers = new Map<Key, Value>();
+/** Computes each answer once. With a `WeakMap` for `answers`, one is kept only for as long as its key. */
+export function memoised<Key, Value>(
+  compute: (key: Key) => Value,
+  answers: {
+    has(key: Key): boolean;
+    get(key: Key): Value | undefined;
+    set(key: Key, value: Value): unknown;
+  } = new Map(),
+): (key: Key) => Value {
   return (key: Key): Value => {
     if (!answers.has(key)) answers.set(key, compute(key));
     return answers.get(key) as Value;

@@ -8,7 +8,7 @@ import { homeName, isPublished, type Library, type LibrarySkill } from '../libra
 import { pluginName } from '../library/manifest.js';
 import type { Context } from '../store/context.js';
 import { END_OF_TIME, eventsOfKind } from '../store/conversations.js';
-import { recordedUses, type Use } from '../store/uses.js';
+import { recordedUses, type Use } from '../store/outcomes.js';
 import { scriptUses } from './script-uses.js';
 import { type Mention, skillResolver } from './which-skill.js';
 

@@ -1,5 +1,5 @@
 import { MINUTE_MS } from '../common/time.js';
-import type { DaemonSettings } from '../store/settings/daemon.js';
+import type { DaemonSettings } from '../store/settings/schema.js';
 
 const SETTLED_AFTER_MS = 30_000;
 const MAX_DOUBLINGS = 6;

@@ -9,7 +9,7 @@ import {
   type ScheduledJob,
   saveRun,
 } from '../store/schedule.js';
-import type { DaemonSettings } from '../store/settings/daemon.js';
+import type { DaemonSettings } from '../store/settings/schema.js';
 import { type Calendar, calendarOf, machineTimeZone } from './calendar.js';
 
 type NextRun = DaemonRecord['next'][ScheduledJob];

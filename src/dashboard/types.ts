@@ -1,8 +1,10 @@
-import type { Author, LessonKind, Trigger } from '../common/lesson.js';
+import type { Lesson, LessonLine } from '../common/lesson.js';
+import type { Proposal } from '../curate/proposals/pending.js';
 import type { BenchHistory } from '../evaluate/bench/history.js';
 import type { Score } from '../evaluate/bench/scores.js';
 import type { Flag } from '../evaluate/outcomes/flags.js';
 import type { LessonRecord, SkillOutcome } from '../evaluate/outcomes/outcomes.js';
+import type { FailureHistory } from '../evaluate/reflect/history.js';
 import type { Repeats } from '../evaluate/repeats.js';
 import type { Status } from '../library/library.js';
 import type { Failure, Patch } from '../store/failures.js';
@@ -24,7 +26,7 @@ export interface Dashboard {
   lessons: LessonView[];
   skills: SkillView[];
   bench: BenchView;
-  failures: { types: { type: string; meaning: string; count: number }[]; list: FailureView[] };
+  failures: { types: FailureHistory['types']; list: FailureView[] };
   /** `total` and `ready` count those that the list leaves out too. Only a job needs the `occurrences`. */
   candidates: {
     needed: { occurrences: number; conversations: number };
@@ -45,15 +47,9 @@ export interface RepeatsDay {
 }
 
 /** A line of a published skill. */
-export interface LessonView {
-  id: string;
+export interface LessonView extends Omit<LessonLine, 'atStart'> {
   project: string | null;
   skill: string;
-  text: string;
-  author: Author;
-  trigger: Trigger;
-  errors: string[];
-  stops: boolean;
   /** It is told when one of its errors is printed, whatever its trigger. */
   onError: boolean;
   /** Why it is not told at its trigger. */
@@ -90,10 +86,7 @@ export interface SkillView {
   bench?: Score;
 }
 
-export interface EvidenceView {
-  id: string;
-  kind: LessonKind;
-  title: string;
+export interface EvidenceView extends Pick<Lesson, 'id' | 'kind' | 'title'> {
   occurrences: number;
   conversations: number;
   /** Newest first. */
@@ -128,11 +121,6 @@ export interface FailureView
   patches: (Pick<Patch, 'at' | 'reason' | 'stoppedBy' | 'problems'> & { diff: Diff })[];
 }
 
-export interface ProposalView {
-  id: string;
-  kind: string;
-  skills: string[];
-  title: string;
-  reason: string;
+export interface ProposalView extends Omit<Proposal, 'file' | 'comparison'> {
   diff: Diff;
 }

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { takeWithin, uniqueBy } from '../common/collections.js';
+import { orNothing } from '../common/errors.js';
 import { isInside, readTextIfPresent } from '../common/files.js';
 import { proseOf } from '../common/markdown.js';
 import { resolvePath } from '../common/paths.js';
@@ -27,7 +28,8 @@ const SKILLS_SHARE = 0.25;
 /** `CLAUDE.md` with its imports, rules, the agent's own memory, and `AGENTS.md` where there is no `CLAUDE.md`. */
 export function instructionFiles({ db, paths: { claudeDir, home } }: Context, only?: string | null): InstructionFile[] {
   const read = (path: string, project: string | null, root: string, depth = 0): InstructionFile[] => {
-    const text = attempt(() => readTextIfPresent(path));
+    // macOS shields some folders from services, and a lesson too many is better than no night.
+    const text = orNothing(() => readTextIfPresent(path));
     if (!text) return [];
     const name = isInside(path, root) && root !== home ? relative(root, path) : path.replace(home, '~');
     const imports = depth < MAX_IMPORT_DEPTH ? [...proseOf(text).matchAll(/(?<!\S)@([\w~./-]*\w)/g)] : [];
@@ -87,18 +89,9 @@ function fitted(text: string, room: number): string {
 
 function rulesIn(folder: string): string[] {
   const rules = join(folder, 'rules');
-  const names = attempt(() => readdirSync(rules, { recursive: true, encoding: 'utf8' })) ?? [];
+  const names = orNothing(() => readdirSync(rules, { recursive: true, encoding: 'utf8' })) ?? [];
   return names
     .filter((name) => name.endsWith('.md'))
     .sort()
     .map((name) => join(rules, name));
-}
-
-// macOS shields some folders from services, and a lesson too many is better than no night.
-function attempt<Value>(read: () => Value): Value | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
 }

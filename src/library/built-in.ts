@@ -4,7 +4,7 @@ import { packageFile, readTextIfPresent, writeWhole } from '../common/files.js';
 import { digest } from '../common/text/hash.js';
 import type { Context } from '../store/context.js';
 import { getFact, setFact } from '../store/facts.js';
-import { BUILT_IN_SKILLS } from '../store/settings/library.js';
+import { BUILT_IN_SKILLS } from '../store/settings/schema.js';
 import { removeEmptyFolders } from './disk.js';
 import { SKILL_FILE } from './folder.js';
 

@@ -10,8 +10,7 @@ import { runRounds } from './engine/rounds.js';
 import { canResume, type RunState, type Stop, stateFor } from './engine/state.js';
 import { type LoopFile, loadLoop } from './plan/load.js';
 import { createRunner } from './runner/runner.js';
-import { summaryOf } from './summary.js';
-import { listTrails, makeTrailFolder, openTrail, readSavedRun, trailsFolder } from './trail.js';
+import { listTrails, makeTrailFolder, openTrail, readSavedRun, summaryOf, trailsFolder } from './trail.js';
 
 /** The person at the terminal. */
 export type Operator = Pick<Ports, 'interrupt' | 'askData'>;

@@ -2,7 +2,7 @@ import { unique, uniqueBy } from '../common/collections.js';
 import { HarvestError } from '../common/errors.js';
 import { cut, oneLine } from '../common/text/cut.js';
 import { hasWords } from '../common/text/plain-words.js';
-import { patchedFrom } from '../evaluate/patch/evidence.js';
+import { patchedFrom } from '../evaluate/patch/request.js';
 import { type Candidate, candidatesOf } from '../learn/candidates.js';
 import { withoutTags } from '../library/lesson-tag.js';
 import { findSkill, type LibrarySkill, readLibrary } from '../library/library.js';

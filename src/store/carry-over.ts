@@ -19,7 +19,7 @@ import { knownLibraries } from './forget.js';
 import { mintId, saveLessons } from './lessons.js';
 import { listProposals } from './proposals.js';
 import { listRecords, type SkillRecord } from './skills.js';
-import { listVerdicts, type Verdict } from './verdicts.js';
+import { listVerdicts, verdictsBehind } from './verdicts.js';
 
 /** A candidate as version 0.1 stored it. */
 interface Released extends Pick<Lesson, 'id' | 'kind' | 'project' | 'title' | 'commands' | 'foundBy'> {
@@ -144,7 +144,7 @@ function lessonFrom(forms: Released[]): Lesson {
 function tieSkills(db: Database, library: string, lessons: Map<string, Lesson>): string[] {
   const records = listRecords(db, library);
   const proposals = listProposals(db, library);
-  const verdicts = listVerdicts(db, library).filter(({ outcome }) => outcome === 'written' || outcome === 'revised');
+  const verdicts = listVerdicts(db, library);
   const journal = db
     .all<{ id: number; steps: string }>('SELECT id, steps FROM journal WHERE library = ?', library)
     .map(({ id, steps }) => ({
@@ -163,15 +163,8 @@ function tieSkills(db: Database, library: string, lessons: Map<string, Lesson>):
   const toldAtStart = new Set(
     db.all<{ lesson: string }>("SELECT lesson FROM deliveries WHERE via = 'start'").map(({ lesson }) => lesson),
   );
-  const idsOf = (name: string): string[] => {
-    const own: Verdict[] = verdicts.filter(({ skill }) => skill === name);
-    // An earlier skill may have had the name.
-    const first = Math.max(
-      0,
-      own.findLastIndex(({ outcome }) => outcome === 'written'),
-    );
-    return unique(own.slice(first).flatMap((verdict) => verdict.lessons.map(({ id }) => id)));
-  };
+  const idsOf = (name: string): string[] =>
+    unique(verdictsBehind(name, verdicts).flatMap(({ lessons }) => lessons.map(({ id }) => id)));
 
   for (const [name, copies] of versions) {
     const family = new Set([name]);

@@ -15,6 +15,9 @@ const SELECT_CONVERSATIONS = `
 // SQLite builds one JSON text, which crosses into JavaScript far quicker than a row each.
 const EVENT_JSON = `'{"id":"' || e.id || '","kind":"' || e.kind || '","at":' || e.at || ',' || substr(e.data, 2)`;
 
+/** For `IN`: the items of the JSON array that is a statement's first value. */
+export const LISTED = '(SELECT value FROM json_each(?1))';
+
 /** Every conversation that had begun by `until`, oldest first. */
 export function listConversations(db: Database, until = END_OF_TIME): Conversation[] {
   const conversations = queryJson<Conversation>(db, `${SELECT_CONVERSATIONS} WHERE started_at <= ?`, until);

@@ -39,17 +39,3 @@ export function listDeliveries(db: Database, library: string): Delivery[] {
   );
   return rows.map((row) => ({ ...row, at: row.at ?? undefined }));
 }
-
-/**
- * Erases proposed edits to instructions that were not decided, which the next night makes again from what is left,
- * and for a forgotten project those that were, with their place in the journal.
- */
-export function forgetInstructionEdits(db: Database, project: string | undefined): void {
-  const theirs = `data ->> 'kind' = 'instructions' AND (state IN ('open', 'withdrawn') OR
-    CASE WHEN json_valid(subject) THEN subject ->> 0 = ? END)`;
-  db.run(
-    `DELETE FROM journal WHERE EXISTS (SELECT 1 FROM proposals p WHERE ${theirs} AND instr(steps, p.id))`,
-    project,
-  );
-  db.run(`DELETE FROM proposals WHERE ${theirs}`, project);
-}

@@ -1,7 +1,7 @@
 import { compareText } from '../common/collections.js';
 import { type Conversation, type LogEvent, sessionOf } from '../common/events.js';
 import { digest } from '../common/text/hash.js';
-import { partsOf } from './conversations.js';
+import { LISTED, partsOf } from './conversations.js';
 import type { Database } from './database.js';
 import { originalOf } from './twins.js';
 
@@ -30,7 +30,6 @@ interface Stored {
   outdated: number;
 }
 
-const LISTED = '(SELECT value FROM json_each(?1))';
 /** The fields of other events that hold the agent's words. */
 const AGENTS_WORDS = ['answers', 'topic'];
 
@@ -129,10 +128,7 @@ export function eraseEvents(db: Database, events: string[]): void {
 
 /** A file that `--logs` named first may turn out to be among the usual ones. */
 export function markUsual(db: Database, paths: string[]): void {
-  db.run(
-    'UPDATE sources SET usual = 1 WHERE NOT usual AND path IN (SELECT value FROM json_each(?))',
-    JSON.stringify(paths),
-  );
+  db.run(`UPDATE sources SET usual = 1 WHERE NOT usual AND path IN ${LISTED}`, JSON.stringify(paths));
 }
 
 /** A command on a screen is known by its text, which is now put together otherwise. Another file's are left alone. */

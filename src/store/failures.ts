@@ -1,5 +1,5 @@
 import type { CaseResult } from './bench.js';
-import { END_OF_TIME } from './conversations.js';
+import { END_OF_TIME, LISTED } from './conversations.js';
 import type { Database } from './database.js';
 import type { SkillContent } from './proposals.js';
 
@@ -130,8 +130,6 @@ export function updateFailure(db: Database, { id, conversation: _, reviewedAt: _
 }
 
 export function deleteReviews(db: Database, conversations: string[]): void {
-  db.run(
-    'DELETE FROM reviews WHERE conversation IN (SELECT key FROM conversations WHERE id IN (SELECT value FROM json_each(?)))',
-    JSON.stringify(conversations),
-  );
+  const sql = `DELETE FROM reviews WHERE conversation IN (SELECT key FROM conversations WHERE id IN ${LISTED})`;
+  db.run(sql, JSON.stringify(conversations));
 }

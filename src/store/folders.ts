@@ -1,6 +1,6 @@
 import { groupBy, unique } from '../common/collections.js';
 import type { Checkout } from '../common/git.js';
-import { END_OF_TIME, queryJson } from './conversations.js';
+import { END_OF_TIME, LISTED, queryJson } from './conversations.js';
 import type { Database } from './database.js';
 
 export interface StoredFolder {
@@ -82,9 +82,9 @@ export function gatherClues(db: Database): void {
 
 /** After events were erased: the clues of these folders are gathered afresh from what is left. */
 export function resetClues(db: Database, folders: string[]): void {
-  const [listed, paths] = ['(SELECT value FROM json_each(?))', JSON.stringify(folders)];
-  db.run(`UPDATE folders SET clues = NULL WHERE path IN ${listed}`, paths);
-  db.run(`UPDATE conversations SET clues_revision = -1 WHERE folder IN ${listed}`, paths);
+  const paths = JSON.stringify(folders);
+  db.run(`UPDATE folders SET clues = NULL WHERE path IN ${LISTED}`, paths);
+  db.run(`UPDATE conversations SET clues_revision = -1 WHERE folder IN ${LISTED}`, paths);
 }
 
 /** Shallow paths such as src/index.ts are in every project. */
@@ -95,10 +95,7 @@ function deepPath(path: string): string[] {
 
 /** Folders that are not among `projects` go. */
 export function setProjects(db: Database, projects: Map<string, string>): void {
-  db.run(
-    'DELETE FROM folders WHERE path NOT IN (SELECT value FROM json_each(?))',
-    JSON.stringify([...projects.keys()]),
-  );
+  db.run(`DELETE FROM folders WHERE path NOT IN ${LISTED}`, JSON.stringify([...projects.keys()]));
   db.run(
     `UPDATE folders SET project = chosen.value FROM json_each(?) AS chosen
      WHERE folders.path = chosen.key AND project != chosen.value`,

@@ -1,9 +1,8 @@
-import { queryJson } from './conversations.js';
+import { LISTED, queryJson } from './conversations.js';
 import type { Database } from './database.js';
 import { eraseEvents } from './event-writing.js';
 import { resetClues } from './folders.js';
 
-const LISTED = '(SELECT value FROM json_each(?1))';
 const THEIR_KEYS = `(SELECT key FROM conversations WHERE id IN ${LISTED})`;
 const ADDS_LESSONS = `data ->> '$.action.do' = 'add-lessons'`;
 
@@ -34,27 +33,6 @@ export function twinIds(db: Database, conversations: string[]): string[] {
 export function ownEventIds(db: Database, conversations: string[]): string[] {
   const sql = `SELECT json_group_array(id) AS json FROM events WHERE conversation IN ${THEIR_KEYS} AND NOT copied`;
   return queryJson(db, sql, JSON.stringify(conversations));
-}
-
-/** What ties a verdict to its evidence. */
-export interface VerdictLinks {
-  id: number;
-  project: string | null;
-  outcome: string;
-  skill: string | null;
-  lessons: string[];
-  alsoCites: string[];
-}
-
-/** Oldest first. */
-export function verdictLinks(db: Database, library: string): VerdictLinks[] {
-  return queryJson(
-    db,
-    `SELECT json_group_array(json_object('id', id, 'project', project, 'outcome', outcome, 'skill', skill,
-       'lessons', json((SELECT json_group_array(lesson) FROM verdict_lessons WHERE verdict = id)),
-       'alsoCites', json(also_cites))) AS json FROM (SELECT * FROM verdicts WHERE library = ? ORDER BY id)`,
-    library,
-  );
 }
 
 export function markUnsurveyed(db: Database, conversations: string[]): void {
@@ -148,4 +126,18 @@ export function deleteSkillTraces(db: Database, library: string, skills: string[
 export function wipeDeleted(db: Database): boolean {
   db.exec('VACUUM');
   return db.get<{ busy: number }>('PRAGMA wal_checkpoint(TRUNCATE)')?.busy === 0;
+}
+
+/**
+ * Erases proposed edits to instructions that were not decided, which the next night makes again from what is left,
+ * and for a forgotten project those that were, with their place in the journal.
+ */
+export function forgetInstructionEdits(db: Database, project: string | undefined): void {
+  const theirs = `data ->> 'kind' = 'instructions' AND (state IN ('open', 'withdrawn') OR
+    CASE WHEN json_valid(subject) THEN subject ->> 0 = ? END)`;
+  db.run(
+    `DELETE FROM journal WHERE EXISTS (SELECT 1 FROM proposals p WHERE ${theirs} AND instr(steps, p.id))`,
+    project,
+  );
+  db.run(`DELETE FROM proposals WHERE ${theirs}`, project);
 }

@@ -1,7 +1,7 @@
 import { groupBy } from '../common/collections.js';
 import type { Hold, Lesson, Sighting } from '../common/lesson.js';
 import { digest } from '../common/text/hash.js';
-import { END_OF_TIME, queryJson } from './conversations.js';
+import { END_OF_TIME, LISTED, queryJson } from './conversations.js';
 import type { Database } from './database.js';
 
 /** In the order they were first saved. Evidence after `until` is left out. */
@@ -47,7 +47,7 @@ export function setHold(db: Database, id: string, hold: Hold | undefined): void 
 }
 
 export function deleteLessons(db: Database, ids: string[]): void {
-  db.run('DELETE FROM lessons WHERE id IN (SELECT value FROM json_each(?))', JSON.stringify(ids));
+  db.run(`DELETE FROM lessons WHERE id IN ${LISTED}`, JSON.stringify(ids));
 }
 
 /** The same `seed` gives the same id on another machine, unless it is taken. */

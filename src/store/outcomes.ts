@@ -20,6 +20,14 @@ export interface Observation {
 
 export type Observed = Observation & { conversation: string };
 
+export interface Use {
+  skill: string;
+  conversation: string;
+  at: number;
+  /** `tool`, `typed`, `read`, `script`, or the word given to `recordUse`. */
+  via: string;
+}
+
 /** By conversation. */
 export function observedExtents(db: Database, library: string): Map<string, string> {
   const sql = `SELECT json_group_array(json_array(id, extent)) AS json
@@ -76,4 +84,26 @@ export function writingCosts(db: Database, library: string): Map<string, { calls
     library,
   );
   return new Map(rows.map(({ skill, ...cost }) => [skill, cost]));
+}
+
+/** A use that no event shows by itself. It counts once per conversation and `via`, however often it is recorded. */
+export function recordUse(db: Database, library: string, { skill, conversation, via, at }: Use): void {
+  db.run(
+    `INSERT INTO uses SELECT ?, ?, key, ?, ? FROM conversations WHERE id = ?
+     ON CONFLICT DO UPDATE SET at = max(at, excluded.at)`,
+    library,
+    skill,
+    via,
+    at,
+    conversation,
+  );
+}
+
+export function recordedUses(db: Database, library: string, until: number): Use[] {
+  return db.all(
+    `SELECT skill, c.id AS conversation, at, via FROM uses u JOIN conversations c ON c.key = u.conversation
+     WHERE library = ? AND at <= ?`,
+    library,
+    until,
+  );
 }

@@ -1,4 +1,4 @@
-import { queryJson } from './conversations.js';
+import { LISTED, queryJson } from './conversations.js';
 import type { Database } from './database.js';
 import { gatherClues } from './folders.js';
 
@@ -10,8 +10,6 @@ export interface Pruning {
   /** Events that stay outside any episode, without what the person or a tool said in them. */
   reduced: string[];
 }
-
-const LISTED = '(SELECT value FROM json_each(?1))';
 
 /** The ids of the conversations that have not been through pruning, or have gone on since. */
 export function unprunedConversations(db: Database): Set<string> {

@@ -1,3 +1,4 @@
+import { queryJson } from './conversations.js';
 import type { Database } from './database.js';
 
 /**
@@ -21,7 +22,11 @@ export interface NewVerdict {
   lessons: { id: string; conversations: number }[];
 }
 
-export type Verdict = NewVerdict & { id: number };
+export interface Verdict extends NewVerdict {
+  id: number;
+  /** Version 0.1 also told a writer of pitfalls that another skill carries. These are their conversations. */
+  alsoCites: string[];
+}
 
 export type WriterName = 'claude' | 'offline';
 export type GateName = 'form' | 'privacy' | 'grounding' | 'novelty' | 'review';
@@ -34,17 +39,13 @@ export interface GateResult {
 
 /** One text that a writer gave. */
 export interface Attempt {
-  job: string;
-  project: string | null;
-  at: number;
-  writer: WriterName;
   /** Redacted, since it may be what the privacy gate refused. */
   text: string;
   gates: GateResult[];
 }
 
-/** The job's attempts that had no verdict yet become this one's. */
-export function addVerdict(db: Database, library: string, verdict: NewVerdict): void {
+/** With the attempts that led to it. */
+export function addVerdict(db: Database, library: string, verdict: NewVerdict, attempts: Attempt[] = []): void {
   const { job, project, at, writer, outcome, skill, reason, lessons } = verdict;
   db.transaction(() => {
     const { id } = db.run(
@@ -54,35 +55,36 @@ export function addVerdict(db: Database, library: string, verdict: NewVerdict): 
     );
     for (const lesson of lessons)
       db.run('INSERT INTO verdict_lessons VALUES (?, ?, ?)', id, lesson.id, lesson.conversations);
-    db.run('UPDATE attempts SET verdict = ? WHERE library = ? AND job = ? AND verdict IS NULL', id, library, job);
+    const sql =
+      'INSERT INTO attempts (verdict, library, job, project, at, writer, text, gates) VALUES (?, ?, ?, ?, ?, ?, ?, ?)';
+    for (const { text, gates } of attempts)
+      db.run(sql, id, library, job, project, at, writer, text, JSON.stringify(gates));
   });
 }
 
 /** Oldest first. */
 export function listVerdicts(db: Database, library: string): Verdict[] {
-  return db
-    .all<Omit<Verdict, 'lessons'> & { lessons: string }>(
-      `SELECT id, job, project, at, writer, outcome, skill, reason,
-         (SELECT json_group_array(json_object('id', lesson, 'conversations', conversations))
-          FROM verdict_lessons WHERE verdict = verdicts.id) AS lessons
-       FROM verdicts WHERE library = ? ORDER BY id`,
-      library,
-    )
-    .map((row) => ({ ...row, lessons: JSON.parse(row.lessons) }));
-}
-
-export function addAttempt(db: Database, library: string, attempt: Attempt): void {
-  const { job, project, at, writer, text, gates } = attempt;
-  const sql = 'INSERT INTO attempts (library, job, project, at, writer, text, gates) VALUES (?, ?, ?, ?, ?, ?, ?)';
-  db.run(sql, library, job, project, at, writer, text, JSON.stringify(gates));
+  return queryJson(
+    db,
+    `SELECT json_group_array(json_object('id', id, 'job', job, 'project', project, 'at', at, 'writer', writer,
+       'outcome', outcome, 'skill', skill, 'reason', reason, 'alsoCites', json(also_cites),
+       'lessons', json((SELECT json_group_array(json_object('id', lesson, 'conversations', conversations))
+         FROM verdict_lessons WHERE verdict = v.id)))) AS json
+     FROM (SELECT * FROM verdicts WHERE library = ? ORDER BY id) v`,
+    library,
+  );
 }
 
 /** Those that led to a verdict, oldest first. */
 export function attemptsBehind(db: Database, verdict: number): Attempt[] {
   return db
-    .all<Omit<Attempt, 'gates'> & { gates: string }>(
-      'SELECT job, project, at, writer, text, gates FROM attempts WHERE verdict = ? ORDER BY id',
-      verdict,
-    )
-    .map((row) => ({ ...row, gates: JSON.parse(row.gates) }));
+    .all<{ text: string; gates: string }>('SELECT text, gates FROM attempts WHERE verdict = ? ORDER BY id', verdict)
+    .map(({ text, gates }) => ({ text, gates: JSON.parse(gates) }));
+}
+
+/** Those by which a skill was written and revised. An earlier skill may have had its name. */
+export function verdictsBehind(name: string, verdicts: Verdict[]): Verdict[] {
+  const own = verdicts.filter(({ skill, outcome }) => skill === name && ['written', 'revised'].includes(outcome));
+  const first = own.findLastIndex(({ outcome }) => outcome === 'written');
+  return own.slice(Math.max(0, first));
 }

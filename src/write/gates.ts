@@ -4,7 +4,10 @@ import { withoutPrivateText } from '../common/redact/private-text.js';
 import { findSameJob } from '../common/similarity/look-alikes.js';
 import { bindingsFor, editProblems, nameProblems } from '../learn/profile/bindings.js';
 import { wholeText } from '../learn/profile/sentences.js';
+import type { Skill } from '../library/folder.js';
+import { installedSkills } from '../library/installed.js';
 import { withoutTags } from '../library/lesson-tag.js';
+import { readLibrary } from '../library/library.js';
 import { parseSkillFile } from '../library/skill-file.js';
 import { asData } from '../model/data.js';
 import type { Model, ModelRequest } from '../model/types.js';
@@ -14,7 +17,6 @@ import { commandsIn } from './gates/commands.js';
 import { formProblems, stringsIn, tagProblems } from './gates/form.js';
 import { groundingCheck } from './gates/grounding.js';
 import { type Grounds, groundsOf, originOf } from './gates/grounds.js';
-import { skillsBeside } from './gates/novelty.js';
 import { privacyProblems } from './gates/privacy.js';
 import { risksOf } from './gates/risk.js';
 
@@ -117,4 +119,12 @@ function reviewRequest(text: string, evidence: string): ModelRequest<z.infer<typ
     prompt: `${asData('evidence', evidence)}\n\n${asData('draft', text)}`,
     schema: reviewSchema,
   };
+}
+
+/** The skills, of any author, that load where a skill for `project` would. Drafts and archived ones count. */
+export function skillsBeside(context: Context, project: string | null, leftOut: string[]): Skill[] {
+  return [
+    ...readLibrary(context).skills.filter(({ name, record }) => !leftOut.includes(name) && !record?.mergedInto),
+    ...installedSkills(context).filter(({ name }) => !leftOut.includes(name)),
+  ].filter((skill) => skill.project === null || skill.project === project);
 }

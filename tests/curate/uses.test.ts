@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { takeStock } from '../../src/curate/stock.js';
 import { readLogs } from '../../src/logs/ingest.js';
-import { recordUse } from '../../src/store/uses.js';
+import { recordUse } from '../../src/store/outcomes.js';
 import { timeOf, world } from '../library/support.js';
 import { converse, hasClaude } from '../support/real-claude.js';
 import { corpus, hasCorpus } from '../support/sandbox.js';

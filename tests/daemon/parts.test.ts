@@ -5,7 +5,7 @@ import { openLog, readLog } from '../../src/daemon/log.js';
 import { watchForUpgrade } from '../../src/daemon/stamp.js';
 import { surveyPlaces } from '../../src/daemon/sweep.js';
 import { currentPause, lastRun, recordingRun } from '../../src/store/schedule.js';
-import { daemonSettings } from '../../src/store/settings/daemon.js';
+import { daemonSettings } from '../../src/store/settings/schema.js';
 import { sandbox } from '../support/sandbox.js';
 
 describe('its own log', () => {

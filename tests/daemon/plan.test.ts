@@ -4,7 +4,7 @@ import { calendarOf } from '../../src/daemon/calendar.js';
 import { Pace } from '../../src/daemon/pace.js';
 import { planRun } from '../../src/daemon/timetable.js';
 import { afterRun } from '../../src/store/schedule.js';
-import { daemonSettings } from '../../src/store/settings/daemon.js';
+import { daemonSettings } from '../../src/store/settings/schema.js';
 
 const settings = daemonSettings.parse({});
 const at = (time) => Date.parse(`2026-${time}Z`);

@@ -1,6 +1,6 @@
 import { lineOf } from '../../src/common/lesson.js';
 import { DAY_MS } from '../../src/common/time.js';
-import { recordBenchResults } from '../../src/evaluate/bench/nightly.js';
+import { recordBenchResults } from '../../src/evaluate/bench/bench.js';
 import { folderKey } from '../../src/evaluate/bench/skills.js';
 import { ownCasesFolder, writeCase } from '../../src/evaluate/cases/folder.js';
 import { withLines } from '../../src/library/lesson-lines.js';

@@ -5,7 +5,7 @@ import { HOUR_MS } from '../../src/common/time.js';
 import { claudeVersion, payingAccount } from '../../src/model/account.js';
 import { createModel } from '../../src/model/model.js';
 import { defineService } from '../../src/runs/setup/service/install.js';
-import { systemd } from '../../src/runs/setup/service/systemd.js';
+import { systemd } from '../../src/runs/setup/service/manager.js';
 import { totalSpend } from '../../src/store/spend.js';
 import { mockApi, usageLimit } from '../support/mock-api.js';
 import { claudeEnv, hasClaude, logIn } from '../support/real-claude.js';

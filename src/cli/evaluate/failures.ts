@@ -1,5 +1,5 @@
 import { counted } from '../../common/text/cut.js';
-import type { Changes } from '../../evaluate/bench/nightly.js';
+import type { Changes } from '../../evaluate/bench/bench.js';
 import type { Patching } from '../../evaluate/patch/failing-skills.js';
 import { changedLines } from '../../evaluate/patch/request.js';
 import type { Failure } from '../../store/failures.js';

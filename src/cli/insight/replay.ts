@@ -3,8 +3,7 @@ import { isoDate, isoTime } from '../../common/time.js';
 import { calendarOf, machineTimeZone } from '../../daemon/calendar.js';
 import { type Replay, replay as replayLogs } from '../../runs/replay/replay.js';
 import type { Context } from '../../store/context.js';
-import { daemonSettings } from '../../store/settings/daemon.js';
-import type { Settings } from '../../store/settings/schema.js';
+import { daemonSettings, type Settings } from '../../store/settings/schema.js';
 import type { Report } from '../action.js';
 import { table } from '../table.js';
 

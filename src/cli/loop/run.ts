@@ -5,7 +5,7 @@ import type { DataChoice } from '../../loop/plan/format.js';
 import { type LoopFile, loadLoop } from '../../loop/plan/load.js';
 import { waitsFor } from '../../loop/plan/order.js';
 import { drive, type LoopResult, type LoopRun, newRun, unfinishedRun } from '../../loop/runs.js';
-import { effortOf } from '../../loop/summary.js';
+import { effortOf } from '../../loop/trail.js';
 import type { Context } from '../../store/context.js';
 import type { Input, Report } from '../action.js';
 

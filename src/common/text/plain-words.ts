@@ -9,8 +9,9 @@ export function plainWords(text: string): string {
 
 /** A search: the text holds every word, in any order and letter case. */
 export function hasWords(text: string, words: string[]): boolean {
-  const fold = (each: string): string => each.normalize().toLowerCase();
+  const fold = (each: string): string => each.normalize('NFKC').toLowerCase();
+  const all = fold(text);
   return fold(words.join(' '))
     .split(/\s+/)
-    .every((word) => fold(text).includes(word));
+    .every((word) => all.includes(word));
 }

@@ -21,16 +21,6 @@ export function periodName({ from, until }: { from: number; until: number }): st
   return until - from > DAY_MS ? `${shortDate(from)} to ${longDate(until - 1)}` : longDate(from);
 }
 
-/** Whether each word of a search is in one of the texts, letter case aside. */
-export function hasWords(texts: (string | null)[], search: string | null): boolean {
-  if (!search) return true;
-  const fold = (text: string): string => text.normalize('NFKC').toLowerCase();
-  const all = fold(texts.join(' '));
-  return fold(search)
-    .split(/\s+/)
-    .every((word) => all.includes(word));
-}
-
 export function dollars(amount: number): string {
   return amount > 0 && amount < 0.005 ? '<$0.01' : `$${amount.toFixed(2)}`;
 }

@@ -7,8 +7,7 @@ import { runsPlugin } from '../../hooks/ledger.js';
 import type { LibrarySkill } from '../../library/library.js';
 import type { Context } from '../../store/context.js';
 import { listJournal } from '../../store/journal.js';
-import { observedExtents } from '../../store/outcomes.js';
-import type { Use } from '../../store/uses.js';
+import { observedExtents, type Use } from '../../store/outcomes.js';
 import { lessonsBySkill, type OutcomeHistory } from './history.js';
 
 export interface Flag {

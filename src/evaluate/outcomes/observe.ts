@@ -10,8 +10,13 @@ import { episodesIn } from '../../logs/load-episodes.js';
 import type { Scoped } from '../../logs/scope.js';
 import type { Context } from '../../store/context.js';
 import type { Delivery } from '../../store/deliveries.js';
-import { commandsWithIds, type Observation, observedExtents, saveObservations } from '../../store/outcomes.js';
-import { recordUse } from '../../store/uses.js';
+import {
+  commandsWithIds,
+  type Observation,
+  observedExtents,
+  recordUse,
+  saveObservations,
+} from '../../store/outcomes.js';
 
 type Parse = (command: string) => Call[];
 type Observer = (steps: Step[], told: Delivery['via'][]) => Omit<Observation, 'lesson'>[];

@@ -12,13 +12,12 @@ import type { Context } from '../../store/context.js';
 import { type Failure, listFailures, type Patch, type PendingPatch, updateFailure } from '../../store/failures.js';
 import { listProposals, type SkillContent } from '../../store/proposals.js';
 import type { Wait } from '../../store/skills.js';
-import { recordBenchResults } from '../bench/nightly.js';
+import { recordBenchResults } from '../bench/bench.js';
 import { cachedAsk } from '../bench/run-cases.js';
 import { type BenchSkill, skillsOfProject } from '../bench/skills.js';
 import { ownCasesFolder, readCaseFolder } from '../cases/folder.js';
 import { applyEdits } from './edits.js';
-import { evidenceOf, type PatchEvidence } from './evidence.js';
-import { patchRequest } from './request.js';
+import { evidenceOf, type PatchEvidence, patchRequest } from './request.js';
 import {
   decideCase,
   gatePatch,

@@ -11,13 +11,12 @@ import type { Patch } from '../../store/failures.js';
 import type { SkillContent } from '../../store/proposals.js';
 import type { Wait } from '../../store/skills.js';
 import { waitsFor } from '../../write/check.js';
-import { skillsBeside } from '../../write/gates/novelty.js';
 import { privacyProblems } from '../../write/gates/privacy.js';
-import { type GateReport, runGates } from '../../write/gates.js';
+import { type GateReport, runGates, skillsBeside } from '../../write/gates.js';
 import { askedBefore, cachedAsk, runCases } from '../bench/run-cases.js';
 import { type BenchSkill, nameResolver } from '../bench/skills.js';
 import type { Case } from '../cases/case.js';
-import type { PatchEvidence } from './evidence.js';
+import type { PatchEvidence } from './request.js';
 
 /** A skill that is being patched, among those that load beside it. */
 export interface PatchSubject {

@@ -8,8 +8,7 @@ import { callsModel } from '../plan/format.js';
 import type { LoopFile } from '../plan/load.js';
 import { runJudge } from './claude.js';
 import { runCommand } from './command.js';
-import { runModelPhase } from './model-phase.js';
-import { carriedSettings, NOTHING_CARRIED } from './permissions.js';
+import { carriedSettings, NOTHING_CARRIED, runModelPhase } from './model-phase.js';
 
 /** Where one call takes place. */
 export interface Site {

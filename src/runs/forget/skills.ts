@@ -12,6 +12,7 @@ import { listFailures } from '../../store/failures.js';
 import * as store from '../../store/forget.js';
 import { listLessons } from '../../store/lessons.js';
 import { listRecords, type SkillRecord, setRecord } from '../../store/skills.js';
+import { listVerdicts, type Verdict, verdictsBehind } from '../../store/verdicts.js';
 import { keepRejection, type Touched, wordless } from './lessons.js';
 import type { ForgetTarget } from './target.js';
 
@@ -29,7 +30,7 @@ export interface SkillFate {
 /** What one library holds that was made from the target. */
 export interface Made {
   skills: SkillFate[];
-  verdicts: store.VerdictLinks[];
+  verdicts: Verdict[];
   /** Every skill whose earlier or proposed texts may retell it, and drafts that never became one. */
   names: string[];
   /** The touched lessons that a skill goes on stating. */
@@ -50,23 +51,18 @@ export function madeFrom(context: Context, target: ForgetTarget, touched: Touche
     return isTheirs ? { ...record, name, project } : [];
   });
   const records: SkillRecord[] = [...stored, ...uniqueBy(unrecorded, ({ name }) => name)];
-  const verdicts = store.verdictLinks(db, paths.library);
+  const verdicts = listVerdicts(db, paths.library);
   const citing = verdicts.filter(
     (verdict) =>
       verdict.project === target.project ||
       verdict.alsoCites.some((id) => ids.has(id)) ||
-      verdict.lessons.some((id) => lessons.has(id)),
+      verdict.lessons.some(({ id }) => lessons.has(id)),
   );
   const patched = listFailures(db, paths.library).filter(
     ({ conversation, episodes, patches }) =>
       patches.length > 0 && (ids.has(conversation) || episodes.some((one) => ids.has(one.conversation))),
   );
-  const writtenBy = (name: string): store.VerdictLinks[] => {
-    const own = verdicts.filter(({ skill, outcome }) => skill === name && ['written', 'revised'].includes(outcome));
-    // An earlier skill may have had the name.
-    const first = own.findLastIndex(({ outcome }) => outcome === 'written');
-    return own.slice(Math.max(0, first));
-  };
+  const writtenBy = (name: string): Verdict[] => verdictsBehind(name, verdicts);
   const isRetold = ({ name, job = '' }: SkillRecord): boolean =>
     lessons.has(job) ||
     writtenBy(name).some((verdict) => citing.includes(verdict)) ||
@@ -85,7 +81,7 @@ export function madeFrom(context: Context, target: ForgetTarget, touched: Touche
     );
     const isLines = record.kind === 'lessons' && !isCarried && (tags.size > 0 || written.includes(NONE_YET));
     const goesWhole = losesProject || (!isLines && family.some(isRetold));
-    const carried = isLines ? [] : [record.job ?? '', ...writtenBy(name).flatMap((verdict) => verdict.lessons)];
+    const carried = isLines ? [] : [record.job ?? '', ...writtenBy(name).flatMap(idsOf)];
     const stated = unique([...tags.keys(), ...carried]).filter((id) => lessons.has(id));
     if (!goesWhole && stated.length === 0) return [];
 
@@ -172,10 +168,14 @@ function eraseRecords(context: Context, target: ForgetTarget, made: Made, going:
   }
   const ids = new Set(target.conversations.map(({ id }) => id));
   const gone = going.map(({ lesson }) => lesson.id);
-  for (const { id, project, outcome, skill, lessons, alsoCites } of verdicts) {
+  for (const verdict of verdicts) {
+    const { id, project, outcome, skill, alsoCites } = verdict;
     const isWritten = outcome === 'written' || outcome === 'revised';
     const holds = project !== target.project && (!isWritten || records.has(skill ?? ''));
-    const [left, cited] = [lessons.filter((one) => !gone.includes(one)), alsoCites.filter((one) => !ids.has(one))];
+    const [left, cited] = [
+      idsOf(verdict).filter((one) => !gone.includes(one)),
+      alsoCites.filter((one) => !ids.has(one)),
+    ];
     store.reduceVerdict(db, id, holds ? left : [], cited);
   }
   store.deleteProposedLessons(db, paths.library, gone, target.project);
@@ -192,4 +192,8 @@ function eraseRecords(context: Context, target: ForgetTarget, made: Made, going:
 
 function withoutLines(text: string, lessons: string[]): string {
   return lessons.reduce((left, id) => withLine(left, id), text);
+}
+
+function idsOf({ lessons }: Verdict): string[] {
+  return lessons.map(({ id }) => id);
 }

@@ -1,5 +1,5 @@
 import { applyTickedProposals, rewriteProposals } from '../../curate/proposals/inbox.js';
-import { type Changes, recordBenchResults } from '../../evaluate/bench/nightly.js';
+import { type Changes, recordBenchResults } from '../../evaluate/bench/bench.js';
 import { proposeFixes } from '../../evaluate/fixes.js';
 import { recordOutcomes } from '../../evaluate/outcomes/record.js';
 import { type Patching, patchFailingSkills } from '../../evaluate/patch/failing-skills.js';
@@ -45,7 +45,7 @@ export function runNight(context: Context, options: WriterOptions = {}): Promise
     const writing = await writeDue(context, model, { failure });
 
     proposeFixes(context);
-    const { failure: patchFailure, ...mending } = await patchFailingSkills(context, model, writing);
+    const { failure: patchFailure, ...patching } = await patchFailingSkills(context, model, writing);
     const bench = await recordBenchResults(context, model?.name);
     await rewriteProposals(context);
     pruneOldEpisodes(context);
@@ -59,6 +59,6 @@ export function runNight(context: Context, options: WriterOptions = {}): Promise
       candidates: candidates.length,
       ready: candidates.filter(({ ready }) => ready).length,
     };
-    return { read, counted, ...results, left: leftAlone(candidates, results), survey, mending, bench };
+    return { read, counted, ...results, left: leftAlone(candidates, results), survey, mending: patching, bench };
   });
 }

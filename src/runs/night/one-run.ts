@@ -1,4 +1,4 @@
-import { messageOf } from '../../common/errors.js';
+import { messageOf, orNothing } from '../../common/errors.js';
 import { installPlugin } from '../../library/plugin.js';
 import type { Context } from '../../store/context.js';
 import { journalingRun } from '../../store/journal.js';
@@ -24,11 +24,8 @@ async function recorded<Result extends Results>(context: Context, work: () => Pr
     await refreshHooks(context);
     return result;
   } catch (error) {
-    try {
-      endRun(context.db, id, context.now(), { error: messageOf(error) });
-    } catch {
-      // A full disk fails the record too, and the first error is the one to show.
-    }
+    // A full disk fails the record too, and the first error is the one to show.
+    orNothing(() => endRun(context.db, id, context.now(), { error: messageOf(error) }));
     throw error;
   }
 }

@@ -11,10 +11,10 @@ import { freeName } from '../../library/names.js';
 import { addSkill } from '../../library/publish.js';
 import type { Context } from '../../store/context.js';
 import { saveLessons } from '../../store/lessons.js';
-import { addAttempt, addVerdict, type VerdictOutcome } from '../../store/verdicts.js';
+import { addVerdict, type VerdictOutcome } from '../../store/verdicts.js';
 import type { Draft } from '../../write/draft.js';
 import { jobEvidence } from '../../write/evidence.js';
-import { skillsBeside } from '../../write/gates/novelty.js';
+import { skillsBeside } from '../../write/gates.js';
 
 export interface Delivered {
   status: 'published' | 'waiting';
@@ -106,16 +106,12 @@ export function keepVerdict(
 ): void {
   const { db, paths, now } = context;
   const { lesson, writer, attempts } = draft;
-  const about = { job: lesson.id, project: lesson.project, writer, at: now() };
-  const lessons = [lesson, ...(draft.refusal ? [] : (draft.skill?.members ?? []))];
-  for (const attempt of attempts) addAttempt(db, paths.library, { ...about, ...attempt });
-  addVerdict(db, paths.library, {
-    ...about,
-    outcome,
-    skill,
-    reason,
-    lessons: lessons.map(({ id, evidence }) => ({ id, conversations: countConversations(evidence) })),
-  });
+  const lessons = [lesson, ...(draft.refusal ? [] : (draft.skill?.members ?? []))].map(({ id, evidence }) => ({
+    id,
+    conversations: countConversations(evidence),
+  }));
+  const verdict = { job: lesson.id, project: lesson.project, writer, at: now(), outcome, skill, reason, lessons };
+  addVerdict(db, paths.library, verdict, attempts);
 }
 
 async function publishJob(

@@ -4,8 +4,7 @@ import { scanLogs } from '../../learn/scan.js';
 import { surveyLogs } from '../../learn/survey/survey.js';
 import { type Context, inScratch } from '../../store/context.js';
 import { listConversations } from '../../store/conversations.js';
-import { logsSettings } from '../../store/settings/reading.js';
-import type { Settings } from '../../store/settings/schema.js';
+import { logsSettings, type Settings } from '../../store/settings/schema.js';
 import { chooseWriter } from '../night/choose-writer.js';
 import { writeDue } from '../night/write-due.js';
 

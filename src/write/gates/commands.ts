@@ -1,4 +1,4 @@
-import { groupBy } from '../../common/collections.js';
+import { groupBy, memoised } from '../../common/collections.js';
 import { type Call, ranCalls, shownCalls } from '../../common/shell/calls.js';
 import { matchCall } from '../../common/shell/match.js';
 import { isCommonProgram, isLookingProgram, PACKAGE_MANAGERS, takesSubcommand } from '../../common/shell/programs.js';
@@ -33,17 +33,11 @@ const QUOTED_COMMAND = /(?<!(?:^| )-\S* )(?<=^| )(["'])([a-z][\w-]* [^"']*)\1(?=
 const ORDERED = /(?:\b(?:(?:re-?)?run|execute)|(?:^|\. )then|运行|执行|実行)[:：]?\s*$/i;
 const LONGEST_IN_PROSE = 24;
 
-const indexes = new WeakMap<Grounds, Map<string, RanCall[]>>();
-
 /** The calls that were run, by program. */
-export function callsIn(grounds: Grounds): Map<string, RanCall[]> {
-  const known = indexes.get(grounds);
-  if (known) return known;
+export const callsIn = memoised((grounds: Grounds): Map<string, RanCall[]> => {
   const calls = grounds.commands.flatMap((run) => ranCalls(run.command).map((call) => ({ ...call, run })));
-  const index = groupBy(calls, ({ words }) => words[0] ?? '');
-  indexes.set(grounds, index);
-  return index;
-}
+  return groupBy(calls, ({ words }) => words[0] ?? '');
+}, new WeakMap());
 
 /** Every command in Markdown, told by its shape and by what was run. */
 export function commandsIn(markdown: string, grounds: Grounds): ShownCommand[] {

@@ -8,7 +8,7 @@ import { examine } from '../../../src/runs/setup/doctor/doctor.js';
 import { checkListing } from '../../../src/runs/setup/doctor/listing.js';
 import { defineService } from '../../../src/runs/setup/service/install.js';
 import { saveInstalled } from '../../../src/runs/setup/service/installed.js';
-import { systemd } from '../../../src/runs/setup/service/systemd.js';
+import { systemd } from '../../../src/runs/setup/service/manager.js';
 import { routine } from '../../support/daemon.js';
 import { mockApi } from '../../support/mock-api.js';
 import { claudeEnv, hasClaude } from '../../support/real-claude.js';

@@ -1,5 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import { useParam } from '../url-state.js';
 
 interface SectionProps {
   id: string;
@@ -93,5 +94,18 @@ export function Table({ head, rows }: { head: string[]; rows: ComponentChildren[
         </tbody>
       </table>
     </div>
+  );
+}
+
+export function Search({ label, param }: { label: string; param: 'search' | 'lesson' }): VNode {
+  const [words, setWords] = useParam(param);
+  return (
+    <input
+      type="search"
+      aria-label={label}
+      placeholder="Search"
+      value={words ?? ''}
+      onInput={(event) => setWords(event.currentTarget.value || null)}
+    />
   );
 }

@@ -1,20 +1,22 @@
 import type { VNode } from 'preact';
 import { counted } from '../../../common/text/cut.js';
+import { hasWords } from '../../../common/text/plain-words.js';
 import { describeRecord, NOT_CAUSE } from '../../../evaluate/outcomes/wording.js';
 import type { Dashboard, LessonView } from '../../types.js';
-import { hasWords } from '../format.js';
-import { Badge, Empty, Section, useFirst } from '../parts/layout.js';
+import { Badge, Empty, Search, Section, useFirst } from '../parts/layout.js';
 import { useProject } from '../parts/project.js';
 import { SkillLink } from '../parts/skill-link.js';
 import { Command, Prose } from '../parts/text.js';
 import { useParam } from '../url-state.js';
 
 export function Lessons({ data }: { data: Dashboard }): VNode {
-  const [search, setSearch] = useParam('lesson');
+  const [search] = useParam('lesson');
   const { isChosen } = useProject(data);
   const matching = data.lessons
     .filter(
-      (one) => isChosen(one) && hasWords([one.id, one.skill, one.text, ...momentOf(one)[1], ...one.errors], search),
+      (one) =>
+        isChosen(one) &&
+        hasWords([one.id, one.skill, one.text, ...momentOf(one)[1], ...one.errors].join(' '), [search ?? '']),
     )
     .sort((a, b) => b.record.stopped - a.record.stopped || b.record.failedSince - a.record.failedSince);
   const [shown, more] = useFirst(matching, 8);
@@ -33,15 +35,7 @@ export function Lessons({ data }: { data: Dashboard }): VNode {
       <span role="status">{counted(matching.length, 'lesson')}</span>: what the agent is told, and when. {NOT_CAUSE}
     </>
   );
-  const controls = (
-    <input
-      type="search"
-      aria-label="Search lessons"
-      placeholder="Search"
-      value={search ?? ''}
-      onInput={(event) => setSearch(event.currentTarget.value || null)}
-    />
-  );
+  const controls = <Search label="Search lessons" param="lesson" />;
   return (
     <Section id="lessons" title="Lessons" about={about} controls={controls}>
       <LessonList lessons={shown} withSkill />

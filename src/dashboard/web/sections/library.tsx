@@ -2,9 +2,10 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { compareText, sum } from '../../../common/collections.js';
 import { counted } from '../../../common/text/cut.js';
+import { hasWords } from '../../../common/text/plain-words.js';
 import type { Dashboard, SkillView } from '../../types.js';
-import { hasWords, longDate } from '../format.js';
-import { Empty, Section, useFirst } from '../parts/layout.js';
+import { longDate } from '../format.js';
+import { Empty, Search, Section, useFirst } from '../parts/layout.js';
 import { useProject } from '../parts/project.js';
 import { SkillLink } from '../parts/skill-link.js';
 import { Command } from '../parts/text.js';
@@ -27,15 +28,14 @@ type Column = keyof typeof ORDERS;
 export function Library({ data }: { data: Dashboard }): VNode {
   const { skills } = data;
   const { isChosen } = useProject(data);
-  const [search, setSearch] = useParam('search');
+  const [search] = useParam('search');
   const [status, setStatus] = useParam('status');
   const [{ by, sign }, sort] = useState({ by: 'Status' as Column, sign: 1 });
   const matching = skills
     .filter((skill) => {
       const { name, project, description, body } = skill;
-      return (
-        isChosen(skill) && (!status || skill.status === status) && hasWords([name, project, description, body], search)
-      );
+      const text = [name, project, description, body].join(' ');
+      return isChosen(skill) && (!status || skill.status === status) && hasWords(text, [search ?? '']);
     })
     .sort((a, b) => sign * ORDERS[by](a, b));
   const [rows, more] = useFirst(matching, 15);
@@ -63,13 +63,7 @@ export function Library({ data }: { data: Dashboard }): VNode {
   }
   const controls = (
     <>
-      <input
-        type="search"
-        aria-label="Search skills"
-        placeholder="Search"
-        value={search ?? ''}
-        onInput={(event) => setSearch(event.currentTarget.value || null)}
-      />
+      <Search label="Search skills" param="search" />
       <select
         aria-label="Status"
         value={status ?? ''}

@@ -11,9 +11,7 @@ import { lockHolder } from '../../../store/lock.js';
 import { lastDaemon } from '../../../store/schedule.js';
 import { carriedEnvironment, withheldVariables } from './environment.js';
 import { installedService, saveInstalled, serviceEnvironment, serviceFolder } from './installed.js';
-import { launchd } from './launchd.js';
-import type { Definition, Manager, ManagerName } from './manager.js';
-import { systemd } from './systemd.js';
+import { type Definition, launchd, type Manager, type ManagerName, systemd } from './manager.js';
 
 export interface ServiceFile {
   manager: ManagerName;

@@ -4,7 +4,7 @@ import { execa } from 'execa';
 import { parse } from 'plist';
 import { describe, expect, it } from 'vitest';
 import { printService } from '../../../../src/runs/setup/service/install.js';
-import { systemd } from '../../../../src/runs/setup/service/systemd.js';
+import { systemd } from '../../../../src/runs/setup/service/manager.js';
 import { lastDaemon } from '../../../../src/store/schedule.js';
 import { eventually, routine } from '../../../support/daemon.js';
 import { sandbox } from '../../../support/sandbox.js';
