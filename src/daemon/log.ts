@@ -1,8 +1,7 @@
-import { readdirSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Logger, pino } from 'pino';
 import { createStream, type RotatingFileStream } from 'rotating-file-stream';
-import { codeOf } from '../common/errors.js';
 import { makePrivateFolder, parseJson, readTextIfPresent } from '../common/files.js';
 import type { StateEntry } from '../common/paths.js';
 
@@ -60,16 +59,11 @@ export function dropEntries(logDir: string, isUnwanted: (message: string) => boo
 
 /** Oldest first. */
 export function logFiles(logDir: string): string[] {
-  try {
-    const names = readdirSync(logDir).filter((name) => name.startsWith(FILE));
-    return names
-      .sort()
-      .reverse()
-      .map((name) => join(logDir, name));
-  } catch (error) {
-    if (codeOf(error) === 'ENOENT') return [];
-    throw error;
-  }
+  const names = existsSync(logDir) ? readdirSync(logDir).filter((name) => name.startsWith(FILE)) : [];
+  return names
+    .sort()
+    .reverse()
+    .map((name) => join(logDir, name));
 }
 
 /** A line that a full disk cut short runs into the next, which is still whole. */

@@ -1,3 +1,4 @@
+import { memoised } from '../common/collections.js';
 import { DAY_MS, MINUTE_MS } from '../common/time.js';
 import {
   afterRun,
@@ -35,7 +36,8 @@ export class Timetable {
   readonly #stateDir: string;
   /** On a full disk, a run that could not be recorded must still not be repeated at once. */
   readonly #unsaved = new Map<ScheduledJob, RunRecord>();
-  readonly #calendars = new Map<ScheduledJob, { key: string; calendar: Calendar }>();
+  /** By expression, and then by time zone. */
+  readonly #calendars = memoised((expression: string) => memoised((zone: string) => calendarOf(expression, zone)));
 
   constructor(stateDir: string, now: number) {
     this.#stateDir = stateDir;
@@ -45,7 +47,7 @@ export class Timetable {
   plan(settings: DaemonSettings, now: number, activeAt: number): DaemonRecord['next'] {
     const { firstStartedAt } = this;
     const planOf = (job: ScheduledJob): NextRun => {
-      const calendar = this.#calendar(job, settings);
+      const calendar = this.#calendars(settings[job])(settings.timezone ?? this.machineZone);
       return planRun({ now, calendar, record: this.#record(job), firstStartedAt, activeAt, settings });
     };
     return { harvest: planOf('harvest'), curate: planOf('curate') };
@@ -64,16 +66,6 @@ export class Timetable {
 
   #record(job: ScheduledJob): RunRecord {
     return this.#unsaved.get(job) ?? lastRun(this.#stateDir, job);
-  }
-
-  #calendar(job: ScheduledJob, settings: DaemonSettings): Calendar {
-    const zone = settings.timezone ?? this.machineZone;
-    const key = `${settings[job]} ${zone}`;
-    const known = this.#calendars.get(job);
-    if (known?.key === key) return known.calendar;
-    const calendar = calendarOf(settings[job], zone);
-    this.#calendars.set(job, { key, calendar });
-    return calendar;
   }
 }
 
