@@ -124,7 +124,8 @@ describe('with logs, a library, a draft and a proposal', () => {
     const { night, curation, candidate } = made;
     expect(night).toMatchObject({ read: { ...READ, conversations: 7 }, waiting: [{ name: text }] });
     expect(curation).toMatchObject({
-      stale: ['renew-certs', 'renew-tls'],
+      // Their clocks start with this curation, however old they are.
+      stale: [],
       proposals: some({ id: text, kind: 'merge', skills: ['renew-certs', 'renew-tls'] }),
     });
     expect(candidate).toMatchObject({

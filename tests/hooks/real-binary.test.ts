@@ -66,7 +66,7 @@ describe.skipIf(!hasClaude)('with the real Claude Code binary', () => {
     expect(Object.keys(await skillListing(box)).filter((name) => name.startsWith('auto:'))).toEqual(['auto:remember']);
     const call = { tool: 'Skill', input: { skill: 'auto:remember', args: 'Build the feed before the site.' } };
     const { requests } = await converse(box, { script: [call, DONE] });
-    expect(requests[1].prompt).toContain('This call is the nomination');
+    expect(requests[1].prompt).toContain('the call is the nomination');
   });
 
   it('a subagent is stopped once for itself, after its parent was', async () => {

@@ -88,8 +88,10 @@ describe.skipIf(!hasClaude)('a model phase, with the real Claude Code', () => {
     const context = await box.context();
     await readLogs(context);
     expect(context.db.all('SELECT headless FROM conversations')).toEqual([{ headless: 1 }]);
-    const { skills } = readLibrary(context);
-    expect(readLedger(context, skills, []).usesOf(skills[0])).toMatchObject([{ skill: 'release', via: 'typed' }]);
+    const library = readLibrary(context);
+    expect(readLedger(context, library, []).usesOf(library.skills[0])).toMatchObject([
+      { skill: 'release', via: 'typed' },
+    ]);
   });
 
   it('is stopped in the middle of a conversation by the dollar limit', async () => {
