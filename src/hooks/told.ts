@@ -110,7 +110,9 @@ export function knownFolders(context: Context): { path: string; project: string 
 /** Counted back from its own last sighting: a lesson that works stops being seen, and must not lose its place for that. */
 function recentConversations(lesson: Lesson | undefined): number {
   const since = (lesson?.evidence.at(-1)?.at ?? 0) - RECENT_MS;
-  return countConversations(lesson?.evidence.filter(({ at }) => at > since) ?? []);
+  const count = countConversations(lesson?.evidence.filter(({ at }) => at > since) ?? []);
+  // A workflow's evidence is mostly of the agent getting it right.
+  return lesson?.kind === 'workflow' ? count / 3 : count;
 }
 
 /** As `tell.awk` does, on the lines as they now stand. */
