@@ -12,7 +12,7 @@ import { renderSkillFile } from '../src/library/skill-file.js';
 import { readLogs } from '../src/logs/ingest.js';
 import { type CaseResult, saveBenchRun } from '../src/store/bench.js';
 import { type Context, createContext } from '../src/store/context.js';
-import { beginEntry, finishEntry, type Step } from '../src/store/journal.js';
+import { beginEntry, finishEntry, type JournalStep } from '../src/store/journal.js';
 import { saveLessons } from '../src/store/lessons.js';
 import { atMost, cli, type Figure, inScratchFolder, measureNode } from './measure.js';
 import { seededRandom } from './random.js';
@@ -107,7 +107,7 @@ function addSkillWithHistory({ db, paths }: Context, index: number): Lesson {
   );
   const path = join(paths.library, name, 'SKILL.md');
   writeWhole(path, written);
-  const steps: Step[] = [
+  const steps: JournalStep[] = [
     { do: 'write', path, after: written },
     { do: 'record', name, after: { name, project, written, job: name, kind: 'job', publishedAt: at } },
   ];

@@ -18,6 +18,8 @@ const ROWS = [
   ['common'],
 ];
 const src = join(checkout, 'src');
+const sources = readdirSync(src, { recursive: true }).filter((file) => /\/.*\.tsx?$/.test(file));
+const read = (file) => readFileSync(join(src, file), 'utf8');
 const folderOf = (file) => file.split('/')[0];
 const rowOf = (file) => ROWS.findIndex((row) => row.includes(folderOf(file)));
 
@@ -26,13 +28,20 @@ it('has the 15 folders, and the bin beside them', () => {
 });
 
 it('imports only downwards', () => {
-  const files = readdirSync(src, { recursive: true }).filter((file) => /\/.*\.tsx?$/.test(file));
-  const upwards = files.flatMap((file) =>
-    [...readFileSync(join(src, file), 'utf8').matchAll(/(?:from |import\()'(\.[^']+)'/g)]
+  const upwards = sources.flatMap((file) =>
+    [...read(file).matchAll(/(?:from |import\()'(\.[^']+)'/g)]
       .map(([, path]) => join(dirname(file), path))
       .filter((target) => folderOf(target) !== folderOf(file) && rowOf(target) <= rowOf(file))
       .map((target) => `${file} → ${target}`),
   );
-  expect(files.length).toBeGreaterThan(100);
+  expect(sources.length).toBeGreaterThan(100);
   expect(upwards).toEqual([]);
+});
+
+it('declares no exported type name twice', () => {
+  const names = sources.flatMap((file) =>
+    [...read(file).matchAll(/^export (?:interface|type|class) (\w+)/gm)].map(([, name]) => name),
+  );
+  expect(names.length).toBeGreaterThan(100);
+  expect(names.filter((name, index) => names.indexOf(name) !== index)).toEqual([]);
 });

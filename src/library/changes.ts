@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { uniqueBy } from '../common/collections.js';
 import { HarvestError } from '../common/errors.js';
 import type { Context } from '../store/context.js';
-import type { Change, Step } from '../store/journal.js';
+import type { Change, JournalStep } from '../store/journal.js';
 import type { SkillContent } from '../store/proposals.js';
 import type { SkillRecord } from '../store/skills.js';
 import { withContent } from './content.js';
@@ -142,7 +142,7 @@ export function puttingBack(context: Context, before: SkillRecord): Change {
   const path = join(isDraft ? draftsFolder(context) : context.paths.library, name, SKILL_FILE);
   const cleared = { archivedAt: undefined, mergedInto: undefined, hiddenForRoom: undefined };
   const after = { ...before, ...cleared, written: text, restoredAt: context.now() };
-  const steps: Step[] = [
+  const steps: JournalStep[] = [
     { do: 'write', path, after: text },
     { do: 'record', name, before, after },
   ];
@@ -164,7 +164,7 @@ export function changing(kind: string, summary: string, skill: LibrarySkill, { e
     throw new HarvestError(`${skill.path} cannot be changed in place. Write its frontmatter as one key to a line.`);
   }
   const written = before?.written && edit ? edit(before.written) : before?.written;
-  const steps: Step[] = [];
+  const steps: JournalStep[] = [];
   if (text !== skill.text) steps.push({ do: 'write', path: skill.path, before: skill.text, after: text });
   if (moveTo && moveTo !== skill.folder) steps.push({ do: 'move', from: skill.folder, to: moveTo });
   // A file without a key has nothing but its record to keep it in its project.
@@ -196,8 +196,8 @@ export function freePlace(shelf: string, name: string): string {
   return place;
 }
 
-function sideFileCopies(source: LibrarySkill, target: LibrarySkill): Step[] {
-  return readdirSync(source.folder, { recursive: true, encoding: 'utf8' }).flatMap((file): Step[] => {
+function sideFileCopies(source: LibrarySkill, target: LibrarySkill): JournalStep[] {
+  return readdirSync(source.folder, { recursive: true, encoding: 'utf8' }).flatMap((file): JournalStep[] => {
     const [from, to] = [join(source.folder, file), join(target.folder, file)];
     if (from === source.path || !statSync(from, { throwIfNoEntry: false })?.isFile()) return [];
     if (!existsSync(to)) return [{ do: 'copy', from, to }];

@@ -2,7 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { compareText, groupBy } from '../common/collections.js';
 import type { Context } from '../store/context.js';
-import type { Change, Step } from '../store/journal.js';
+import type { Change, JournalStep } from '../store/journal.js';
 import { freePlace } from './changes.js';
 import { fingerprint } from './content.js';
 import { isSkillFile, originalName, SKILL_FILE } from './folder.js';
@@ -30,16 +30,16 @@ export function settling(context: Context, { machines }: Library, skill: Library
     const [a, b] = [parseSkillFile(main.text), parseSkillFile(other.text)];
     if (a.problem || b.problem || (skill.problem && !sides) || (a.author !== 'auto' && main.text !== other.text))
       continue;
-    const change = (summary: string, after: string, ...more: Step[]): Change => {
+    const change = (summary: string, after: string, ...more: JournalStep[]): Change => {
       const kept = freePlace(conflictsFolder(context, name), SKILL_FILE);
-      const keep: Step = sides ? { do: 'write', path: kept, after: text } : { do: 'move', from: copy, to: kept };
-      const write: Step[] = after === text ? [] : [{ do: 'write', path, before: text, after }];
+      const keep: JournalStep = sides ? { do: 'write', path: kept, after: text } : { do: 'move', from: copy, to: kept };
+      const write: JournalStep[] = after === text ? [] : [{ do: 'write', path, before: text, after }];
       const said = `${summary} (${sides ? 'the file with conflict markers' : basename(copy)} is kept as ${kept})`;
       return { kind: SETTLING, summary: said, skills: [name], steps: [...more, keep, ...write] };
     };
     if (areTwoProjects(a, b)) {
       const second = freeName(context, name);
-      const added: Step = {
+      const added: JournalStep = {
         do: 'write',
         path: join(context.paths.library, second, SKILL_FILE),
         after: withValue(other.text, 'name', second),
@@ -88,7 +88,7 @@ export function droppingRepeats({ skills, machines }: Library): Change[] {
       .split(/(?<=\n)/)
       .filter((_, index) => !own.some(({ line }) => line === index + 1))
       .join('');
-    const steps: Step[] = [{ do: 'write', path, before: text, after }];
+    const steps: JournalStep[] = [{ do: 'write', path, before: text, after }];
     return {
       kind: SETTLING,
       summary: `Took lessons that two machines had written out of ${name} once`,

@@ -3,7 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { codeOf, HarvestError } from '../common/errors.js';
 import { readIfPresent, writeWhole } from '../common/files.js';
 import { withSecretsOf } from '../common/redact/stored.js';
-import type { FileStep, Step } from '../store/journal.js';
+import type { FileStep, JournalStep } from '../store/journal.js';
 import { isTaken, removeEmptyFolders } from './disk.js';
 import { currentPath } from './folder.js';
 
@@ -15,12 +15,12 @@ export function makeStep(step: FileStep, resuming = false): void {
   else removeCopy(step);
 }
 
-export function isFileStep(step: Step): step is FileStep {
+export function isFileStep(step: JournalStep): step is FileStep {
   return step.do !== 'record' && step.do !== 'decide';
 }
 
-export function inverse<Kind extends Step>(step: Kind): Kind {
-  const known: Step = step;
+export function inverse<Kind extends JournalStep>(step: Kind): Kind {
+  const known: JournalStep = step;
   if (known.do === 'move') return { ...step, from: known.to, to: known.from };
   if ('from' in known) return { ...step, do: known.do === 'copy' ? 'remove-copy' : 'copy' };
   return { ...step, before: known.after, after: known.before, remark: undefined };

@@ -10,9 +10,9 @@ import {
   dropEntry,
   finishEntry,
   type JournalEntry,
+  type JournalStep,
   listJournal,
   noteProgress,
-  type Step,
   stepsOf,
   unfinishedEntries,
 } from '../store/journal.js';
@@ -162,7 +162,7 @@ function recover(context: Context): void {
   }
 }
 
-function carryOut({ db, paths, reporter }: Context, id: number, steps: Step[], resumeAt?: number): void {
+function carryOut({ db, paths, reporter }: Context, id: number, steps: JournalStep[], resumeAt?: number): void {
   const fileSteps = steps.filter(isFileStep);
   let made = resumeAt ?? 0;
   try {

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { withPlainStandIns } from '../common/private-names.js';
 import { isoDate } from '../common/time.js';
 import type { Context } from '../store/context.js';
-import type { Change, Step } from '../store/journal.js';
+import type { Change, JournalStep } from '../store/journal.js';
 import type { SkillContent } from '../store/proposals.js';
 import { getRecord, type Wait } from '../store/skills.js';
 import { descriptionFor } from './content.js';
@@ -52,7 +52,7 @@ export function adding(context: Context, skill: NewSkill, waits: Wait[]): Change
   const draft = join(draftsFolder(context), name);
   const after = { name, project, job, kind, written, ...(isDraft ? { waits } : { publishedAt: context.now() }) };
   // Written among the drafts even when it does not wait, so that it enters the library in one move.
-  const steps: Step[] = [{ do: 'write', path: join(draft, SKILL_FILE), after: written }];
+  const steps: JournalStep[] = [{ do: 'write', path: join(draft, SKILL_FILE), after: written }];
   if (!isDraft) steps.push({ do: 'move', from: draft, to: join(context.paths.library, name) });
   steps.push({ do: 'record', name, before: getRecord(context.db, context.paths.library, name), after });
   const summary = `${isDraft ? 'Drafted' : 'Published'} ${name}`;

@@ -8,7 +8,7 @@ import { digest } from '../common/text/hash.js';
 import type { Context } from '../store/context.js';
 import { markUsual } from '../store/event-writing.js';
 import { getFact, setFact } from '../store/facts.js';
-import { type Turn, turnsOf } from './backlog/sharing.js';
+import { type FileTurn, turnsOf } from './backlog/sharing.js';
 import { findFiles, type Problem } from './find-files.js';
 import { type FileSink, Intake, type NewCounts, UNSETTLED } from './intake.js';
 import { usualPlaces } from './places.js';
@@ -120,7 +120,7 @@ export function placesToRead(context: Context): string[] {
 }
 
 /** The file's new mark, or nothing when it has not changed. */
-async function take({ path, readInto }: Turn, intake: Intake, summary: ReadSummary): Promise<Mark | undefined> {
+async function take({ path, readInto }: FileTurn, intake: Intake, summary: ReadSummary): Promise<Mark | undefined> {
   let sink: FileSink | undefined;
   const read = await readInto((format) => {
     sink = intake.sinkFor(path, format);

@@ -14,7 +14,7 @@ export type RecordStep =
   | { do: 'record'; name: string; before?: SkillRecord; after?: SkillRecord }
   | { do: 'decide'; id: string; before: ProposalState; after: ProposalState; remark?: string };
 
-export type Step = FileStep | RecordStep;
+export type JournalStep = FileStep | RecordStep;
 
 export interface Change {
   /** One word, such as `publish`, `stale` or `merge`. */
@@ -22,7 +22,7 @@ export interface Change {
   /** For a person: `Published ship-it`. */
   summary: string;
   skills: string[];
-  steps: Step[];
+  steps: JournalStep[];
   /** The entry that it takes back. */
   undoes?: number;
 }
@@ -65,7 +65,7 @@ export function noteProgress(db: Database, id: number, stepsMade: number): void 
 }
 
 /** Records change together with the entry's end, so they never tell of files that are not there yet. */
-export function finishEntry(db: Database, library: string, id: number, steps: Step[]): void {
+export function finishEntry(db: Database, library: string, id: number, steps: JournalStep[]): void {
   db.transaction(() => {
     for (const step of steps) {
       if (step.do === 'record') setRecord(db, library, step.name, step.after);
@@ -83,7 +83,7 @@ export function unfinishedEntries(db: Database, library: string): { id: number; 
   return db.all('SELECT id, summary, progress FROM journal WHERE library = ? AND progress IS NOT NULL', library);
 }
 
-export function stepsOf(db: Database, id: number): Step[] {
+export function stepsOf(db: Database, id: number): JournalStep[] {
   return JSON.parse(db.get<{ steps: string }>('SELECT steps FROM journal WHERE id = ?', id)?.steps ?? '[]');
 }
 

@@ -10,7 +10,7 @@ import { rejectedSkills } from '../../library/lesson-places.js';
 import { findSkill, homeName, type Library, readLibrary, requireSkill } from '../../library/library.js';
 import { restoringByName } from '../../library/overrule.js';
 import type { Context } from '../../store/context.js';
-import type { Change, Step } from '../../store/journal.js';
+import type { Change, JournalStep } from '../../store/journal.js';
 import { listLessons } from '../../store/lessons.js';
 import type { StoredProposal } from '../../store/proposals.js';
 import { hasRisk } from '../../store/skills.js';
@@ -160,7 +160,7 @@ function onProposal(context: Context, library: Library, proposal: StoredProposal
   }
   const missing = action.do === 'put-back' && library.missing.find(({ name }) => name === action.skill);
   if (missing) return lettingGo(context, missing, reason);
-  const steps: Step[] = [{ do: 'decide', id, before: state, after: 'rejected', remark: reason }];
+  const steps: JournalStep[] = [{ do: 'decide', id, before: state, after: 'rejected', remark: reason }];
   return { kind: 'decline', summary: `Rejected "${title}"`, skills, steps };
 }
 
@@ -185,7 +185,7 @@ function accepting(context: Context, library: Library, { action, kind, skills, t
 }
 
 /** Our copy keeps the text that was proposed, so the person's version counts as their edit from then on. */
-function withEdit(steps: Step[], edited: string): Step[] {
+function withEdit(steps: JournalStep[], edited: string): JournalStep[] {
   const first = steps.find((step) => step.do === 'write');
   return steps.map((step) => (step === first ? { ...first, after: edited } : step));
 }

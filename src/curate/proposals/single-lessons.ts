@@ -7,7 +7,7 @@ import { statedLines } from '../../library/lesson-lines.js';
 import { type PlacedLine, placedLines, rejectedSkills } from '../../library/lesson-places.js';
 import { homeName, type Library, type LibrarySkill } from '../../library/library.js';
 import type { Context } from '../../store/context.js';
-import type { Change, Step } from '../../store/journal.js';
+import type { Change, JournalStep } from '../../store/journal.js';
 import { listLessons } from '../../store/lessons.js';
 import { addProposal, listProposals, setProposalState } from '../../store/proposals.js';
 
@@ -49,7 +49,9 @@ export function rejectingLesson(context: Context, library: Library, lesson: Deci
     context.now(),
   );
   if (no) setProposalState(db, paths.library, no, 'withdrawn', 'its lesson is no longer rejected');
-  const steps: Step[] = no ? [{ do: 'decide', id: no, before: 'withdrawn', after: 'rejected', remark: reason }] : [];
+  const steps: JournalStep[] = no
+    ? [{ do: 'decide', id: no, before: 'withdrawn', after: 'rejected', remark: reason }]
+    : [];
   return {
     kind: 'reject',
     summary,
@@ -68,7 +70,7 @@ export function restoringLesson(context: Context, library: Library, lesson: Deci
   if (whole) return unrejecting(context, whole);
   const line = requireLine(lesson, 'restore');
   const proposals = listProposals(context.db, context.paths.library);
-  const lifts = proposals.flatMap((one): Step | [] =>
+  const lifts = proposals.flatMap((one): JournalStep | [] =>
     one.subject === `no ${id}` && one.state === 'rejected'
       ? { do: 'decide', id: one.id, before: 'rejected', after: 'withdrawn' }
       : [],

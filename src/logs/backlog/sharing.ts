@@ -10,7 +10,7 @@ import type { Mark } from '../watermark.js';
 import type { Assignment, Recording } from './thread.js';
 
 /** A file's turn to be stored. */
-export interface Turn {
+export interface FileTurn {
   path: string;
   readInto(sinkFor: (format: string) => FileSink): Promise<FileRead | undefined>;
 }
@@ -24,7 +24,11 @@ const MAX_SHARED_BYTES = 32e6;
 const THREAD_YOUNG_MEGABYTES = 8;
 
 /** Gives each file once, in any order. A large backlog of new logs is shared with a second thread. */
-export async function* turnsOf(paths: string[], marks: Map<string, Mark>, setup: ThreadSetup): AsyncGenerator<Turn> {
+export async function* turnsOf(
+  paths: string[],
+  marks: Map<string, Mark>,
+  setup: ThreadSetup,
+): AsyncGenerator<FileTurn> {
   const left = new Set(paths);
   const unread = paths.filter((path) => !marks.has(path) && path.endsWith('.jsonl'));
   const sizes = unread.map(sizeOf);
@@ -44,7 +48,7 @@ export async function* turnsOf(paths: string[], marks: Map<string, Mark>, setup:
 }
 
 /** Leaves out the files that the second thread took and could not read. */
-async function* sharedTurns(paths: string[], setup: ThreadSetup): AsyncGenerator<Turn> {
+async function* sharedTurns(paths: string[], setup: ThreadSetup): AsyncGenerator<FileTurn> {
   const { port1: inbox, port2: port } = new MessageChannel();
   const next = new Int32Array(new SharedArrayBuffer(4));
   tuneV8(`--min-semi-space-size=${THREAD_YOUNG_MEGABYTES / 2}`);
@@ -55,7 +59,7 @@ async function* sharedTurns(paths: string[], setup: ThreadSetup): AsyncGenerator
     resourceLimits: { maxYoungGenerationSizeMb: THREAD_YOUNG_MEGABYTES },
   });
   const ended = new Promise((resolve) => thread.on('error', resolve).on('exit', resolve));
-  function* arrived(): Generator<Turn> {
+  function* arrived(): Generator<FileTurn> {
     for (let got = receiveMessageOnPort(inbox); got; got = receiveMessageOnPort(inbox)) {
       yield recordedTurn(JSON.parse(got.message));
     }
@@ -81,12 +85,12 @@ function tuneV8(flag: string): void {
   if (process.versions.v8.startsWith('11.')) setFlagsFromString(flag);
 }
 
-function ownTurn(path: string, mark: Mark | undefined): Turn {
+function ownTurn(path: string, mark: Mark | undefined): FileTurn {
   return { path, readInto: (sinkFor) => readFile(path, mark, sinkFor) };
 }
 
-function recordedTurn({ path, read, calls }: Recording): Turn {
-  const readInto: Turn['readInto'] = async (sinkFor) => {
+function recordedTurn({ path, read, calls }: Recording): FileTurn {
+  const readInto: FileTurn['readInto'] = async (sinkFor) => {
     const sink = read?.mark.format === undefined ? undefined : sinkFor(read.mark.format);
     for (const [conversation, given] of calls) {
       if (Array.isArray(given)) sink?.retract(conversation, given);

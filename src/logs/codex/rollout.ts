@@ -1,9 +1,9 @@
 import { digest } from '../../common/text/hash.js';
 import { contentText, type Fields, fieldsOf, stringOf, timeOf } from '../common/json.js';
-import { eventIdsOf, type Place, Recorder, type Step } from '../common/recorder.js';
+import { eventIdsOf, type Place, type PlacedEntry, Recorder } from '../common/recorder.js';
 import type { EventSink, LogFile } from '../reader.js';
 import { type Thread, threadOf } from './thread.js';
-import { Turn } from './turn.js';
+import { CodexTurn } from './turn.js';
 import { codexUserEntry } from './user-text.js';
 
 /** All that is known at a point between two turns. */
@@ -42,7 +42,7 @@ export class Rollout {
   /** Where the last turn that is over began. It is gone through again for what the next prompt answers. */
   #before: Checkpoint;
   #recorder: Recorder | undefined;
-  #turn = new Turn();
+  #turn = new CodexTurn();
   #turnEnded = false;
   /** The events of each prompt in this read, for a rollback to take back. */
   readonly #given: string[][] = [];
@@ -184,7 +184,7 @@ export class Rollout {
   #closeTurn(offset: number): void {
     this.#record();
     if (this.#turn.steps.length > 0) this.#before = this.#checkpoint;
-    this.#turn = new Turn();
+    this.#turn = new CodexTurn();
     this.#turnEnded = false;
     this.#checkpoint = { ...structuredClone(this.#state), offset };
   }
@@ -194,7 +194,7 @@ export class Rollout {
     if (!thread || this.#mustRestart) return;
     const { conversation } = thread;
     const { steps, scripted } = this.#turn;
-    const superseded = reportsScripts ? scripted : new Set<Step>();
+    const superseded = reportsScripts ? scripted : new Set<PlacedEntry>();
     if (superseded.size > 0) this.#sink.retract(conversation, eventIdsOf([...superseded], conversation));
     const add: EventSink['add'] = (_, event) => {
       if (event.kind === 'prompt' && !event.queued) this.#given.push([]);

@@ -1,13 +1,13 @@
 import { type Fields, stringOf } from '../common/json.js';
-import type { Entry, Place, Step } from '../common/recorder.js';
+import type { LoggedEntry, Place, PlacedEntry } from '../common/recorder.js';
 import { commandOfCall, folderWithin, type ToolCall } from '../common/tools.js';
 import { callOf, finishedCallOf, resultOf, scriptedCommands } from './calls.js';
 
 /** One turn's steps. A command shows up to three times (call, output, item), and they are joined here. */
-export class Turn {
-  readonly steps: Step[] = [];
+export class CodexTurn {
+  readonly steps: PlacedEntry[] = [];
   /** Commands read out of JavaScript, which count only where the rollout has no record of their running. */
-  readonly scripted = new Set<Step>();
+  readonly scripted = new Set<PlacedEntry>();
   readonly #calls = new Map<string, ToolCall>();
   /** Calls that no item has reported yet. */
   readonly #unreported = new Set<ToolCall>();
@@ -15,7 +15,7 @@ export class Turn {
   /** Calls whose outcome an item gave, which is more exact than what the model was told. */
   readonly #settled = new Set<ToolCall>();
 
-  add(place: Place, entry: Entry | undefined): void {
+  add(place: Place, entry: LoggedEntry | undefined): void {
     if (entry) this.steps.push({ place, entry });
   }
 
@@ -69,7 +69,7 @@ export class Turn {
     const commands = scriptedCommands(script);
     for (const [index, command] of commands.entries()) {
       const call: ToolCall = { name: 'exec_command', input: { command }, outcome: 'unknown' };
-      const step: Step = { place: { ...place, id: `${place.id}#${index}` }, entry: { kind: 'call', call } };
+      const step: PlacedEntry = { place: { ...place, id: `${place.id}#${index}` }, entry: { kind: 'call', call } };
       this.steps.push(step);
       this.scripted.add(step);
       // A script has one output, which cannot be shared out among several commands.

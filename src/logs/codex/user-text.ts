@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Entry } from '../common/recorder.js';
+import type { LoggedEntry } from '../common/recorder.js';
 
 const INJECTED =
   /^\s*(?:# AGENTS\.md instructions|<(?:environment_context|user_instructions|turn_aborted|user_shell_command|user_action|subagent_notification|hook_prompt|goal_context|heartbeat)\b)/;
@@ -8,7 +8,7 @@ const SKILL = /^\s*<skill>\s*<name>([^<]+)<\/name>\s*(?:<path>([^<]+)<\/path>)?/
 const REQUEST_HEADING = /^## My request(?: for Codex)?:/m;
 
 /** What a message in the user's name is: a typed prompt, the text of a `$skill`, or context that Codex added. */
-export function codexUserEntry(text: string): Entry | undefined {
+export function codexUserEntry(text: string): LoggedEntry | undefined {
   const [, name, path] = SKILL.exec(text) ?? [];
   if (name) return { kind: 'skill', name, dir: path && posix.dirname(path), expanded: true };
   if (INJECTED.test(text)) return undefined;

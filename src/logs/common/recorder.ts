@@ -3,19 +3,19 @@ import { parseUserText } from '../typed-text.js';
 import { refusalReason } from './exit-status.js';
 import { questionsOf, typedAnswers } from './questions.js';
 import { type Printed, Suggestions } from './suggestions.js';
-import { type Action, actionsOf, describeCall, kindOfTool, pathOf, type ToolCall } from './tools.js';
+import { actionsOf, describeCall, kindOfTool, pathOf, type ToolCall, type ToolEvent } from './tools.js';
 
 /** One thing that happened in a conversation. `say` is the agent's text; `skill` is one that the person invoked. */
-export type Entry =
+export type LoggedEntry =
   | { kind: 'prompt' | 'say'; text: string }
   | { kind: 'call'; call: ToolCall }
   | { kind: 'skill'; name: string; args?: string; dir?: string; expanded?: boolean };
 
 export type Place = Pick<RawEvent, 'id' | 'at' | 'position' | 'cwd' | 'bySubagent'>;
 
-export interface Step {
+export interface PlacedEntry {
   place: Place;
-  entry: Entry;
+  entry: LoggedEntry;
 }
 
 /** Something that the agent said. Most of it is never needed, so a reader may leave it undecoded until it is. */
@@ -55,12 +55,12 @@ export class Recorder {
     this.promptId = promptId;
   }
 
-  record(steps: Iterable<Step>): void {
+  record(steps: Iterable<PlacedEntry>): void {
     for (const step of steps) this.add(step);
     this.giveReply();
   }
 
-  add({ place, entry }: Step): void {
+  add({ place, entry }: PlacedEntry): void {
     if (entry.kind === 'call') {
       this.call(place, entry.call);
       const { name, outcome, output = '', endsAt = place.position } = entry.call;
@@ -150,7 +150,7 @@ export class Recorder {
     }
   }
 
-  #give({ id, at, position, cwd, bySubagent }: Place, action: Action): RawEvent {
+  #give({ id, at, position, cwd, bySubagent }: Place, action: ToolEvent): RawEvent {
     // V8 is several times slower to add fields to an object that begins with a spread.
     const event = { id, at, position, cwd, bySubagent, ...action };
     this.#sink.add(this.#conversation, event);
@@ -159,20 +159,20 @@ export class Recorder {
 }
 
 /** The ids of the events that these steps give, for taking them back. */
-export function eventIdsOf(steps: Iterable<Step>, conversation: RawConversation): string[] {
+export function eventIdsOf(steps: Iterable<PlacedEntry>, conversation: RawConversation): string[] {
   const ids: string[] = [];
   new Recorder({ add: (_, event) => ids.push(event.id) }, conversation).record(steps);
   return ids;
 }
 
 /** A file that the person put before the agent with `@`. It is an event only if it is a skill's. */
-export function mentionsOf(paths: string[]): Entry[] {
+export function mentionsOf(paths: string[]): LoggedEntry[] {
   const calls = paths.map((path): ToolCall => ({ name: 'read', input: { path }, outcome: 'ok' }));
   return calls.filter((call) => actionsOf(call).length > 0).map((call) => ({ kind: 'call', call }));
 }
 
 /** For logs that keep a slash command as it was typed. A path such as `/etc/hosts` is none. */
-export function slashCommandIn(text: string): Extract<Entry, { kind: 'skill' }> | undefined {
+export function slashCommandIn(text: string): Extract<LoggedEntry, { kind: 'skill' }> | undefined {
   const match = SLASH_COMMAND.exec(text);
   return match ? { kind: 'skill', name: match[1] ?? '', args: text.slice(match[0].length) || undefined } : undefined;
 }

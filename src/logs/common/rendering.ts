@@ -1,10 +1,10 @@
 import { basename } from 'node:path';
 import { digest } from '../../common/text/hash.js';
 import type { EventSink, LogFile, RawConversation } from '../reader.js';
-import { type Entry, eventIdsOf, Recorder, type Step } from './recorder.js';
+import { eventIdsOf, type LoggedEntry, type PlacedEntry, Recorder } from './recorder.js';
 import { timeInPath } from './written-time.js';
 
-export type RenderedEntry = Entry & {
+export type RenderedEntry = LoggedEntry & {
   at?: number;
   bySubagent?: boolean;
   /** It looked like a call until more of the file was seen. */
@@ -61,7 +61,7 @@ export class RenderingRecorder {
     this.#begun ??= this.#begin(this.#waiting);
     if (!this.#begun) return;
     const { scope, conversation, recorder } = this.#begun;
-    const [happened, withdrawn]: [Step[], Step[]] = [[], []];
+    const [happened, withdrawn]: [PlacedEntry[], PlacedEntry[]] = [[], []];
     for (const { at, bySubagent, neverRan, ...entry } of this.#waiting.splice(0)) {
       this.#at = Math.max(this.#at, at ?? 0);
       const place = { id: `${scope}:${this.#keyOf(entry)}`, at: this.#at, position: this.#position++, bySubagent };
@@ -72,7 +72,7 @@ export class RenderingRecorder {
   }
 
   /** A prompt may be half written, so it is known by its number; a call is known by what it says. */
-  #keyOf(entry: Entry): string {
+  #keyOf(entry: LoggedEntry): string {
     const key = entry.kind === 'call' ? digest(contentOf(entry), 10) : entry.kind;
     if (this.#counts.size > MAX_COUNTED_CALLS && !this.#counts.has(key)) return `${key}:@${this.#position}`;
     const count = (this.#counts.get(key) ?? 0) + 1;
@@ -105,7 +105,7 @@ function isExpansion(entry: RenderedEntry, before: RenderedEntry | undefined): b
   return entry.at === before.at && /^<command-(?:name|message)>/.test(before.text) && !entry.text.startsWith('<');
 }
 
-function contentOf(entry: Entry): string {
+function contentOf(entry: LoggedEntry): string {
   if (entry.kind === 'call') return JSON.stringify(entry.call.input);
   return entry.kind === 'skill' ? entry.name : entry.text.replace(/\s+/g, '');
 }

@@ -19,7 +19,7 @@ export interface ToolCall {
 type WithoutPlace<Event> = Event extends unknown ? Omit<Event, 'id' | 'at' | 'position'> : never;
 
 /** An event, before it is known where in the conversation it stands. */
-export type Action = WithoutPlace<RawEvent>;
+export type ToolEvent = WithoutPlace<RawEvent>;
 
 export type ToolKind = 'shell' | 'edit' | 'write' | 'patch' | 'skill' | 'read' | 'search' | 'question';
 
@@ -60,7 +60,7 @@ export function inputFor(name: string, argument: string): Fields {
 }
 
 /** What a call did that is worth keeping. Most calls give one action, a patch one for each file, a search none. */
-export function actionsOf(call: ToolCall): Action[] {
+export function actionsOf(call: ToolCall): ToolEvent[] {
   const { name, input } = call;
   const kind = kindOfTool(name);
   if (kind === 'shell') return shellActions(commandOf(input.command ?? input.cmd), call.outcome, call.output);
@@ -114,7 +114,7 @@ export function commandOf(command: unknown): string {
   return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`)).join(' ');
 }
 
-function shellActions(command: string, outcome: Outcome, output: string | undefined): Action[] {
+function shellActions(command: string, outcome: Outcome, output: string | undefined): ToolEvent[] {
   if (!command) return [];
   if (/^apply_?patch\s/.test(command)) return patchActions(command, outcome, output);
   const judged = judgeOutput(command, outcome, output ?? '');
@@ -132,7 +132,7 @@ function printedFiles(command: string): string[] {
   });
 }
 
-function patchActions(patch: string, outcome: Outcome, output: string | undefined): Action[] {
+function patchActions(patch: string, outcome: Outcome, output: string | undefined): ToolEvent[] {
   return [...patch.matchAll(PATCHED_FILE)].map(([, verb, path = '']) => ({
     kind: 'edit',
     path: path.trim(),
@@ -142,7 +142,7 @@ function patchActions(patch: string, outcome: Outcome, output: string | undefine
   }));
 }
 
-function skillReads(paths: string[], outcome: Outcome): Action[] {
+function skillReads(paths: string[], outcome: Outcome): ToolEvent[] {
   const dirs = paths.flatMap(
     (path) => (path.length < 1024 && SKILL_FILE.exec(path.replaceAll('\\', '/'))?.findLast(Boolean)) || [],
   );

@@ -1,5 +1,5 @@
 import { contentText, type Fields, fieldsOf, listOf, stringOf, timeOf } from '../common/json.js';
-import { eventIdsOf, Recorder, type Step } from '../common/recorder.js';
+import { eventIdsOf, type PlacedEntry, Recorder } from '../common/recorder.js';
 import { folderWithin } from '../common/tools.js';
 import type { EventSink, RawConversation } from '../reader.js';
 import { entriesOf } from './messages.js';
@@ -105,7 +105,7 @@ export class Chat {
     }
   }
 
-  *#stepsOf(messages: Map<string, Message>): Generator<Step> {
+  *#stepsOf(messages: Map<string, Message>): Generator<PlacedEntry> {
     const { id: session, conversation, isSubagent } = this.session;
     let position = 0;
     for (const [id, { at, offset, load }] of messages) {

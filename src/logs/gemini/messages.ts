@@ -1,6 +1,6 @@
 import type { Outcome } from '../../common/events.js';
 import { contentText, type Fields, fieldsOf, listOf, stringOf } from '../common/json.js';
-import { type Entry, mentionsOf, slashCommandIn } from '../common/recorder.js';
+import { type LoggedEntry, mentionsOf, slashCommandIn } from '../common/recorder.js';
 import { kindOfTool, type ToolCall } from '../common/tools.js';
 
 const INJECTED =
@@ -10,17 +10,17 @@ const NOT_FINISHED = /^Command (?:was (?:automatically )?cancelled|moved to back
 const TRAILER = /^(?:Error|Exit Code|Signal|Background PIDs|Process Group PGID): /;
 
 /** An agent's message always starts with its text, even an empty one, so that its calls keep their places. */
-export function entriesOf(message: Fields): Entry[] {
+export function entriesOf(message: Fields): LoggedEntry[] {
   if (message.type === 'user') return userEntries(message);
   if (message.type !== 'gemini') return [];
   const spoken = Array.isArray(message.content)
     ? message.content.filter((part) => !fieldsOf(part).thought)
     : message.content;
-  const calls = listOf(message.toolCalls).map((record): Entry => ({ kind: 'call', call: callOf(record) }));
+  const calls = listOf(message.toolCalls).map((record): LoggedEntry => ({ kind: 'call', call: callOf(record) }));
   return [{ kind: 'say', text: contentText(spoken) }, ...calls];
 }
 
-function userEntries({ content, displayContent }: Fields): Entry[] {
+function userEntries({ content, displayContent }: Fields): LoggedEntry[] {
   if (listOf(content).some((part) => part.functionResponse)) return [];
   const text = (contentText(displayContent) || contentText(content)).split(ADDED_AFTER, 1)[0]?.trim() ?? '';
   const slashCommand = slashCommandIn(text);

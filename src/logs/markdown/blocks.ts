@@ -1,14 +1,14 @@
 import { type Marker, markerOf } from './roles.js';
 import { type ToolLabel, toolLabelOf } from './tool-labels.js';
 
-export type Block = { raw: string } & (
+export type TextBlock = { raw: string } & (
   | { kind: 'line' }
   | { kind: 'marker'; marker: Marker }
   | { kind: 'tool'; label: ToolLabel }
   | { kind: 'fence'; language: string; body: string[]; closed: boolean }
 );
 
-export type Fence = Extract<Block, { kind: 'fence' }>;
+export type Fence = Extract<TextBlock, { kind: 'fence' }>;
 
 const FENCE = /^([ \t]{0,12})(`{3,}(?!`)|~{3,}(?!~))([^`]*)$/;
 const MAX_SPAN_LINES = 400;
@@ -17,8 +17,8 @@ const MAX_SPAN_LINES = 400;
  * Cuts a log into blocks, so that nothing inside a fence or a command is taken for a speaker. Logs are seldom valid
  * Markdown (fences nest or never close, code spans hold blank lines), which is why no Markdown parser does this.
  */
-export function blocksOf(lines: string[]): Block[] {
-  const blocks: Block[] = [];
+export function blocksOf(lines: string[]): TextBlock[] {
+  const blocks: TextBlock[] = [];
   let closersAhead = true;
   let isWrapped = false;
   for (let index = 0; index < lines.length; index++) {

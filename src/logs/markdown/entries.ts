@@ -5,7 +5,7 @@ import { slashCommandIn } from '../common/recorder.js';
 import type { RenderedEntry } from '../common/rendering.js';
 import { inputFor, kindOfTool, type ToolCall } from '../common/tools.js';
 import { dayIn, timeIn } from '../common/written-time.js';
-import type { Block, Fence } from './blocks.js';
+import type { Fence, TextBlock } from './blocks.js';
 import { commandsIn } from './shell-fence.js';
 import type { ToolLabel } from './tool-labels.js';
 import type { Turn } from './turns.js';
@@ -19,7 +19,7 @@ const ADVICE =
   /\byou(?: can| could| may| might| should|(?:'ll| will)? (?:need|want) to)\b|\byourself\b|你可以|您可以|してください/i;
 const API_BLOCK = /^(?:text|thinking|tool_use|tool_result|image)$/;
 
-function textOf(blocks: Block[]): string {
+function textOf(blocks: TextBlock[]): string {
   const lines = blocks.map(({ raw }) => raw);
   const last = lines.findLastIndex((line) => !/^(?:-{3,}|\*{3}|<!--.*-->|<sub>.*<\/sub>|)$/.test(line.trim()));
   return lines.slice(0, last + 1).join('\n');
@@ -35,7 +35,7 @@ export class Collector {
   #labelsItsCommands = false;
   #afterBareCommand = false;
   #at: number | undefined;
-  #words: Block[] = [];
+  #words: TextBlock[] = [];
   /** A labelled call whose input is still to come. */
   #announced: ToolCall | undefined;
   /** The call that an output here would belong to. */
@@ -96,7 +96,7 @@ export class Collector {
     }
   }
 
-  #addBlock(block: Block): void {
+  #addBlock(block: TextBlock): void {
     if (block.kind === 'tool') this.#addLabel(block.label, block.raw.startsWith('#'));
     else if (block.kind === 'fence') this.#addFence(block);
     else if (this.#inCard && this.#latest) this.#addCardLine(block.raw, this.#latest);
@@ -122,7 +122,7 @@ export class Collector {
       this.#giveInput(inputFor(call.name, line.slice(2, -2)));
   }
 
-  #addLine(block: Block): void {
+  #addLine(block: TextBlock): void {
     const line = block.raw.trim();
     if (line.length < 200 && FILLER.test(line)) {
       if (this.#words.length > 0) this.#words.push(block);
@@ -184,7 +184,7 @@ export class Collector {
     return entry;
   }
 
-  #addWords(block: Block): void {
+  #addWords(block: TextBlock): void {
     this.#announced = this.#latest = undefined;
     this.#words.push(block);
   }

@@ -3,7 +3,7 @@ import { mayBeRendering, RenderingRecorder } from '../common/rendering.js';
 import { linesOf, piecesOf, wholeReading } from '../common/whole-file.js';
 import { dayIn, timeInPath } from '../common/written-time.js';
 import type { LogReader } from '../reader.js';
-import { type Block, blocksOf } from './blocks.js';
+import { blocksOf, type TextBlock } from './blocks.js';
 import { Collector } from './entries.js';
 import { headerOf } from './header.js';
 import { markerOf } from './roles.js';
@@ -57,6 +57,6 @@ function isConversation({ preamble, turns, style }: Dialogue, signs: { isNamed: 
   return sections.length <= 1 && !hasSiblings && (signs.hasCalls || !isVague);
 }
 
-function headingsIn(blocks: Block[]): string[] {
+function headingsIn(blocks: TextBlock[]): string[] {
   return blocks.map(({ raw }) => raw).filter((line) => /^#{1,6} /.test(line));
 }

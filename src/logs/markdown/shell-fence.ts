@@ -1,6 +1,6 @@
 import type { Fence } from './blocks.js';
 
-export interface ShownCommand {
+export interface FencedCommand {
   command: string;
   output?: string;
 }
@@ -11,7 +11,7 @@ const PROMPT = /^(?:\([\w.-]+\) )?(?:[\w.-]{1,64}@[\w.-]{1,64}[: ][^\s$%]{0,200}
 const HEREDOC = /(?<!<)<<-? ?['"]?([A-Za-z_]\w*)/;
 
 /** A script is one command. In a terminal session each line after a `$ ` is one, and what follows is its output. */
-export function commandsIn({ language, body, closed }: Fence): ShownCommand[] {
+export function commandsIn({ language, body, closed }: Fence): FencedCommand[] {
   if (!closed) return [];
   const first = body.findIndex((line) => line.trim() && !line.trimStart().startsWith('#'));
   const isScript = SCRIPT_LANGUAGE.test(language);
@@ -20,7 +20,7 @@ export function commandsIn({ language, body, closed }: Fence): ShownCommand[] {
   return isScript && first >= 0 ? [{ command: body.slice(first).join('\n').trim() }] : [];
 }
 
-function sessionCommands(lines: string[]): ShownCommand[] {
+function sessionCommands(lines: string[]): FencedCommand[] {
   const commands: { typed: string[]; printed: string[] }[] = [];
   let heredoc: string | undefined;
   let continues = false;

@@ -1,17 +1,17 @@
 import { groupBy } from '../../common/collections.js';
-import type { Block } from './blocks.js';
+import type { TextBlock } from './blocks.js';
 import type { Marker, Role } from './roles.js';
 
 export interface Turn {
   role: Role;
   /** What stands beside or just under the speaker's name, such as a time. */
   note: string;
-  blocks: Block[];
+  blocks: TextBlock[];
 }
 
 export interface Dialogue {
   /** What comes before the first speaker. */
-  preamble: Block[];
+  preamble: TextBlock[];
   turns: Turn[];
   /** How the person's turns are marked. */
   style: string;
@@ -23,7 +23,7 @@ const TIME_LINE =
   /^(?:<sub>|[*_>([ ]{0,4})(?:(?:time|timestamp|date)[*_: ]{1,6})?(?=.*\d:\d\d)[\d:/.,TZ+ -]{5,35}(?:[ap]m|utc)?(?:<\/sub>|[*_)\] ]{0,4})$/iu;
 
 /** `before` is the piece of the file that these blocks follow. */
-export function dialogueOf(blocks: Block[], before?: Dialogue): Dialogue {
+export function dialogueOf(blocks: TextBlock[], before?: Dialogue): Dialogue {
   const styles =
     before?.styles ?? stylesAmong(blocks.flatMap((block) => (block.kind === 'marker' ? [block.marker] : [])));
   const role = before?.turns.at(-1)?.role === 'agent' ? 'agent' : 'other';

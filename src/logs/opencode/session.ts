@@ -2,7 +2,7 @@ import type { Outcome } from '../../common/events.js';
 import { parseJson } from '../../common/files.js';
 import { outcomeOfCode, outcomeShownIn } from '../common/exit-status.js';
 import { contentText, type Fields, fieldsOf, listOf, stringOf, timeOf } from '../common/json.js';
-import { type Entry, eventIdsOf, mentionsOf, Recorder, type Step } from '../common/recorder.js';
+import { eventIdsOf, type LoggedEntry, mentionsOf, type PlacedEntry, Recorder } from '../common/recorder.js';
 import { folderWithin, kindOfTool, type ToolCall } from '../common/tools.js';
 import type { EventSink } from '../reader.js';
 
@@ -25,7 +25,7 @@ export function recordSession(info: Fields, messages: Iterable<Fields>, sink: Ev
   const recorder = new Recorder(sink, conversation);
   // What `/undo` took back stays in the session until the next prompt.
   const revert = fieldsOf(typeof info.revert === 'string' ? parseJson(info.revert) : info.revert);
-  const undone: Step[] = [];
+  const undone: PlacedEntry[] = [];
   let isUndone = false;
   let position = 0;
 
@@ -56,7 +56,7 @@ function isScripted({ permission }: Fields): boolean {
 }
 
 /** A message in either shape: 1.x has a `role` and `parts`, 2.x a `type` and `text` or `content`. */
-function entriesOf(message: Fields): Entry[] {
+function entriesOf(message: Fields): LoggedEntry[] {
   const parts = listOf(message.parts ?? message.content);
   switch (message.role ?? message.type) {
     case 'user': {
@@ -81,11 +81,11 @@ function entriesOf(message: Fields): Entry[] {
   }
 }
 
-function skillEntry(name: string): Entry {
+function skillEntry(name: string): LoggedEntry {
   return { kind: 'skill', name, expanded: true };
 }
 
-function partEntries(part: Fields): Entry[] {
+function partEntries(part: Fields): LoggedEntry[] {
   if (part.type === 'text' && !part.synthetic) return [{ kind: 'say', text: stringOf(part.text) }];
   return part.type === 'tool'
     ? [{ kind: 'call', call: callOf(stringOf(part.tool, part.name), fieldsOf(part.state)) }]

@@ -6,7 +6,7 @@ import { fieldsOf } from '../common/json.js';
 import { commandOf, inputFor, kindOfTool, type ToolCall } from '../common/tools.js';
 import { blocksOf } from '../markdown/blocks.js';
 import { commandsIn } from '../markdown/shell-fence.js';
-import type { Section } from './sections.js';
+import type { SpeakerSection } from './sections.js';
 
 const TOOL_NAME = /^<tool-use [^>]*data-tool-name="([^"]+)"|^(?:<details>\s*<summary>)?Tool use: \*\*([^*]+)\*\*/;
 const PATCHED_FILE = /^\*\*(Add|Modify|Update|Delete): `(.+)`\*\*$/gm;
@@ -18,7 +18,7 @@ const PATH_FORMS = [
 ];
 
 /** The calls that a section shows, or nothing if it is the agent's own words. */
-export function callsIn({ lines }: Section, agent: string, isLast: boolean): ToolCall[] | undefined {
+export function callsIn({ lines }: SpeakerSection, agent: string, isLast: boolean): ToolCall[] | undefined {
   const first = lines[0] ?? '';
 
   // Until late 2025, a Cursor call was only a block that opens with its command or its summary.

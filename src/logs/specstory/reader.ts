@@ -1,12 +1,12 @@
 import { codexUserEntry } from '../codex/user-text.js';
-import { type Entry, slashCommandIn } from '../common/recorder.js';
+import { type LoggedEntry, slashCommandIn } from '../common/recorder.js';
 import { mayBeRendering, type RenderedEntry, RenderingRecorder } from '../common/rendering.js';
 import { kindOfTool } from '../common/tools.js';
 import { linesOf, piecesOf, wholeReading } from '../common/whole-file.js';
 import { timeIn } from '../common/written-time.js';
 import type { LogReader } from '../reader.js';
 import { callsIn } from './calls.js';
-import { ENVELOPE, type Section, sectionsOf, TURN } from './sections.js';
+import { ENVELOPE, type SpeakerSection, sectionsOf, TURN } from './sections.js';
 
 const SESSION = /^<!-- ([\w .+-]{1,40}?) Session (\S+)/m;
 const TITLE = /^#{1,2} (.*\d:\d\d.*)$/m;
@@ -44,7 +44,7 @@ export const specstoryReader: LogReader = {
   },
 };
 
-function entriesOf(sections: Section[], agent: string, endsFile: boolean): RenderedEntry[] {
+function entriesOf(sections: SpeakerSection[], agent: string, endsFile: boolean): RenderedEntry[] {
   const entries: RenderedEntry[] = [];
   for (const [index, section] of sections.entries()) {
     const where = { at: timeIn(section.note), bySubagent: section.note.includes('sidechain') || undefined };
@@ -58,11 +58,11 @@ function entriesOf(sections: Section[], agent: string, endsFile: boolean): Rende
 }
 
 /** After one, Claude Code puts the skill's text in the user's name, unmarked. */
-function isSkillCall(entry: Entry | undefined): boolean {
+function isSkillCall(entry: LoggedEntry | undefined): boolean {
   return entry?.kind === 'call' && kindOfTool(entry.call.name) === 'skill' && entry.call.outcome === 'ok';
 }
 
-function userEntries(section: Section): Entry[] {
+function userEntries(section: SpeakerSection): LoggedEntry[] {
   const text = textOf(section);
   // Cursor CLI wraps what was typed, after context of its own.
   const start = text.indexOf('<user_query>');
@@ -72,7 +72,7 @@ function userEntries(section: Section): Entry[] {
   return entry ? [slashCommandIn(text) ?? entry] : [];
 }
 
-function agentEntries(section: Section, agent: string, isLast: boolean): Entry[] {
+function agentEntries(section: SpeakerSection, agent: string, isLast: boolean): LoggedEntry[] {
   const calls = callsIn(section, agent, isLast);
   if (calls) return calls.map((call) => ({ kind: 'call', call }));
   const [first = '', ...afterThoughts] = textOf(section).split('<think>');
@@ -80,7 +80,7 @@ function agentEntries(section: Section, agent: string, isLast: boolean): Entry[]
   return text.startsWith('<details') ? [] : [{ kind: 'say', text }];
 }
 
-function textOf({ lines }: Section): string {
+function textOf({ lines }: SpeakerSection): string {
   const last = lines.findLastIndex((line) => line.trim() !== '' && line !== '---');
   return lines
     .slice(0, last + 1)

@@ -1,5 +1,5 @@
 /** A turn, or a part of the agent's turn: one tool call, or the text between two. */
-export interface Section {
+export interface SpeakerSection {
   byUser: boolean;
   /** The model, the time and whether a subagent speaks. */
   note: string;
@@ -14,8 +14,8 @@ const CURSOR_BLOCK = /^(?:```bash|<details>|<think>|Read file: )/;
 const CALL_LINE = /^(?:Tool use: \*\*|Read file: )/;
 
 /** `before` is the last section of the piece of the file that these lines follow. */
-export function sectionsOf(lines: string[], before?: Section): Section[] {
-  const sections: Section[] = before ? [{ byUser: false, note: before.note, lines: [] }] : [];
+export function sectionsOf(lines: string[], before?: SpeakerSection): SpeakerSection[] {
+  const sections: SpeakerSection[] = before ? [{ byUser: false, note: before.note, lines: [] }] : [];
   for (let index = 0; index < lines.length; index++) {
     const line = lines[index] ?? '';
     const current = sections.at(-1);
@@ -34,7 +34,7 @@ export function sectionsOf(lines: string[], before?: Section): Section[] {
 }
 
 /** Cursor's files set each call off with rules. A rule between two pieces of text is part of the answer. */
-function startsBlock(lines: string[], index: number, current: Section): boolean {
+function startsBlock(lines: string[], index: number, current: SpeakerSection): boolean {
   const isSetOff = lines[index - 1] === '' && lines[index - 2] === '---' && lines[index - 3] === '';
   return isSetOff && [lines[index], current.lines[0]].some((line) => CURSOR_BLOCK.test(line ?? ''));
 }

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { Outcome } from '../../common/events.js';
 import { outcomeShownIn } from '../common/exit-status.js';
-import { type Entry, mentionsOf, slashCommandIn } from '../common/recorder.js';
+import { type LoggedEntry, mentionsOf, slashCommandIn } from '../common/recorder.js';
 import { mayBeRendering, RenderingRecorder } from '../common/rendering.js';
 import { inputFor, kindOfTool } from '../common/tools.js';
 import { linesOf, piecesOf, wholeReading } from '../common/whole-file.js';
@@ -93,7 +93,7 @@ function widthOf(paragraphs: string[][]): number {
   return [...prose.flat(), ...rules].reduce((width, { length }) => Math.max(width, length), 0);
 }
 
-function entriesOf(paragraph: string[], width: number): Entry[] {
+function entriesOf(paragraph: string[], width: number): LoggedEntry[] {
   const split = paragraph.findIndex((line) => RESULT.test(line));
   const [first = '', ...rest] = split < 0 ? paragraph : paragraph.slice(0, split);
   const results = split < 0 ? [] : resultsIn(paragraph.slice(split));
@@ -120,7 +120,7 @@ function resultsIn(lines: string[]): string[] {
   return results.map((result) => result.join('\n').trim());
 }
 
-function typedEntries(text: string): Entry[] {
+function typedEntries(text: string): LoggedEntry[] {
   const [command = '', args] = text.split(/ is running…\s*/);
   const slashCommand = slashCommandIn(command);
   if (slashCommand)
@@ -129,7 +129,7 @@ function typedEntries(text: string): Entry[] {
   return /^Error: (?:Error during|API Error|No messages)|^Try "[^\n]*"$/.test(text) ? [] : [{ kind: 'prompt', text }];
 }
 
-function callEntry(name: string, shown: string, results: string[], width: number): Entry {
+function callEntry(name: string, shown: string, results: string[], width: number): LoggedEntry {
   const kind = kindOfTool(name);
   const { text, isCertain } = unwrap(shown, width, kind === 'shell');
   const argument = text.slice(text.indexOf('(') + 1).replace(/\)$/, '');

@@ -18,7 +18,7 @@ import { linkTarget } from '../../library/opencode.js';
 import { keepProjectOf } from '../../logs/projects/find.js';
 import type { Context } from '../../store/context.js';
 import { listProjects } from '../../store/conversations.js';
-import type { Step } from '../../store/journal.js';
+import type { JournalStep } from '../../store/journal.js';
 import { cleanerFor } from './clean.js';
 
 export interface Promoted {
@@ -53,10 +53,12 @@ export async function promoteSkill(
     const { files, unchecked, notes } = clean(skill);
     const file = basename(skill.path);
     const project = keepProjectOf(context, repository).name;
-    const steps: Step[] = [
+    const steps: JournalStep[] = [
       ...files
         .filter(({ before, after }) => before !== after)
-        .map(({ path, before, after }): Step => ({ do: 'write', path: join(skill.folder, path), before, after })),
+        .map(
+          ({ path, before, after }): JournalStep => ({ do: 'write', path: join(skill.folder, path), before, after }),
+        ),
       { do: 'move', from: skill.folder, to: folder },
       ...(file === SKILL_FILE ? [] : [{ do: 'move' as const, from: join(folder, file), to: join(folder, SKILL_FILE) }]),
       {
