@@ -1,4 +1,4 @@
-import { loadEpisodes } from '../logs/load-episodes.js';
+import { loadEpisodes } from '../logs/episodes.js';
 import { deleteBenchTraces } from '../store/bench.js';
 import type { Context } from '../store/context.js';
 import { deleteReviews, listFailures } from '../store/failures.js';

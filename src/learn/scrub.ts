@@ -1,6 +1,6 @@
 import { unique } from '../common/collections.js';
 import { isInside } from '../common/files.js';
-import { withoutPrivateText } from '../common/redact/private-text.js';
+import { withoutPrivateText } from '../common/redact/redact.js';
 import type { Context } from '../store/context.js';
 import { listProjects } from '../store/conversations.js';
 

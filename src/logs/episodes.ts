@@ -1,4 +1,6 @@
 import type { Conversation, Episode, LogEvent, PromptEvent } from '../common/events.js';
+import type { Context } from '../store/context.js';
+import { eventsOf, findConversations } from '../store/conversations.js';
 
 /** In UTF-8 bytes, by which two words are about as long in any script. */
 const GO_AHEAD_BYTES = 18;
@@ -43,4 +45,16 @@ function isRetyped({ steps, reply, request }: Episode, text: string): boolean {
   return (
     steps.length === 0 && !reply && text !== '' && request.slice(0, RETYPED_PREFIX) === text.slice(0, RETYPED_PREFIX)
   );
+}
+
+/** The episodes of these conversations, each conversation's in order. One that is no longer stored has none. */
+export function loadEpisodes(context: Context, conversationIds: Iterable<string>): Episode[] {
+  const conversations = [...new Set(conversationIds)].flatMap((id) =>
+    findConversations(context.db, id).filter((conversation) => conversation.id === id),
+  );
+  return episodesIn(context, conversations);
+}
+
+export function episodesIn({ db, asOf }: Context, conversations: Conversation[]): Episode[] {
+  return conversations.flatMap((conversation) => episodesOf(conversation, eventsOf(db, conversation.id, asOf)));
 }

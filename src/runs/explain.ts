@@ -6,7 +6,7 @@ import { patchedFrom } from '../evaluate/patch/request.js';
 import { type Candidate, candidatesOf } from '../learn/candidates.js';
 import { withoutTags } from '../library/lesson-tag.js';
 import { findSkill, type LibrarySkill, readLibrary } from '../library/library.js';
-import { loadEpisodes } from '../logs/load-episodes.js';
+import { loadEpisodes } from '../logs/episodes.js';
 import type { Context } from '../store/context.js';
 import { listRecords, withMerged } from '../store/skills.js';
 import { listVerdicts, type Verdict } from '../store/verdicts.js';

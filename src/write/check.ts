@@ -1,5 +1,5 @@
 import { memoised, unique } from '../common/collections.js';
-import { withoutPrivateText } from '../common/redact/private-text.js';
+import { withoutPrivateText } from '../common/redact/redact.js';
 import type { History } from '../learn/history.js';
 import { type Bindings, nameProblems } from '../learn/profile/bindings.js';
 import { withoutTags } from '../library/lesson-tag.js';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { promptFile } from '../common/files.js';
-import { withoutPrivateText } from '../common/redact/private-text.js';
+import { withoutPrivateText } from '../common/redact/redact.js';
 import { findSameJob } from '../common/similarity/look-alikes.js';
 import { bindingsFor, editProblems, nameProblems } from '../learn/profile/bindings.js';
 import { wholeText } from '../learn/profile/sentences.js';

@@ -1,7 +1,7 @@
 import { unique } from '../common/collections.js';
 import type { Lesson } from '../common/lesson.js';
 import { codeSpans } from '../common/markdown.js';
-import { withoutPrivateText } from '../common/redact/private-text.js';
+import { withoutPrivateText } from '../common/redact/redact.js';
 import { cut, oneLine } from '../common/text/cut.js';
 import { anonymised, type Bindings, bindingsFor } from '../learn/profile/bindings.js';
 import { profilePrompt } from '../learn/profile/prompt.js';

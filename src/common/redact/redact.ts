@@ -19,6 +19,10 @@ const SECRET_SETS = RULE_SETS.filter((set) => set !== EMAIL_RULES);
 const MAX_SEARCHED_AGAIN = 300;
 const ONLY_TOKENS = /^(?:\[REDACTED:[a-z-]+\])+$/;
 
+/** Also in the form that Claude Code gives its log folders, `-Users-name-…`. */
+export const HOME_PATH =
+  /(?<![\w.~>-])(?:\/(?:Users|home)\/[\w.-]+|\/root(?=\/)|-(?:Users|home)-[\w.-]+)|\b[A-Z]:[\\/]+Users[\\/]+[\w.-]+/g;
+
 /** Replaces each secret and e-mail address with a token such as `[REDACTED:github-token]`. Idempotent. */
 export function redact(text: string): string {
   return replaceSecrets(text, RULE_SETS);
@@ -62,4 +66,9 @@ function replaceSecrets(original: string, sets: RuleSet[], onFound?: (kind: stri
     }
   }
   return text;
+}
+
+/** For text that is stored or sent although it may not have passed the privacy gate. */
+export function withoutPrivateText(text: string): string {
+  return redact(text).replace(HOME_PATH, '~');
 }

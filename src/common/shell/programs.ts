@@ -1,4 +1,4 @@
-import { wordSet } from '../text/word-set.js';
+import { wordSet } from '../text/plain-words.js';
 
 // Common knowledge of common programs. One that is not here is taken to be particular to a project.
 

@@ -15,3 +15,8 @@ export function hasWords(text: string, words: string[]): boolean {
     .split(/\s+/)
     .every((word) => all.includes(word));
 }
+
+/** A set from a list of words with white space between them. */
+export function wordSet(list: string): ReadonlySet<string> {
+  return new Set(list.trim().split(/\s+/));
+}

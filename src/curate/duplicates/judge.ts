@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { promptFile } from '../../common/files.js';
-import { withoutPrivateText } from '../../common/redact/private-text.js';
+import { withoutPrivateText } from '../../common/redact/redact.js';
 import type { SkillText } from '../../common/similarity/fingerprint.js';
 import { oneLine } from '../../common/text/cut.js';
 import { anonymised, bindingsFor } from '../../learn/profile/bindings.js';

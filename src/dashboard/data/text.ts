@@ -1,4 +1,4 @@
-import { withoutPrivateText } from '../../common/redact/private-text.js';
+import { withoutPrivateText } from '../../common/redact/redact.js';
 import { counted, cut } from '../../common/text/cut.js';
 import { diffOf } from '../../curate/proposals/show.js';
 import type { Diff } from '../types.js';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { promptFile } from '../../common/files.js';
 import { proseOf } from '../../common/markdown.js';
-import { withoutPrivateText } from '../../common/redact/private-text.js';
+import { withoutPrivateText } from '../../common/redact/redact.js';
 import { counted } from '../../common/text/cut.js';
 import type { Skill } from '../../library/folder.js';
 import { withoutTags } from '../../library/lesson-tag.js';

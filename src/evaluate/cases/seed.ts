@@ -4,7 +4,7 @@ import { namingWords, shownCalls } from '../../common/shell/calls.js';
 import { termsOf } from '../../common/similarity/terms.js';
 import { cut, oneLine } from '../../common/text/cut.js';
 import { digest } from '../../common/text/hash.js';
-import { episodesIn } from '../../logs/load-episodes.js';
+import { episodesIn } from '../../logs/episodes.js';
 import { conversationsInScope } from '../../logs/scope.js';
 import type { Context } from '../../store/context.js';
 import type { Case } from './case.js';

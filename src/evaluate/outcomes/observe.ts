@@ -6,7 +6,7 @@ import { matchCall } from '../../common/shell/match.js';
 import { digest } from '../../common/text/hash.js';
 import { commandMatcher, errorMatcher, pathMatcher } from '../../hooks/match.js';
 import { type CommandPart, historyOf } from '../../learn/history.js';
-import { episodesIn } from '../../logs/load-episodes.js';
+import { episodesIn } from '../../logs/episodes.js';
 import type { Scoped } from '../../logs/scope.js';
 import type { Context } from '../../store/context.js';
 import type { Delivery } from '../../store/deliveries.js';

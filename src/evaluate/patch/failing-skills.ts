@@ -1,7 +1,7 @@
 import type { Conversation } from '../../common/events.js';
 import { takeStock } from '../../curate/stock.js';
 import { fingerprint } from '../../library/content.js';
-import { loadEpisodes } from '../../logs/load-episodes.js';
+import { loadEpisodes } from '../../logs/episodes.js';
 import { conversationsInScope, sendableTest } from '../../logs/scope.js';
 import { BudgetSpent, ModelFailure } from '../../model/failure.js';
 import type { Model } from '../../model/types.js';

@@ -1,4 +1,4 @@
-import { withoutPrivateText } from '../../common/redact/private-text.js';
+import { withoutPrivateText } from '../../common/redact/redact.js';
 import { cut, oneLine } from '../../common/text/cut.js';
 import { proposeFileEdit } from '../../curate/proposals/propose.js';
 import { bindingsFor } from '../../learn/profile/bindings.js';

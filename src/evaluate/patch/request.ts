@@ -6,7 +6,7 @@ import { cut } from '../../common/text/cut.js';
 import { plainWords } from '../../common/text/plain-words.js';
 import { scrubber } from '../../learn/scrub.js';
 import { withoutTags } from '../../library/lesson-tag.js';
-import { loadEpisodes } from '../../logs/load-episodes.js';
+import { loadEpisodes } from '../../logs/episodes.js';
 import { sendableTest } from '../../logs/scope.js';
 import { asData } from '../../model/data.js';
 import type { ModelRequest } from '../../model/types.js';

@@ -5,7 +5,7 @@ import { cut } from '../../common/text/cut.js';
 import { digest } from '../../common/text/hash.js';
 import { bindingsFor } from '../../learn/profile/bindings.js';
 import { scrubber } from '../../learn/scrub.js';
-import { episodesIn } from '../../logs/load-episodes.js';
+import { episodesIn } from '../../logs/episodes.js';
 import type { Model } from '../../model/types.js';
 import type { Context } from '../../store/context.js';
 import { addReview, type Failure, listFailures, type NewFailure, type Review } from '../../store/failures.js';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { promptFile } from '../../common/files.js';
-import { withoutPrivateText } from '../../common/redact/private-text.js';
+import { withoutPrivateText } from '../../common/redact/redact.js';
 import { described, lengthsOf, listingBudget } from '../../curate/listing.js';
 import type { ModelRequest } from '../../model/types.js';
 import type { Context } from '../../store/context.js';

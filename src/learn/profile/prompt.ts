@@ -2,7 +2,7 @@ import { uniqueBy } from '../../common/collections.js';
 import { promptFile } from '../../common/files.js';
 import type { Lesson } from '../../common/lesson.js';
 import { withStandIns } from '../../common/private-names.js';
-import { withoutPrivateText } from '../../common/redact/private-text.js';
+import { withoutPrivateText } from '../../common/redact/redact.js';
 import { cut } from '../../common/text/cut.js';
 import { sendableTest } from '../../logs/scope.js';
 import { asData } from '../../model/data.js';

@@ -5,7 +5,7 @@ import { DAY_MS, isoDate } from '../../common/time.js';
 import { scriptUses } from '../../curate/script-uses.js';
 import { ownCasesFolder, readCaseFolder } from '../../evaluate/cases/folder.js';
 import { promptMark } from '../../evaluate/cases/seed.js';
-import { episodesIn } from '../../logs/load-episodes.js';
+import { episodesIn } from '../../logs/episodes.js';
 import { conversationsInScope } from '../../logs/scope.js';
 import type { Context } from '../../store/context.js';
 import { conversationSources, END_OF_TIME, eventsOf, listConversations } from '../../store/conversations.js';

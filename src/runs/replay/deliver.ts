@@ -10,7 +10,7 @@ import { runHook } from '../../hooks/run.js';
 import { publishedLessons } from '../../library/lesson-lines.js';
 import type { Library } from '../../library/library.js';
 import { claudeReader } from '../../logs/claude/reader.js';
-import { episodesIn } from '../../logs/load-episodes.js';
+import { episodesIn } from '../../logs/episodes.js';
 import type { RawEvent } from '../../logs/reader.js';
 import { eventId } from '../../logs/sanitise.js';
 import type { Context } from '../../store/context.js';

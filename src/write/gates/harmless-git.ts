@@ -1,5 +1,5 @@
 import { GIT_LOOKING } from '../../common/shell/programs.js';
-import { wordSet } from '../../common/text/word-set.js';
+import { wordSet } from '../../common/text/plain-words.js';
 import { HARM, type Harm, isFlag } from './signs.js';
 
 const ALWAYS = wordSet(`add am apply cat-file check-attr check-ignore cherry cherry-pick clone count-objects diff-tree

@@ -1,7 +1,7 @@
 import { HOLE, withHoles, wrappedAt } from '../../common/shell/calls.js';
 import { parseShell } from '../../common/shell/parse.js';
 import * as programs from '../../common/shell/programs.js';
-import { wordSet } from '../../common/text/word-set.js';
+import { wordSet } from '../../common/text/plain-words.js';
 import { forgeHarm, gitHarm } from './harmless-git.js';
 import { toolHarm } from './harmless-tools.js';
 import {

@@ -1,6 +1,5 @@
 import { unique } from '../../common/collections.js';
-import { HOME_PATH } from '../../common/redact/private-text.js';
-import { findSecrets } from '../../common/redact/redact.js';
+import { findSecrets, HOME_PATH } from '../../common/redact/redact.js';
 
 /** The problems name kinds and never values, because they are stored and sent back to the model. */
 export function privacyProblems(text: string, home: string): string[] {

@@ -1,5 +1,5 @@
 import { HOLE } from '../../common/shell/calls.js';
-import { wordSet } from '../../common/text/word-set.js';
+import { wordSet } from '../../common/text/plain-words.js';
 
 /** Why a command is not harmless. Each completes "Risky, as it …". */
 export const HARM = {

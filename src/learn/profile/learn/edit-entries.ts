@@ -2,7 +2,7 @@ import { tally, uniqueBy } from '../../../common/collections.js';
 import { proseOf } from '../../../common/markdown.js';
 import { holdsName } from '../../../common/private-names.js';
 import { wordsOf, writingSystemOf } from '../../../common/similarity/terms.js';
-import { wordSet } from '../../../common/text/word-set.js';
+import { wordSet } from '../../../common/text/plain-words.js';
 import type { Entry } from '../../../store/profile.js';
 import { termSet } from '../sentences.js';
 import type { EditComparison, Swap } from './comparison.js';

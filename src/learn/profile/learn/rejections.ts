@@ -1,9 +1,9 @@
 import { groupBy, unique } from '../../../common/collections.js';
-import { withoutPrivateText } from '../../../common/redact/private-text.js';
+import { withoutPrivateText } from '../../../common/redact/redact.js';
 import { wordsOf } from '../../../common/similarity/terms.js';
 import { cut, oneLine } from '../../../common/text/cut.js';
 import { digest } from '../../../common/text/hash.js';
-import { wordSet } from '../../../common/text/word-set.js';
+import { wordSet } from '../../../common/text/plain-words.js';
 import { isoDate } from '../../../common/time.js';
 import type { Context } from '../../../store/context.js';
 import { listLessons } from '../../../store/lessons.js';
