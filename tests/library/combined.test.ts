@@ -10,7 +10,9 @@ import { removeLinks } from '../../src/library/links.js';
 import { setPinned } from '../../src/library/overrule.js';
 import { readLogs } from '../../src/logs/ingest.js';
 import { linkForAgents } from '../../src/runs/share/agents.js';
+import { addVerdict } from '../../src/store/verdicts.js';
 import { NEXT_DAY, unpackRelease } from '../release/unpack.js';
+import { forget } from '../runs/forget/support.js';
 import { lesson } from '../support/lesson.js';
 import { byCopy, machine } from './machines.js';
 import { world } from './support.js';
@@ -106,6 +108,24 @@ describe('a skill that another database wrote', () => {
     expect(await skillOf(box, 'ship')).toMatchObject({ status: 'active', project: 'shop' });
     const told = publishedLessons(await box.on(1, readLibrary));
     expect(told.map(({ skill }) => skill.project)).toEqual(['shop']);
+  });
+
+  it('loses only the lesson of a forgotten conversation, and goes with its project', async () => {
+    const box = await machine();
+    const evidence = [{ conversation: 'conversation-2', episode: 'e', at: 1, events: [] }];
+    const [older, newer] = [lesson(), lesson({ advice: 'Use tabs.', evidence })];
+    await box.learn(0, older);
+    box.loseDatabase();
+    box.talk(1, undefined, { cwd: box.checkout });
+    await box.on(1, readLogs);
+    await box.learn(1, newer);
+    const verdict = { job: newer.id, project: 'shop', at: 1, writer: 'offline', outcome: 'revised', reason: '' };
+    const lessons = [{ id: newer.id, conversations: 1 }];
+    await box.on(1, ({ db }) => addVerdict(db, box.library, { ...verdict, skill: 'shop-lessons', lessons }));
+    await forget(box, 'conversation-2');
+    expect(await box.told()).toEqual([older.advice]);
+    await forget(box, 'shop');
+    expect(await box.told()).toEqual([]);
   });
 
   it('is held by a pin there, although it was once pinned and unpinned here', async () => {

@@ -1,5 +1,5 @@
 import { existsSync, rmSync } from 'node:fs';
-import { unique, uniqueBy } from '../../common/collections.js';
+import { unique } from '../../common/collections.js';
 import { writeWhole } from '../../common/files.js';
 import { type Lesson, toldText } from '../../common/lesson.js';
 import { copiesOf, eraseSkill, isAsWritten, shelveSkill } from '../../library/erase.js';
@@ -43,14 +43,7 @@ export function madeFrom(context: Context, target: ForgetTarget, touched: Touche
   const { db, paths } = context;
   const ids = new Set(target.conversations.map(({ id }) => id));
   const lessons = new Map(touched.map((one) => [one.lesson.id, one]));
-  const stored = listRecords(db, paths.library);
-  // After a lost database, only their files say whose skills are.
-  const unrecorded = readLibrary(context).skills.flatMap(({ ours, project, record, ...skill }) => {
-    const name = homeName(skill);
-    const isTheirs = ours && project === target.project && !stored.some((one) => one.name === name);
-    return isTheirs ? { ...record, name, project } : [];
-  });
-  const records: SkillRecord[] = [...stored, ...uniqueBy(unrecorded, ({ name }) => name)];
+  const records = recordsWithFiles(context, target);
   const verdicts = listVerdicts(db, paths.library);
   const citing = verdicts.filter(
     (verdict) =>
@@ -92,7 +85,7 @@ export function madeFrom(context: Context, target: ForgetTarget, touched: Touche
       staying.push(...stated);
       return { ...skill, fate: losesProject && !record.promotedTo ? 'archived' : 'kept', reason };
     }
-    const isPublished = record.publishedAt !== undefined && !record.rejected;
+    const isPublished = (record.publishedAt !== undefined || !record.waits) && !record.rejected;
     const going = stated.filter((id) => !(isPublished && lessons.get(id)?.isSupported));
     if (goesWhole || (isLines && going.length === tags.size)) return { ...skill, fate: 'erased' };
     staying.push(...stated.filter((id) => !going.includes(id)));
@@ -128,6 +121,19 @@ export async function eraseMade(context: Context, target: ForgetTarget, made: Ma
   };
   if (made.skills.length > 0 && existsSync(context.paths.library)) await withLibrary(context, erase);
   else erase();
+}
+
+/** Of a skill that another database wrote, or one that is lost, only the file gives the project and the kind. */
+function recordsWithFiles(context: Context, target: ForgetTarget): SkillRecord[] {
+  const records = new Map(listRecords(context.db, context.paths.library).map((record) => [record.name, record]));
+  for (const skill of readLibrary(context).skills.filter(({ ours }) => ours)) {
+    const name = homeName(skill);
+    const stored = records.get(name);
+    if (!stored && skill.project !== target.project) continue;
+    const [project, kind] = [stored?.project ?? skill.project, skill.kind === 'lessons' ? skill.kind : stored?.kind];
+    records.set(name, { ...(stored ?? skill.record), name, project, kind });
+  }
+  return [...records.values()];
 }
 
 /** The skill, and those that share its text through merges. */
