@@ -1,13 +1,20 @@
-import { addTo, groupBy, uniqueBy } from '../common/collections.js';
+import { addTo, groupBy, unique, uniqueBy } from '../common/collections.js';
 import { type Call, ranCalls, shownCalls } from '../common/shell/calls.js';
 import { matchCall } from '../common/shell/match.js';
 import { onlyShows } from '../common/shell/programs.js';
-import type { LibrarySkill } from '../library/library.js';
+import { counted } from '../common/text/cut.js';
+import { isoDate } from '../common/time.js';
+import { type LibrarySkill, readLibrary } from '../library/library.js';
 import type { Context } from '../store/context.js';
 import { eventsOfKind } from '../store/conversations.js';
+import { addProposal, type NewProposal } from '../store/proposals.js';
 import { passagesOf } from '../write/gates/passages.js';
-import { type Occurrence, proposeRestoring } from './proposals/propose.js';
 import type { Stock } from './stock.js';
+
+interface Occurrence {
+  at: number;
+  conversation: string;
+}
 
 interface Run extends Occurrence {
   project: string;
@@ -16,6 +23,8 @@ interface Run extends Occurrence {
 
 /** Of a skill's commands, the share that one conversation must run to count as doing its job. */
 const ENOUGH = 2 / 3;
+/** Once could be chance. */
+const CONVERSATIONS_TO_RESTORE = 2;
 const SHELL_BLOCK = /^(?:|sh|bash|zsh|shell|console)$/;
 
 /** Proposes restoring the archived skills that have been called for since, or whose work has been done without them. */
@@ -30,6 +39,34 @@ export function proposeRestoringWanted(context: Context, stock: Stock): void {
     const calls = [...stock.usesOf(skill), ...stock.failedCallsOf(skill)];
     proposeRestoring(context, skill, calls, { why: 'It has been called for', enough: 1 });
   }
+}
+
+/** Proposes restoring an archived skill when its situation has come up again since. Any other skill is left. */
+export function noteRecurrence(context: Context, name: string, occurrences: Occurrence[]): void {
+  const skill = readLibrary(context).skills.find((one) => one.name === name && one.status === 'archived');
+  if (skill) proposeRestoring(context, skill, occurrences, { why: 'What it is for has come up' });
+}
+
+function proposeRestoring(
+  context: Context,
+  { name, record }: LibrarySkill,
+  occurrences: Occurrence[],
+  { why, enough = CONVERSATIONS_TO_RESTORE }: { why: string; enough?: number },
+): void {
+  const archivedAt = record?.archivedAt;
+  if (archivedAt === undefined || record?.mergedInto) return;
+  const conversations = unique(occurrences.filter(({ at }) => at > archivedAt).map(({ conversation }) => conversation));
+  if (conversations.length < enough) return;
+  const proposal: NewProposal = {
+    kind: 'restore',
+    subject: `restore ${name} ${archivedAt}`,
+    skills: [name],
+    title: `Restore ${name}`,
+    reason: `${why} in ${counted(conversations.length, 'conversation')} since it was archived on ${isoDate(archivedAt)}.`,
+    action: { do: 'restore', skill: name },
+    score: conversations.length,
+  };
+  addProposal(context.db, context.paths.library, proposal, context.now());
 }
 
 /** By program. */

@@ -4,7 +4,15 @@ import { listProposals, type ProposalState, type StoredProposal } from '../store
 import { getRecord, listRecords, type SkillRecord } from '../store/skills.js';
 import { readSkillFolder } from './folder.js';
 import { type LineOwner, statedLines, writtenLines } from './lesson-lines.js';
-import { homeName, isPublished, type Library, type LibrarySkill, readLibrary, rejectedFolder } from './library.js';
+import {
+  homeName,
+  isPublished,
+  type Library,
+  type LibrarySkill,
+  outsideSkill,
+  readLibrary,
+  rejectedFolder,
+} from './library.js';
 import { projectKeys } from './project-key.js';
 import { parseSkillFile } from './skill-file.js';
 
@@ -90,17 +98,9 @@ export function rejectedSkills(context: Context): LibrarySkill[] {
   return readSkillFolder(rejectedFolder(context), 1).skills.flatMap((skill) => {
     const record = getRecord(context.db, context.paths.library, homeName(skill));
     if (!record?.rejected) return [];
-    return {
-      ...skill,
-      kind: record.kind ?? skill.kind,
-      project: recordedProject(context, record, skill.text),
-      record,
-      status: 'archived',
-      ours: true,
-      builtIn: false,
-      category: '',
-      edited: skill.text !== record.written,
-    };
+    const outside = outsideSkill(skill, recordedProject(context, record, skill.text));
+    const [kind, edited] = [record.kind ?? skill.kind, skill.text !== record.written];
+    return { ...outside, kind, edited, record, status: 'archived', ours: true };
   });
 }
 

@@ -140,6 +140,11 @@ export function requireSkill(library: Library, name: string): LibrarySkill {
   return skill;
 }
 
+/** A skill that has left the library. */
+export function outsideSkill(skill: Skill, project: string | null): LibrarySkill {
+  return { ...skill, project, status: 'active', ours: false, builtIn: false, category: '', edited: true };
+}
+
 export function requireReadable({ path, problem }: Skill): void {
   if (problem) throw new HarvestError(`${path}: ${problem}. Mend it and retry.`);
 }

@@ -6,9 +6,9 @@ import type { Context } from '../store/context.js';
 import { placesOfProjects } from '../store/folders.js';
 import { listRecords } from '../store/skills.js';
 import { isLink } from './disk.js';
-import { readSkillFolder, type Skill } from './folder.js';
+import { readSkillFolder } from './folder.js';
 import { lessonsIn, type SkillLesson } from './lesson-lines.js';
-import type { Library, LibrarySkill } from './library.js';
+import { type Library, outsideSkill } from './library.js';
 import { lineMark } from './machines.js';
 import { projectKeys } from './project-key.js';
 
@@ -42,9 +42,4 @@ export function promotedLessons(context: Context, { machines }: Library): SkillL
       stops: lesson.stops && vouched.has(lineMark(name, lines[lesson.line - 1] ?? '')),
     }));
   });
-}
-
-/** A skill that has left the library. */
-export function outsideSkill(skill: Skill, project: string | null): LibrarySkill {
-  return { ...skill, project, status: 'active', ours: false, builtIn: false, category: '', edited: true };
 }

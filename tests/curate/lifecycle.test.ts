@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { decide } from '../../src/curate/proposals/decide.js';
 import { rewriteProposals } from '../../src/curate/proposals/inbox.js';
-import { noteRecurrence } from '../../src/curate/proposals/propose.js';
+import { noteRecurrence } from '../../src/curate/recurrence.js';
 import { makeRoom } from '../../src/curate/room.js';
 import { undo } from '../../src/library/journal.js';
 import { restoreSkill, snapshot, timeOf, world } from '../library/support.js';

@@ -2,18 +2,17 @@ import { existsSync } from 'node:fs';
 import { unique } from '../../common/collections.js';
 import { readTextIfPresent, writeWhole } from '../../common/files.js';
 import { withLibrary } from '../../library/journal.js';
-import { readLibrary } from '../../library/library.js';
+import { type Library, readLibrary } from '../../library/library.js';
 import { writeReport } from '../../library/machine-report.js';
 import { proposalsFile } from '../../library/machines.js';
 import type { Context } from '../../store/context.js';
 import { getFact, setFact } from '../../store/facts.js';
-import { listProposals, setProposalState } from '../../store/proposals.js';
+import { addProposal, listProposals, type NewProposal, setProposalState } from '../../store/proposals.js';
 import { departureLines, departures } from '../notices.js';
 import { type Stock, takeStock } from '../stock.js';
 import { type Decision, type DecisionResult, decide } from './decide.js';
 import { GENERAL, type Marks, type OwnLines, parseProposalsFile, renderProposalsFile } from './file-format.js';
 import { draftsOf, type Proposal, pendingProposals, whyOvertaken } from './pending.js';
-import { askAboutMissing } from './propose.js';
 import { describeUses, diffOf } from './show.js';
 
 const SHOWN = 10;
@@ -71,6 +70,22 @@ export async function forgetShown(context: Context, drafts: string[]): Promise<v
   if (existsSync(proposalsFile(context))) await rewriteProposals(context);
   const kept = Object.entries(ownLines(context)).filter(([id]) => !drafts.includes(id));
   setFact(context.db, factKey(context), Object.fromEntries(kept));
+}
+
+/** A file can vanish by a `git clean` as well as on purpose, so only the person can say which it was. */
+function askAboutMissing(context: Context, { missing, unsynced }: Library): void {
+  if (unsynced.length > 0) return;
+  for (const { name } of missing) {
+    const proposal: NewProposal = {
+      kind: 'missing',
+      subject: `missing ${name}`,
+      skills: [name],
+      title: `Put ${name} back`,
+      reason: 'Its file is gone. Accept to have it back as it was last written here; reject to let it go for good.',
+      action: { do: 'put-back', skill: name },
+    };
+    addProposal(context.db, context.paths.library, proposal, context.now());
+  }
 }
 
 function writeFile(context: Context, stock: Stock, pending: Proposal[], notices: string[]): void {

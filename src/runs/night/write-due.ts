@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { groupBy } from '../../common/collections.js';
 import { type Lesson, lineOf } from '../../common/lesson.js';
 import { counted } from '../../common/text/cut.js';
-import { noteRecurrence } from '../../curate/proposals/propose.js';
+import { noteRecurrence } from '../../curate/recurrence.js';
 import { type Candidate, candidatesOf } from '../../learn/candidates.js';
 import { countProject, RECENT_CONVERSATIONS } from '../../learn/scan.js';
 import { updateLessons } from '../../library/lesson-changes.js';
