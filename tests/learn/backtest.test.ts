@@ -25,29 +25,29 @@ function tested(fields, ...conversations) {
   return backtest(history, withEvidence(history, [], lesson({ errors: [ERROR], ...fields })));
 }
 
-const before = (...patterns) => ({ trigger: { kind: 'command', patterns } });
+const onCall = (...patterns) => ({ trigger: { kind: 'command', patterns } });
 const quiet = times(60, run('make lint'));
 
 describe('a command trigger', () => {
   it('stops only after three conversations, with nine in ten calls failed', () => {
-    expect(tested(before('make e2e'), ...times(2, fail('make e2e'), fail('make e2e'))).stops).toBe(false);
-    expect(tested(before('make e2e'), ...times(9, fail('make e2e')), [run('make e2e')])).toMatchObject({
+    expect(tested(onCall('make e2e'), ...times(2, fail('make e2e'), fail('make e2e'))).stops).toBe(false);
+    expect(tested(onCall('make e2e'), ...times(9, fail('make e2e')), [run('make e2e')])).toMatchObject({
       stops: true,
       calls: 10,
       failed: 9,
     });
-    expect(tested(before('make e2e'), ...times(8, fail('make e2e')), [run('make e2e')]).stops).toBe(false);
+    expect(tested(onCall('make e2e'), ...times(8, fail('make e2e')), [run('make e2e')]).stops).toBe(false);
   });
 
   it('counts no call that was stopped or refused', () => {
     expect(
-      tested(before('make e2e'), ...times(3, fail('make e2e')), ...times(9, run('make e2e', 'denied'))).stops,
+      tested(onCall('make e2e'), ...times(3, fail('make e2e')), ...times(9, run('make e2e', 'denied'))).stops,
     ).toBe(true);
   });
 
   it('keeps only the patterns that the history bears out', () => {
     const { trigger, stops } = tested(
-      before('make e2e', 'make lint', 'make never'),
+      onCall('make e2e', 'make lint', 'make never'),
       ...times(3, fail('make e2e')),
       ...quiet,
     );
@@ -56,14 +56,14 @@ describe('a command trigger', () => {
 
   it('never stops the command that its own advice gives', () => {
     expect(
-      tested({ ...before('make e2e'), commands: ['make e2e HEADLESS=1'] }, ...times(3, fail('make e2e'))).stops,
+      tested({ ...onCall('make e2e'), commands: ['make e2e HEADLESS=1'] }, ...times(3, fail('make e2e'))).stops,
     ).toBe(false);
   });
 
   it('gives way to the start for a common failure that it cannot foresee, and to the error for a rare one', () => {
     const sometimes = times(3, fail('make lint'));
-    expect(tested(before('make lint'), ...sometimes, ...quiet.slice(0, 10)).trigger.kind).toBe('start');
-    expect(tested(before('make lint'), ...sometimes, ...quiet).trigger.kind).toBe('output');
+    expect(tested(onCall('make lint'), ...sometimes, ...quiet.slice(0, 10)).trigger.kind).toBe('start');
+    expect(tested(onCall('make lint'), ...sometimes, ...quiet).trigger.kind).toBe('output');
   });
 });
 
