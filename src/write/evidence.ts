@@ -8,7 +8,7 @@ import type { ProjectCount } from '../learn/scan.js';
 
 const FAILURES_SHOWN = 3;
 const QUOTES_SHOWN = 5;
-const EPISODES_SHOWN = 4;
+const EPISODES_SHOWN = 3;
 const TELLING_STEPS = 8;
 
 /** What a reviewer is shown of a small lesson. */
@@ -36,7 +36,7 @@ export function lessonEvidence(count: ProjectCount, lesson: Lesson): string {
 }
 
 /** What the writer and the reviewer of a job's skill are shown. */
-export function jobEvidence({ history }: ProjectCount, { evidence }: Lesson): string {
+export function jobEvidence({ history }: ProjectCount, { evidence }: Lesson, episodesShown = EPISODES_SHOWN): string {
   const cited = new Set(evidence.map(({ episode }) => episode));
   const episodes = history.episodes.filter(({ id }) => cited.has(id));
   const keysOf = ({ steps }: (typeof episodes)[number]): string[] =>
@@ -66,7 +66,7 @@ export function jobEvidence({ history }: ProjectCount, { evidence }: Lesson): st
       .slice(0, 12)
       .map(([key, same]) => `${key} (${same.length})`)
       .join(', ')}`,
-    ...examples.slice(0, EPISODES_SHOWN).map((episode) => `example\n${describeEpisode(history, episode)}`),
+    ...examples.slice(0, episodesShown).map((episode) => `example\n${describeEpisode(history, episode)}`),
   ].join('\n');
 }
 

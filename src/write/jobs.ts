@@ -26,6 +26,9 @@ const answerSchema = z.object({
   ),
 });
 
+/** A draft that comes back has its own text to go by. */
+const EPISODES_AGAIN = 1;
+
 export type JobAnswer = z.infer<typeof answerSchema>['skills'][number];
 
 /** A request, with the lessons that hold only within it. */
@@ -48,7 +51,7 @@ export function draftRequest(
       [
         `job ${lead.id}: ${lead.advice}`,
         ...members.map(({ id, advice }) => `lesson ${id}: ${advice}`),
-        jobEvidence(count, lead),
+        jobEvidence(count, lead, last && EPISODES_AGAIN),
       ].join('\n'),
     ),
     ...(last ? [asData('draft', JSON.stringify(last.answer)), asData('problems', last.problems.join('\n'))] : []),
