@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { unique, uniqueBy } from '../common/collections.js';
 import type { Lesson, Sighting } from '../common/lesson.js';
 import { errorMatcher } from '../hooks/match.js';
@@ -29,16 +30,12 @@ export function countedLessons(
   for (const signal of signals) {
     if (signal.kind === 'command' || kept.some((lesson) => accountsFor(lesson, signal))) continue;
     const counted = countedLesson(history, signal);
-    // Two lines of one error can lead to the same cure.
+    if (!counted) continue;
+    // Two lines of one error, or two errors of one mistake, lead to the same advice.
     const isTwin = (other: Lesson): boolean =>
-      !other.hold &&
-      (other.title === counted?.title ||
-        accountsFor(other, signal) ||
-        (other.cure !== undefined &&
-          other.commands.length === counted?.commands.length &&
-          other.commands.every((one, at) => one === counted.commands[at])));
-    const isRepeat = (other: Lesson): boolean => other.author === 'person' && other.advice === counted?.advice;
-    if (!counted || fresh.some(counted.author === 'person' ? isRepeat : isTwin)) continue;
+      !other.hold && (accountsFor(other, signal) || saysTheSame(other, counted));
+    const isRepeat = (other: Lesson): boolean => other.author === 'person' && other.advice === counted.advice;
+    if (counted.author === 'person' ? fresh.some(isRepeat) : [...kept, ...fresh].some(isTwin)) continue;
     const earlier =
       [...open].find((lesson) => lesson.signals?.includes(signal.key)) ??
       [...open].find((lesson) => accountsFor(lesson, signal));
@@ -52,6 +49,12 @@ export function countedLessons(
 
 // Every lesson is compared with every signal.
 const marks = new WeakMap<Lesson, Set<string | undefined>>();
+
+function saysTheSame(one: Lesson, other: Omit<Lesson, 'id'>): boolean {
+  const isSameCure = one.cure !== undefined && isDeepStrictEqual(one.cure.commands, other.cure?.commands);
+  const isSameCommand = one.trigger.kind === 'command' && isDeepStrictEqual(one.trigger, other.trigger);
+  return one.title === other.title || isSameCure || isSameCommand;
+}
 
 export function accountsFor(lesson: Lesson, { key, kind, sightings }: Signal): boolean {
   if (lesson.signals?.includes(key)) return true;

@@ -53,6 +53,15 @@ describe('a small lesson', () => {
     expect(lines).toMatchObject([{ text: headless.advice, stops: true, skill: { name: 'shop-lessons' } }]);
   });
 
+  it('is not found again by counting when its mistake prints another error', async () => {
+    const box = talks(sandbox(), 3, noDisplay);
+    await night(box, script(headless));
+    talks(box, 3, (talk) =>
+      talk.fail('npx playwright test', 'Error: no screen could be opened').run('pnpm e2e:headless'),
+    );
+    expect(await night(box)).toMatchObject({ waiting: [], lines: [{ text: headless.advice }] });
+  });
+
   it('loses the power to stop when the command starts to work', async () => {
     const box = talks(sandbox(), 3, noDisplay);
     await night(box, script(headless));
