@@ -7,6 +7,9 @@ export default defineConfig({
     globalSetup: ['tests/support/build.ts'],
     // The default leaves a core idle, and many tests only wait.
     maxWorkers: Math.min(availableParallelism() + 1, 8),
+    // Loading the source afresh for each file would take a sixth of the run.
+    isolate: false,
+    unstubEnvs: true,
     // Most tests start real processes, which a busy machine slows a lot.
     testTimeout: 120_000,
     hookTimeout: 120_000,
